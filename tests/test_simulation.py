@@ -7,7 +7,9 @@ from dataclasses import replace
 
 import pytest
 
+from bot.play import unfinished
 from bot.play.simulation import reports, timetable
+from bot.storage.ledger import now
 from bot.story.entries import Replied, read, stored
 from bot.story.view import View
 from bot.text.tokens import estimate
@@ -359,3 +361,62 @@ async def test_a_role_whose_player_has_left_can_be_taken(begun, game):
     await game.rp("sim leave sleuth", GM)
     assert "Bob plays Sleuth" in await game.rp("sim join sleuth", BOB)
     assert list(simulation(game).players) == [BOB.id]
+
+
+def promises(home):
+    return home.query("SELECT 1 FROM settings WHERE key = 'tick'")
+
+
+async def held_tick(company, game):
+    """Calls a tick, and leaves it being written."""
+    company.write = lambda _: asyncio.Event().wait()
+    await game.post("/rp sim tick a storm breaks", GM)
+    await until(lambda: company.asked("write"))
+    company.write = "Thunder."
+
+
+@pytest.mark.parametrize(("minutes_down", "ticks"), [(0, 1), (11, 0)])
+async def test_a_called_tick_outlasts_a_restart_if_it_is_recent(
+    engine, home, begun, company, game, monkeypatch, minutes_down, ticks
+):
+    await held_tick(company, game)
+    await game.stop()
+    monkeypatch.setattr(unfinished, "now", lambda: now() + minutes_down * 60_000)
+    for _ in range(2):
+        await game.start()
+        await game.stage.settled(TAVERN)
+    written = home.query("SELECT 1 FROM entries WHERE kind = 'ticked'")
+    assert len(written) == game.shown.count("Thunder.") == ticks and not promises(home)
+
+
+async def test_a_tick_that_was_written_is_not_played_again(home, begun, game, monkeypatch):
+    with monkeypatch.context() as killed_just_after:
+        killed_just_after.setattr(unfinished, "has_spent_promise", lambda _: False)
+        await game.rp("sim tick")
+    assert promises(home)
+    await game.start()
+    await game.stage.settled(TAVERN)
+    assert simulation(game).number == 1 and not promises(home)
+
+
+@pytest.mark.parametrize("command", ["sim stop", "story pause", "off"])
+async def test_a_called_tick_that_is_stopped_is_forgotten(home, begun, company, game, command):
+    await held_tick(company, game)
+    await game.rp(command)
+    assert simulation(game).number == 0 and not promises(home)
+
+
+async def test_a_called_tick_that_fails_says_how_to_try_again(home, begun, company, game):
+    company.write = HttpError(400)
+    answer = await game.rp("sim tick")
+    assert "/rp sim tick tries again" in answer and "retry" not in answer and not promises(home)
+
+
+async def test_a_failed_whisper_to_the_cast_holds_up_no_tick(home, company, game, model):
+    for name in ("Ida", "Joy"):
+        home.write(f"personas/{name.lower()}.yaml", f"name: {name}\nprompt: A maid.")
+    for command in ("use ida", "cast add joy", "sim start manor"):
+        await game.rp(command)
+    model.will(HttpError(400))
+    await game.rp("whisper joy psst", LIN, PRIVATE)
+    assert (await game.say("Ida, I knock."))[-1] == "Prose 1."

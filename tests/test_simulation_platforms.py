@@ -8,7 +8,7 @@ from tests.harness import until
 from tests.simulating import change, company_for
 from tests.test_embedded import SMALL
 
-GROUP, OWNER, PLAYER = 700, 1, 2
+GROUP, OWNER = 700, 1
 
 
 async def test_on_discord_progress_becomes_the_prose(home, discord, server, model):
@@ -44,14 +44,15 @@ async def test_on_discord_progress_becomes_the_prose(home, discord, server, mode
     assert not any(text in shown() for text in ("▰", "Prose 1.", "zhidden", "soul0", "So it goes"))
 
 
-async def test_on_qq_a_killed_tick_is_played_again(home, qq, server, model):
+@pytest.mark.parametrize("cause", ["Narrator, I knock.", "/rp sim tick I knock."])
+async def test_on_qq_a_killed_tick_is_played_again(home, qq, server, model, cause):
     company, never = company_for(home, model), asyncio.Event()
     company.write = lambda _: never.wait()
     await server.start()
     await qq.connect()
     await qq.group_message(GROUP, OWNER, "/rp 模拟 开始 manor", role="owner")
     await until(lambda: "It is raining." in qq.texts(GROUP))
-    await qq.group_message(GROUP, PLAYER, "Narrator, I knock.")
+    await qq.group_message(GROUP, OWNER, cause, role="owner")
     await until(lambda: company.asked("write"))
     await server.kill()
     assert not home.query("SELECT 1 FROM entries WHERE kind = 'ticked'")
@@ -59,6 +60,7 @@ async def test_on_qq_a_killed_tick_is_played_again(home, qq, server, model):
     await server.start()
     await qq.connect()
     await until(lambda: "The door opens." in qq.texts(GROUP))
+    assert ["I knock." in plan for plan in company.asked("plan_tick")] == [True, True]
     await qq.group_message(GROUP, OWNER, "/rp 模拟 报告", role="owner")
     assert "So it goes." in (await qq.next_in_private(OWNER)).text
     assert "So it goes." not in "".join(qq.texts(GROUP))

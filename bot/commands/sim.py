@@ -22,6 +22,7 @@ from bot.commands.command import (
     command,
 )
 from bot.i18n import Text, UserError
+from bot.play import unfinished
 from bot.play.facts import describe
 from bot.play.simulation import reports, staging, timetable
 from bot.play.table import Table
@@ -109,7 +110,7 @@ async def tick(context: Context, arguments: Direction) -> Answer:
     if table.writing:
         raise UserError("sim.under_way")
     await table.admit(context.person)
-    context.stage.crew.conductor.call(table, one_line(arguments.direction, _MAX_DIRECTION))
+    await unfinished.call_tick(table, one_line(arguments.direction, _MAX_DIRECTION))
     return Answer(Text("sim.ticking"), routine=True)
 
 

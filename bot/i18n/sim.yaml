@@ -126,11 +126,17 @@ progress_write:
   en: "▰▰▰▰ Writing…"
   zh: "▰▰▰▰ 正在落笔……"
 failed:
-  en: "The tick failed, and nothing has changed. Your actions are kept: /rp retry tries again, and a moderator can see why with /rp inspect model."
-  zh: "这一步没有成功，一切照旧。你们的行动都还在：用 /rp 重试 再来一次；管理员可用 /rp 检查 模型 查看原因。"
+  en: "The tick failed, and nothing has changed. {again} A moderator can see why with /rp inspect model."
+  zh: "这一步没有成功，一切照旧。{again}管理员可用 /rp 检查 模型 查看原因。"
 cannot_recall:
-  en: "The tick stopped, because its subjects cannot recall their past. {reason} Your actions are kept, and /rp retry tries again."
-  zh: "这一步已中止，因为角色无法回忆过去。{reason}你们的行动都还在，可用 /rp 重试 再来一次。"
+  en: "The tick stopped, because its subjects cannot recall their past. {reason} {again}"
+  zh: "这一步已中止，因为角色无法回忆过去。{reason}{again}"
+retry_actions:
+  en: "Your actions are kept, and /rp retry tries again."
+  zh: "你们的行动都还在，可用 /rp 重试 再来一次。"
+tick_again:
+  en: "/rp sim tick tries again."
+  zh: "可用 /rp 模拟 推进 再来一次。"
 no_embedding:
   en: "Subjects recall with an embedding model, and none is set. The operator can add “embedding” to talekeep.yaml, or choose “recall: keywords” under “simulation”; if “embeddings” lists some, choose one with /rp settings set embedding."
   zh: "角色靠嵌入模型回忆，但目前没有配置。运营者可以在 talekeep.yaml 中添加 embedding，或在 simulation 下选择 recall: keywords；如果 embeddings 里已有模型，可用 /rp 设置 修改 embedding 选择。"

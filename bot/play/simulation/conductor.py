@@ -1,7 +1,6 @@
 """When a tick begins, and what the channel sees until it has ended."""
 
 import asyncio
-import dataclasses
 import logging
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -10,6 +9,7 @@ from bot.chat import Outgoing
 from bot.i18n import Text
 from bot.llm.model import ModelError
 from bot.metering.refusal import LimitReached
+from bot.play import unfinished
 from bot.play.courier import Draft
 from bot.play.facts import describe
 from bot.play.rewinding import redo as redoing
@@ -34,17 +34,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-@dataclasses.dataclass(frozen=True)
-class _Call:
-    """A tick that is not to wait, asked for by a moderator or by the schedule."""
-
-    story_id: str
-    direction: str
-
-
 class Conductor:
     def __init__(self) -> None:
-        self._calls: WeakKeyDictionary[Table, _Call] = WeakKeyDictionary()
         self._ended: WeakKeyDictionary[Table, int] = WeakKeyDictionary()
         self._timers: dict[Table, asyncio.TimerHandle] = {}
         self._local: Embedder | None = None
@@ -55,15 +46,12 @@ class Conductor:
         if self._local:
             await self._local.aclose()
 
-    def call(self, table: Table, direction: str = "") -> None:
-        self._calls[table], table.due = _Call(table.current.id, direction), True
-
     def is_waiting(self, table: Table) -> bool:
         """For other players' actions."""
         return table in self._timers
 
     def dismiss(self, table: Table) -> None:
-        self._calls.pop(table, None)
+        self._stop_waiting(table)
         table.interrupt()
 
     def embedder(self, table: Table) -> "Embedder | None":
@@ -86,23 +74,26 @@ class Conductor:
 
     async def take(self, table: Table) -> bool:
         """Plays a tick, or waits for one. False if what is due is an ordinary turn."""
-        if not (table.playing and (setting := table.current.view.simulation.setting)):
+        if not (table.playing and table.current.view.simulation.setting):
             return False
-        await asyncio.to_thread(table.library.world, setting.world)  # Slow the first time.
+        # After a called tick has failed, a retry would write the one before it again.
+        called = unfinished.called_tick(table) and not table.redo
+        again = Text("sim.tick_again" if called else "sim.retry_actions")
         try:
             return await self._take(table)
         except NotYours as error:
             table.tell(error.text)
         except LimitReached as refusal:
-            self._fail(table, refusal.advice, Failure(now(), refusal.advice))
+            _fail(table, refusal.advice, Failure(now(), refusal.advice))
         except EmbeddingError as error:
             log.warning("%s: no tick: %s", table.place.channel, error)
-            self._fail(
-                table, Text("sim.cannot_recall", reason=error.text), Failure(now(), error.text)
-            )
+            notice = Text("sim.cannot_recall", reason=error.text, again=again)
+            _fail(table, notice, Failure(now(), error.text))
         except ModelError as error:
             log.warning("%s: no tick: %s", table.place.channel, error)
-            self._fail(table, Text("sim.failed"), Failure(now(), error.advice, error.detail))
+            _fail(
+                table, Text("sim.failed", again=again), Failure(now(), error.advice, error.detail)
+            )
         return True
 
     async def _take(self, table: Table) -> bool:
@@ -111,22 +102,23 @@ class Conductor:
                 return False
             view, redo = table.current.view, table.redo
             replaced = await last_turn(table) if redo else None
-            whispered = view.asking and not is_open(view.asking[0].entry.audience)
-            if not (replaced.tick if replaced else view.simulation.running and not whispered):
+            called = unfinished.called_tick(table)
+            is_next = view.simulation.running and (called or not _whisper_is_next(table))
+            if not (replaced.tick if replaced else is_next):
                 return False
             table.redo, table.due = None, table.due and bool(redo)
             if redo and replaced and replaced.tick:
                 view, answering = await redoing.without(table, replaced), _answered(replaced)
                 direction = " ".join(filter(None, (replaced.tick.direction, redo.hint)))
                 after = replaced.reply.after
-            elif (call := self._ready(table)) is None:
+            elif not self._is_time(table):
                 return True
             else:
                 await staging.seat_newcomers(table)
-                view, direction = table.current.view, call.direction
+                view, direction = table.current.view, called.direction if called else ""
                 answering = [w for w in view.waiting.values() if is_open(w.entry.audience)]
                 after = view.history[-1].entry.id if view.history else None
-            situation = situation_of(table, view, answering, direction)
+            situation = await situation_of(table, view, answering, direction)
             troupe = Troupe(table, [redo.by.id] if redo else situation.deeds, self.embedder(table))
             letter, language = table.letter(table.persona(NARRATOR)), table.language
             edits = table.platform.capabilities.edits
@@ -146,11 +138,9 @@ class Conductor:
                 await asyncio.wait([playing])
             async with table.open():
                 if table.writing is not playing:
-                    if not table.due:  # Stopped, rather than to be begun afresh.
-                        self._calls.pop(table, None)
+                    if table.paused:  # The crew settles nothing at a paused table.
+                        await unfinished.drop_promise(table)
                     return True
-                if not redo and self._calls.get(table) is call:
-                    del self._calls[table]
                 outcome, leader = playing.result(), troupe.model("leader").info
                 replaced = await own_turn(table, redo.by) if redo else None
                 await committing.commit(
@@ -158,7 +148,7 @@ class Conductor:
                 )
                 draft.became_reply()
                 self._ended[table], table.last_failure = now(), None
-                table.due = bool(table.current.view.asking) or table in self._calls
+                table.due = bool(table.current.view.asking or unfinished.called_tick(table))
                 table.may_tell_again("sim.waiting")
         finally:
             playing.cancel()
@@ -167,37 +157,48 @@ class Conductor:
                 table.letters.append(letter)  # Still without text, it withdraws the draft.
         return True
 
-    def _ready(self, table: Table) -> _Call | None:
+    def _is_time(self, table: Table) -> bool:
         """If it is too early, this sees to it that the table is looked at again."""
-        if timer := self._timers.pop(table, None):
-            timer.cancel()
+        self._stop_waiting(table)
+        if unfinished.called_tick(table):
+            return True
         story = table.current
-        if (call := self._calls.get(table)) and call.story_id == story.id:
-            return call
-        self._calls.pop(table, None)
         actions = [line for line in story.view.asking if is_open(line.entry.audience)]
         if not actions:
-            return None
+            return False
         acted = {line.body.speaker for line in actions if isinstance(line.body, Said)}
         missing = [key for key in story.view.simulation.awaited if key not in acted]
         since = max(actions[0].entry.at, self._ended.get(table, 0))
         left = table.services.settings.simulation.wait_seconds - (now() - since) / 1000
         if not missing or left <= 0:
-            return _Call(story.id, "")
+            return True
         self._timers[table] = asyncio.get_running_loop().call_later(left, self._time_up, table)
         names = tuple(describe.name(story.view, key) for key in missing)
         table.tell_once(Text("sim.waiting", names=names, seconds=round(left)))
-        return None
+        return False
+
+    def _stop_waiting(self, table: Table) -> None:
+        if timer := self._timers.pop(table, None):
+            timer.cancel()
 
     def _time_up(self, table: Table) -> None:
         del self._timers[table]
         table.due = True
         table.wake(table)
 
-    def _fail(self, table: Table, notice: Text, failure: Failure) -> None:
-        self._calls.pop(table, None)
-        table.last_failure = failure
-        table.tell(notice)
+
+def _fail(table: Table, notice: Text, failure: Failure) -> None:
+    table.last_failure = failure
+    table.tell(notice)
+
+
+def _whisper_is_next(table: Table) -> bool:
+    """To one of the cast, who answers in an ordinary turn. One that has failed holds up no tick."""
+    view = table.current.view
+    able = {persona for persona, call in view.calls.items() if table.stalled.get(persona) != call}
+    answerable = (w for w in view.asking if able.intersection(view.cast.queues[w.entry.id].due))
+    first = next(answerable, None)
+    return first is not None and not is_open(first.entry.audience)
 
 
 def _answered(turn: LastTurn) -> list[Line]:

@@ -30,7 +30,7 @@ async def confide(
     """Call this with the table open."""
     view, key = table.current.view, SUBJECT + subject.id
     await table.admit(person)
-    situation = situation_of(table, view, [], "")
+    situation = await situation_of(table, view, [], "")
     troupe = Troupe(table, [person.id], stage.crew.conductor.embedder(table))
     name = view.roster.label(person.id) if person.id in view.roster.members else person.name
     heard = Text("tick.whispered", name=name, text=text).render(situation.language)

@@ -1,5 +1,6 @@
 """All that a tick starts from, fixed while the table is open."""
 
+import asyncio
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -60,7 +61,9 @@ class Situation:
         return {speaker: "\n".join(texts) for speaker, texts in typed.items()}
 
 
-def situation_of(table: Table, view: View, answering: list[Line], direction: str) -> Situation:
+async def situation_of(
+    table: Table, view: View, answering: list[Line], direction: str
+) -> Situation:
     simulation, label = view.simulation, view.roster.label
     assert simulation.setting
     asked = {line.entry.id for line in answering} | set(view.waiting)
@@ -71,6 +74,7 @@ def situation_of(table: Table, view: View, answering: list[Line], direction: str
     ]
     actions = [said for said in map(view.heard, answering) if isinstance(said, Said)]
     world_ids = dict.fromkeys((simulation.setting.world, *view.worlds))
+    worlds = await asyncio.to_thread(list, map(table.library.world, world_ids))  # Slow at first.
     speakers = (*simulation.players, *(said.speaker for said in actions))
     return Situation(
         story_id=table.current.id,
@@ -85,7 +89,7 @@ def situation_of(table: Table, view: View, answering: list[Line], direction: str
             if body.text and (not isinstance(body, Said) or body.addressed)
         ],
         messages=view.messages,
-        worlds=list(filter(None, map(table.library.world, world_ids))),
+        worlds=list(filter(None, worlds)),
         narrator=table.persona(NARRATOR),
         props=view.props_of(NARRATOR),
         direction=direction,

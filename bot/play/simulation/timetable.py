@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from bot.chat import Place
+from bot.play import unfinished
 from bot.play.table import Table
 from bot.storage import timetables
 
@@ -52,4 +53,4 @@ async def fire(stage: "Stage", place: Place) -> None:
         simulation = view.simulation
         attended = simulation.awaited and simulation.unattended < most
         if simulation.running and attended and not view.asking:
-            stage.crew.conductor.call(table)
+            await unfinished.call_tick(table)
