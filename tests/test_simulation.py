@@ -1,8 +1,10 @@
 """Ticks: who is asked what, what is kept, and what a rewind or a failure leaves."""
 
 import asyncio
+import io
 import json
 import re
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -11,6 +13,9 @@ from bot.play import unfinished
 from bot.play.simulation import reports, timetable
 from bot.storage.ledger import now
 from bot.story.entries import Replied, read, stored
+from bot.story.roster import Roster
+from bot.story.simulation.records import Belief, Part, Reveal, Subject, Ticked
+from bot.story.simulation.running import Simulation
 from bot.story.view import View
 from bot.text.tokens import estimate
 from bot.transfer.simulation import folder, manuscript
@@ -420,3 +425,54 @@ async def test_a_failed_whisper_to_the_cast_holds_up_no_tick(home, company, game
     model.will(HttpError(400))
     await game.rp("whisper joy psst", LIN, PRIVATE)
     assert (await game.say("Ida, I knock."))[-1] == "Prose 1."
+
+
+@pytest.mark.parametrize(
+    ("action", "perceived"),
+    [
+        ("Ann, zrude!", "He says: “Ann, zrude!”"),
+        ('I bow and say "you are zrude".', "You are zrude."),
+    ],
+)
+async def test_subjects_forget_a_deleted_action(begun, company, game, action, perceived):
+    company.plan_tick = {"packets": packets("ann", text=perceived) + packets("cole", text="Ann!")}
+    await game.say(action, id="m-rude")
+    await game.rp("story checkpoint")
+    assert "zrude" in await game.rp("sim me", LIN)
+    await game.stage.revise(TAVERN, "m-rude", "")
+    await game.start()
+    company.plan_tick = {"packets": packets("ann", "cole")}
+    await game.say("I wait.")
+    later = "".join(company.asked("act")[2:])
+    assert "zrude" not in later + await game.rp("sim me", LIN)
+    assert "event0ann" in later and "Ann! → Cole: nods" in later
+    story = game.stage.table(TAVERN).current
+    branch = await game.stage.services.database.run(reports.branch_of, story.id, story.head)
+    exported = zipfile.ZipFile(io.BytesIO(folder(story.view, branch, "$", "en", None)))
+    assert not any(b"zrude" in exported.read(n) for n in exported.namelist() if "subjects/" in n)
+
+
+async def test_revealing_a_thing_reveals_nothing_else_of_that_name(home, company, game):
+    for name in ("note", "ann", "plot"):
+        home.write(f"worlds/manor/simulation/entities/{name}/entity.md", f"It says thing0{name}.")
+    company.rule_tick["note"] = "Keep this."
+    await game.rp("sim start manor")
+    for _ in range(2):
+        await game.say("Narrator, I read.")
+    ids = re.findall(r"^- \[(\S+)\] ", company.asked("plan_tick")[1], re.MULTILINE)
+    assert {"note.1", "ann.1", "plot.1"} < set(ids) and len(set(ids)) == len(ids)
+
+
+def test_a_long_run_keeps_a_bounded_past():
+    running = Simulation(subjects={"ann": Subject(id="ann", name="Ann")})
+    for n in range(1, 251):
+        views = [
+            Belief(topic=topic, view="So.")
+            for topic in ("rain", *(f"{n}{c}" for c in "abcdefghij"))
+        ]
+        told = (Reveal(secret=f"note.{n - 1}", to="ann"), Reveal(secret="plot.1", to="ann"))
+        parts = (Part(subject="ann", beliefs=views),)
+        running.apply(Ticked(turn="", number=n, note="Hm.", parts=parts, reveals=told), Roster())
+    topics = [belief.topic for belief in running.subjects["ann"].memory]
+    assert len(topics) == 2000 and "rain" in topics and "1a" not in topics
+    assert len(running.reveals) == 200 and running.reveals[0].secret == "plot.1"

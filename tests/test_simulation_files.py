@@ -146,9 +146,12 @@ async def test_an_export_is_a_manuscript_or_a_folder_that_plays_on(company, game
     assert "unchanged: 1" in (await upload(game, "saved.zip", folder)).lower()
     assert "Prose 1." in await game.rp("sim start saved", at=CELLAR)
     here, there = (game.stage.table(at).current.view.simulation for at in (TAVERN, CELLAR))
-    assert (
-        here.subjects == there.subjects and there.number == 1 and "Noted." in there.setting.memory
-    )
+    assert there.number == 1 and "Noted." in there.setting.memory
+    of_this_story = {"events": {"__all__": {"actions"}}}
+    for key, subject in here.subjects.items():
+        assert subject.model_dump(exclude=of_this_story) == there.subjects[key].model_dump(
+            exclude=of_this_story
+        )
 
 
 async def test_a_project_needs_no_world_file_and_brings_its_lorebook(home, company, game):
@@ -188,3 +191,11 @@ async def test_the_neurobook_template(home, company, game):
         await game.rp("sim start", at=at)
         assert "Prose" in (await game.say("旁白，我敲门。", at=at))[-1]
     assert "布劳尔" in company.asked("act")[0] and "全知秘密档" not in company.asked("act")[0]
+
+
+async def test_a_project_without_a_world_file_can_be_edited(home, company, game):
+    (home.folder / "worlds/manor/WORLD.md").unlink()
+    await game.rp("library edit manor well It is zfull.")
+    await game.rp("sim start manor")
+    await game.say("Narrator, the well?")
+    assert "zfull" in company.asked("plan_tick")[0]

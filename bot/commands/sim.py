@@ -25,9 +25,10 @@ from bot.i18n import Text, UserError
 from bot.play import unfinished
 from bot.play.facts import describe
 from bot.play.simulation import reports, staging, timetable
+from bot.play.simulation.situation import deleted_in
 from bot.play.table import Table
 from bot.story.simulation.records import NARRATOR, Seated, Switched
-from bot.story.simulation.running import Simulation
+from bot.story.simulation.running import Simulation, remembered
 from bot.story.view import View
 from bot.text.clean import one_line
 from bot.text.words import slug
@@ -35,6 +36,7 @@ from bot.transfer import exporting
 from bot.transfer import simulation as files
 
 _MAX_DIRECTION = 1000
+_SHOWN_EVENTS = 10
 _MOST_MINUTES = 7 * 24 * 60
 
 
@@ -45,6 +47,10 @@ def _free_roles(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
 
 class Role(Arguments):
     role: Annotated[str, Suggest(_free_roles)] = ""
+
+
+class Leaver(Arguments):
+    role: str = ""
 
 
 class Direction(Arguments):
@@ -76,14 +82,11 @@ async def join(context: Context, arguments: Role) -> Answer:
 async def show_role(context: Context, _: Arguments) -> Answer:
     if not (role := _staged(context.table).role_of(context.person.id)):
         raise UserError("sim.not_joined")
-    known = [f"- {event.text}" for event in role.events[-10:]]
+    events = remembered(role.events, deleted_in(context.table.current.view))
+    known = [f"- {event.text}" for event in events[-_SHOWN_EVENTS:]]
     known += [f"- {belief.topic}: {belief.view}" for belief in role.memory]
     sheet = "\n\n".join(filter(None, (role.soul, role.mind, "\n".join(known))))
     return Answer(Text("sim.your_role", name=describe.safe(role.name)), sheet)
-
-
-class Leaver(Arguments):
-    role: str = ""
 
 
 @command("sim leave", "模拟 离开", Who.ANYONE)
@@ -168,8 +171,8 @@ async def export(context: Context, arguments: Form) -> Later:
     table, setting = context.table, _staged(context.table).setting
     assert setting
     view = table.current.view
-    frozen = View(simulation=view.simulation.copy(), roster=copy.deepcopy(view.roster))
-    frozen.books.state = view.books.state.copy()
+    frozen = View(simulation=view.simulation.without(deleted_in(view)), edits=dict(view.edits))
+    frozen.roster, frozen.books.state = copy.deepcopy(view.roster), view.books.state.copy()
     read = partial(
         table.services.database.run, reports.branch_of, table.current.id, table.current.head
     )
@@ -177,7 +180,8 @@ async def export(context: Context, arguments: Form) -> Later:
     async def write() -> Answer:
         branch, name = await read(), slug(setting.title) or "simulation"
         if secret := arguments.format == "folder":
-            currency, world = table.services.settings.currency, table.library.world(setting.world)
+            currency = table.services.settings.currency
+            world = await asyncio.to_thread(table.library.world, setting.world)
             data = await asyncio.to_thread(
                 files.folder, frozen, branch, currency, context.language, world
             )

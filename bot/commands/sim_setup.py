@@ -105,7 +105,7 @@ async def start(context: Context, arguments: Where) -> Answer:
     table = context.table
     table.check_intact()
     if setting := table.story.view.simulation.setting if table.story else None:
-        if arguments.world and context.library.find_world(arguments.world).id != setting.world:
+        if (named := await _world(table, arguments.world)) and named.id != setting.world:
             raise UserError("sim.other_world", id=setting.world)
         if not table.current.view.simulation.running:
             await table.record(Switched(running=True))
@@ -153,7 +153,7 @@ async def _write_draft(context: Context) -> Answer:
     if not stored:
         raise UserError("sim.no_draft_yet")
     async with library.writing:
-        world = library.find_world(stored["world"]) if stored["world"] else None
+        world = await _world(table, stored["world"])
         folder = drafting.destination(library, world, stored["title"])
         files = await asyncio.to_thread(drafting.with_copy, library, world, stored["files"])
         await library.store.save({f"{folder}/{path}": data for path, data in files.items()})
@@ -164,9 +164,13 @@ async def _write_draft(context: Context) -> Answer:
     return Answer(Text("sim.ready", id=world_id), visibility=Visibility.QUIET)
 
 
+async def _world(table: Table, world_id: str) -> World | None:
+    return await asyncio.to_thread(table.library.find_world, world_id) if world_id else None
+
+
 async def _survey(table: Table, world_id: str) -> _Survey:
     problems: list[Problem] = []
-    world = await asyncio.to_thread(table.library.find_world, world_id) if world_id else None
+    world = await _world(table, world_id)
     return _Survey(world, await asyncio.to_thread(staging.read, world, problems), problems)
 
 

@@ -49,10 +49,8 @@ def card_value(persona: Persona, field: str) -> str:
 def edit_card(library: Library, persona: Persona, field: str, text: str) -> Files:
     assert persona.file
     fields, body = documents.read_source(persona.file)
-    parts, folder = (
-        sections.divide(body),
-        _own_folder(library, "personas", persona.id, persona.file),
-    )
+    parts = sections.divide(body)
+    folder = _own_folder(library, "personas", persona.id, persona.file)
     _drop(fields, field)
     if (index := greeting_index(field)) is not None:
         _drop(fields, "greeting")
@@ -67,19 +65,29 @@ def edit_card(library: Library, persona: Persona, field: str, text: str) -> File
     if folder.name != persona.id:
         fields["id"] = persona.id
     files = {}
-    if library.origin(persona.file) != library.own.origin:
+    if not is_own(library, persona.file):
         wanted = (*persona.sources, persona.file.with_name("source.json"))
         files = _copies(filter(Path.is_file, wanted), persona.file.parent, folder)
     main = documents.markdown(fields, sections.join(parts))
     return files | {(folder / "CHARACTER.md").as_posix(): main}
 
 
-def world_copy(library: Library, world: World) -> dict[str, bytes]:
-    home, folder = world.file.parent, _own_folder(library, "worlds", world.id, world.file)
+def copy_of_world(world: World, folder: Path = Path()) -> dict[str, bytes]:
+    """Its files, as paths in `folder`. The id is written out, as the folder's name may differ."""
+    home = world.file.parent
     files = _copies(documents.files_below(home, ".md", ".json", ".jsonl"), home, folder)
-    head, core = documents.read_source(world.file)
+    # A NeuroBook project has no WORLD.md.
+    head, core = documents.read_source(world.file) if world.file.exists() else ({}, "")
     main = documents.markdown(head | {"id": world.id}, core)
     return files | {(folder / world.file.name).as_posix(): main}
+
+
+def own_copy(library: Library, world: World) -> dict[str, bytes]:
+    return copy_of_world(world, _own_folder(library, "worlds", world.id, world.file))
+
+
+def is_own(library: Library, file: Path) -> bool:
+    return library.origin(file) == library.own.origin
 
 
 def edit_entry(
@@ -87,9 +95,7 @@ def edit_entry(
 ) -> Files:
     """`changes` are to frontmatter fields, and to `text`. Without an entry, it adds one."""
     home, folder = world.file.parent, _own_folder(library, "worlds", world.id, world.file)
-    files = {}
-    if library.origin(world.file) != library.own.origin:
-        files = world_copy(library, world)
+    files = {} if is_own(library, world.file) else copy_of_world(world, folder)
     fields, body = documents.read_source(entry.file) if entry else ({}, "")
     for name in changes.keys() - {"text"}:
         _drop(fields, name)
@@ -115,7 +121,7 @@ def _drop(fields: dict[str, object], field: str) -> None:
 
 
 def _own_folder(library: Library, kind: str, asset_id: str, file: Path) -> Path:
-    if library.origin(file) == library.own.origin:
+    if is_own(library, file):
         return file.parent.relative_to(library.own.root)
     return Path(kind, free_name(library.own.root / kind, slug(asset_id) or kind, set()))
 

@@ -32,7 +32,7 @@ def example_files(library: Library) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for asset in _examples(library):
         if isinstance(asset, World):
-            files |= editing.world_copy(library, asset)
+            files |= editing.own_copy(library, asset)
         else:
             files |= editing.edit_card(library, asset, "name", asset.name)
     return files

@@ -12,10 +12,11 @@ from bot.library.world import World
 from bot.play.simulation import reports
 from bot.play.simulation.reports import Played
 from bot.play.simulation.requests import fact_lines
+from bot.play.simulation.situation import deleted_in
 from bot.story.entries import Entry
 from bot.story.records import Record
 from bot.story.simulation.records import ENTITY, Confided, Experience, Setting, Staged, Ticked
-from bot.story.simulation.running import experience
+from bot.story.simulation.running import experience, remembered
 from bot.story.view import View
 from bot.text.words import slug
 
@@ -86,7 +87,7 @@ class _Layout:
         yield from self._runs(setting)
 
     def _subjects(self) -> Files:
-        events = self._events()
+        events, deleted = self._events(), deleted_in(self._view)
         for subject in self._simulation.subjects.values():
             at, key = self._folder("subjects", subject.id), self._simulation.key_of(subject.id)
             fields = {
@@ -100,7 +101,7 @@ class _Layout:
             }
             yield f"{at}/subject.md", documents.markdown(fields, subject.secrets)
             yield f"{at}/soul.md", subject.soul
-            yield f"{at}/events.jsonl", _lines(events.get(subject.id, ()))
+            yield f"{at}/events.jsonl", _lines(remembered(events.get(subject.id, ()), deleted))
             yield f"{at}/memory.jsonl", _lines(subject.memory)
             yield f"{at}/mind.md", self._with_facts(subject.mind, key, of_mind=True)
             yield f"{at}/state.md", self._with_facts(subject.state, key)
@@ -165,5 +166,5 @@ def _stagings(branch: list[Entry]) -> Iterator[Staged]:
 
 
 def _lines(records: Iterable[Record]) -> str:
-    fields = (record.model_dump(exclude_defaults=True) for record in records)
+    fields = (record.model_dump(exclude={"actions"}, exclude_defaults=True) for record in records)
     return "\n".join(json.dumps(each, ensure_ascii=False) for each in fields)

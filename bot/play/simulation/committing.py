@@ -101,7 +101,7 @@ def _sorted(situation: Situation, outcome: Outcome) -> tuple[list[JsonValue], li
             target = {"domain": f"{subject.id}.{domain}"}  # No such path: refused, and reported.
         quote = str(change.get("quote") or "")
         typed = quote not in outcome.record.ruling and any(
-            quote in a.text for a in situation.actions
+            quote in a.text for a in situation.actions.values()
         )
         proposal: JsonValue = {
             **{field: change.get(field) for field in ("op", "value", "confidence")},

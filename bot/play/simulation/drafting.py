@@ -5,7 +5,7 @@ from pathlib import Path
 from bot.i18n import Language, Text
 from bot.library import documents, scenario
 from bot.library.catalog import Library
-from bot.library.editing import free_name
+from bot.library.editing import copy_of_world, free_name, is_own
 from bot.library.world import World
 from bot.llm.model import Message
 from bot.play.prompting.system_prompt import paragraphs
@@ -65,7 +65,7 @@ def files_for(
 
 def destination(library: Library, world: World | None, title: str) -> str:
     """The folder, in the server's own library."""
-    if world and library.origin(world.file) == library.own.origin:
+    if world and is_own(library, world.file):
         return f"worlds/{world.file.parent.name}"
     taken = set() if world else set(library.world_files())
     wanted = slug(world.id if world else title) or "scene"
@@ -74,11 +74,5 @@ def destination(library: Library, world: World | None, title: str) -> str:
 
 def with_copy(library: Library, world: World | None, drafted: dict[str, str]) -> dict[str, bytes]:
     """The operator's world is not a server's to change, so the server gets a copy of it."""
-    files: dict[str, bytes] = {}
-    if world and library.origin(world.file) != library.own.origin:
-        home = world.file.parent
-        originals = documents.files_below(home, ".md", ".json", ".jsonl")
-        files = {file.relative_to(home).as_posix(): file.read_bytes() for file in originals}
-        head, core = documents.read_source(world.file) if world.file.exists() else ({}, "")
-        files[world.file.name] = documents.markdown(head | {"id": world.id}, core)
+    files = copy_of_world(world) if world and not is_own(library, world.file) else {}
     return files | {path: text.encode() for path, text in drafted.items()}

@@ -1,5 +1,6 @@
 """What a subject recalls: from its own events and memory, and from nothing else."""
 
+import asyncio
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING
 from bot.metering.account import Account
 from bot.play.prompting.current_view import terms_in
 from bot.play.simulation.sharing import within
-from bot.story.simulation.records import Subject
+from bot.story.simulation.records import Belief, Subject
 from bot.text.words import Words
 
 if TYPE_CHECKING:
@@ -38,8 +39,9 @@ class Remembering:
         if not texts:
             return []
         scores = await self._scores(texts, cue)
+        named = await asyncio.to_thread(_named, subject.memory, cue)
         for n, (belief, _) in enumerate(chunks):  # What is named is remembered.
-            scores[n] += 100 * bool(Words((belief.topic, *belief.aliases)).find(cue))
+            scores[n] += 100 * (belief.topic in named)
         ranked = sorted(range(len(texts)), key=lambda n: (-scores[n], -n))
         # The last things that happened are the thread of the scene, whatever they are about.
         latest = list(range(len(chunks), len(texts)))[-_LATEST:]
@@ -49,9 +51,18 @@ class Remembering:
 
     async def _scores(self, texts: Sequence[str], cue: str) -> list[float]:
         if self.embedder is None:
-            shared = [terms_in(text) & terms_in(cue) for text in texts]
-            counts = Counter(term for terms in shared for term in terms)
-            return [sum(math.log((len(texts) + 1) / counts[t]) for t in terms) for terms in shared]
+            return await asyncio.to_thread(_keyword_scores, texts, cue)
         question = await self.embedder.embed_question(cue, self.account)
         rows = await self.embedder.embed(texts, self.story_id, self.account)
         return [float(score) for score in rows @ question]
+
+
+def _named(memory: Sequence[Belief], cue: str) -> set[str]:
+    return {b.topic for b in memory if Words((b.topic, *b.aliases)).find(cue)}
+
+
+def _keyword_scores(texts: Sequence[str], cue: str) -> list[float]:
+    """A word counts for more, the fewer texts have it."""
+    shared = [terms_in(text) & terms_in(cue) for text in texts]
+    counts = Counter(term for terms in shared for term in terms)
+    return [sum(math.log((len(texts) + 1) / counts[t]) for t in terms) for terms in shared]

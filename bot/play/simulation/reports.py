@@ -14,7 +14,7 @@ from bot.story.entries import Entry, Finalized, Replied
 from bot.story.simulation.records import Part, Ticked
 from bot.story.view import View
 
-KINDS = ("staged", "seated", "confided", "ticked", "replied", "finalized")
+_KINDS = ("staged", "seated", "confided", "ticked", "replied", "finalized")
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Played:
 
 def branch_of(connection: Connection, story_id: str, head: int | None) -> list[Entry]:
     """What a simulation is made of, oldest first."""
-    return list(replay.backwards(connection, story_id, head, KINDS))[::-1]
+    return list(replay.backwards(connection, story_id, head, _KINDS))[::-1]
 
 
 def ticks_in(branch: list[Entry]) -> list[Played]:
@@ -76,7 +76,7 @@ def report(view: View, played: Played, currency: str, language: Language) -> str
 
 def _part(view: View, part: Part, language: Language) -> str:
     subject = view.simulation.subjects.get(part.subject)
-    texts = part.model_dump(exclude={"subject", "beliefs"})
+    texts = part.model_dump(exclude={"subject", "beliefs", "actions"})
     texts["beliefs"] = "; ".join(f"{belief.topic}: {belief.view}" for belief in part.beliefs)
     lines = [Text(f"sim.part_{name}", text=indented(text)) for name, text in texts.items() if text]
     return render([subject.name if subject else part.subject, *lines], language)

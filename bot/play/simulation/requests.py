@@ -12,7 +12,7 @@ from bot.play.prompting.transcript import indented
 from bot.play.simulation.sharing import within
 from bot.play.simulation.situation import Situation
 from bot.story.simulation.guard import Secret
-from bot.story.simulation.records import ENTITY, SUBJECT, Part, Roll, Subject
+from bot.story.simulation.records import ENTITY, NOTE, SUBJECT, Part, Roll, Subject
 from bot.story.state import State, segments
 from bot.text import tokens
 
@@ -48,12 +48,12 @@ class Dossier:
             self._language,
             world="\n\n".join([*lore.cores, *(hit.text for hit in lore.constants)]),
             cast=tokens.clip("\n".join(self._cast()), room // 12),
-            secrets=_listed(f"[{s.id}] {s.text}" for s in secrets if not s.id.startswith("note.")),
+            secrets=_listed(f"[{s.id}] {s.text}" for s in secrets if not s.id.startswith(NOTE)),
         )
         simulation = situation.simulation
         self._present = _sections(
             self._language,
-            notes=_listed(f"[{s.id}] {s.text}" for s in secrets if s.id.startswith("note.")),
+            notes=_listed(f"[{s.id}] {s.text}" for s in secrets if s.id.startswith(NOTE)),
             revealed=tokens.clip(
                 ", ".join(f"{r.secret} → {r.to}" for r in reversed(simulation.reveals)), room // 40
             ),

@@ -28,7 +28,7 @@ class Situation:
     state: State
     names: dict[str, str]  # Of the players' characters, by player.
     descriptions: dict[str, str]
-    actions: tuple[Said, ...]
+    actions: dict[str, Said]  # By entry id.
     history: list[tuple[str, str]]  # What the whole table has read, newest first.
     messages: int
     worlds: list[World]
@@ -56,9 +56,13 @@ class Situation:
     def deeds(self) -> dict[str, str]:
         """What each player typed."""
         typed: dict[str, list[str]] = {}
-        for said in self.actions:
+        for said in self.actions.values():
             typed.setdefault(said.speaker, []).append(said.text)
         return {speaker: "\n".join(texts) for speaker, texts in typed.items()}
+
+
+def deleted_in(view: View) -> set[str]:
+    return {entry_id for entry_id, edit in view.edits.items() if not edit.text}
 
 
 async def situation_of(
@@ -72,17 +76,17 @@ async def situation_of(
         for line in view.history[: -_MOST_HISTORY - 1 : -1]
         if is_open(line.entry.audience) and line.entry.id not in asked
     ]
-    actions = [said for said in map(view.heard, answering) if isinstance(said, Said)]
+    actions = {w.entry.id: said for w in answering if isinstance(said := view.heard(w), Said)}
     world_ids = dict.fromkeys((simulation.setting.world, *view.worlds))
     worlds = await asyncio.to_thread(list, map(table.library.world, world_ids))  # Slow at first.
-    speakers = (*simulation.players, *(said.speaker for said in actions))
+    speakers = (*simulation.players, *(said.speaker for said in actions.values()))
     return Situation(
         story_id=table.current.id,
-        simulation=simulation.copy(),
+        simulation=simulation.without(deleted_in(view)),
         state=view.books.state.copy(),
         names={speaker: label(speaker) for speaker in speakers if speaker != CLOCK},
         descriptions={speaker: own.description for speaker, own in view.characters.items()},
-        actions=tuple(said for said in actions if said.text and said.speaker != CLOCK),
+        actions={key: said for key, said in actions.items() if said.text and said.speaker != CLOCK},
         history=[
             (label(body.speaker) if isinstance(body, Said) else body.name, body.text)
             for body in told

@@ -19,7 +19,7 @@ from bot.play.simulation.situation import Situation
 from bot.play.simulation.troupe import Troupe
 from bot.play.structured import read_plain
 from bot.story.simulation.agency import without_invented_speech
-from bot.story.simulation.guard import Guard, common_knowledge
+from bot.story.simulation.guard import Guard, common_knowledge, quotes
 from bot.story.simulation.records import PLAYERS, Part, Reveal, Roll, Ticked
 from bot.text.words import fold
 
@@ -53,6 +53,8 @@ class Tick:
         self._progress(Text("sim.progress_plan"))
         leader = self._troupe.model("leader").info
         dossier = await asyncio.to_thread(requests.Dossier, situation, leader)
+        # Cached, so that the guard's checks are quick enough for the event loop.
+        await asyncio.to_thread(lambda: [(s.runs, s.terms) for s in situation.secrets])
         plan = await self._plan(dossier)
         self._throw(plan.checks)
         await self._act(plan.packets)
@@ -78,7 +80,7 @@ class Tick:
             ruling=ruling.ruling,
             note=ruling.note,
             brief=brief,
-            parts=tuple(self._parts.values()),
+            parts=tuple(map(self._with_actions, self._parts.values())),
             rolls=tuple(self._rolls),
             reveals=tuple(dict.fromkeys(self._reveals)),
             caught=tuple(dict.fromkeys(self._caught)),
@@ -161,6 +163,13 @@ class Tick:
         if deed and (role := self._simulation.role_of(speaker)):
             part = self._parts.get(role.id) or Part(subject=role.id)
             self._parts[role.id] = part.model_copy(update={"does": deed})
+
+    def _with_actions(self, part: Part) -> Part:
+        """So that it can be forgotten if one of them is deleted."""
+        text = "\n".join((part.perceived, part.does, part.says, part.outcome))
+        names, actions = common_knowledge(self._simulation, PLAYERS), self._situation.actions
+        quoted = tuple(key for key, said in actions.items() if quotes(text, said.text, names))
+        return part.model_copy(update={"actions": quoted})
 
     def _throw(self, checks: Sequence[Check]) -> None:
         def draw() -> float:

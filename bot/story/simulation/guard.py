@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from bot.story.simulation.records import PLAYERS, Reveal
+from bot.story.simulation.records import NOTE, PLAYERS, Reveal
 from bot.story.simulation.running import Simulation
 from bot.text.words import fold
 
@@ -45,14 +45,23 @@ class Secret:
 def secrets_of(simulation: Simulation) -> list[Secret]:
     """One for each paragraph or list item that the leader alone reads."""
     found: list[Secret] = []
+    taken: set[str] = set()
+
+    def add(owner: str, text: str, known_to: str = "") -> None:
+        """An entity may be called `note`, or as a subject is. One id must reveal one secret."""
+        while fold(owner) in taken or fold(f"{owner}.").startswith(NOTE):
+            owner = f"+{owner}"
+        taken.add(fold(owner))
+        found.extend(_divided(owner, text, known_to))
+
     if setting := simulation.setting:
-        found += _divided("plot", f"{setting.context}\n\n{setting.memory}")
+        add("plot", f"{setting.context}\n\n{setting.memory}")
         for entity in setting.entities:
-            found += _divided(entity.id, f"{entity.about}\n\n{entity.state}")
+            add(entity.id, f"{entity.about}\n\n{entity.state}")
     for subject in simulation.subjects.values():
-        found += _divided(subject.id, subject.secrets)
-        found += _divided(f"{subject.id}.state", subject.state, subject.id)
-    return found + [Secret(f"note.{tick}", text) for tick, text in simulation.notes]
+        add(subject.id, subject.secrets)
+        add(f"{subject.id}.state", subject.state, subject.id)
+    return found + [Secret(f"{NOTE}{tick}", text) for tick, text in simulation.notes]
 
 
 class Guard:
@@ -68,13 +77,12 @@ class Guard:
         """`known` is whatever else the reader has been told, which is no secret from them."""
         told = {reveal.secret for reveal in reveals if reveal.to == reader}
         self._kept: list[Secret] = []
-        texts = list(known)
+        self._known = list(known)
         for secret in secrets:
             if secret.id in told or secret.known_to == reader:
-                texts.append(secret.text)
+                self._known.append(secret.text)
             else:
                 self._kept.append(secret)
-        self._known = "|".join(map(_spaced, texts))
 
     def repeated_in(self, text: str) -> list[str]:
         """The ids of the secrets that it gives away."""
@@ -84,7 +92,7 @@ class Guard:
             secret.id
             for secret in self._kept
             if any(
-                piece not in self._known
+                not self._knows(piece)
                 for piece in (*(secret.runs & runs), *(t for t in secret.terms if t in spaced))
             )
         ]
@@ -93,8 +101,12 @@ class Guard:
         """Without the sentences that give one away."""
         if not self.repeated_in(text):
             return text
-        rest = "".join(s for s in sentences(text) if not self.repeated_in(s)).strip()
+        rest = "".join(s for s in _SENTENCE.findall(text) if not self.repeated_in(s)).strip()
         return "" if self.repeated_in(rest) else rest
+
+    def _knows(self, piece: str) -> bool:
+        """Asked only on a match, as a subject's past may be thousands of texts."""
+        return any(piece in _spaced(text) for text in self._known)
 
 
 def common_knowledge(simulation: Simulation, reader: str) -> list[str]:
@@ -108,8 +120,10 @@ def common_knowledge(simulation: Simulation, reader: str) -> list[str]:
     return known
 
 
-def sentences(text: str) -> list[str]:
-    return _SENTENCE.findall(text)
+def quotes(text: str, action: str, known: Iterable[str]) -> bool:
+    """Whether it has all of a player's words, or as many as would give a secret away."""
+    whole = _spaced(action) in _spaced(text) if _UNIT.search(action) else action in text
+    return whole or bool(Guard([Secret("", action)], (), PLAYERS, known).repeated_in(text))
 
 
 @lru_cache(256)

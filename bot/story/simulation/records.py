@@ -7,6 +7,7 @@ from bot.story.records import Record
 NARRATOR = "narrator"  # Whom a tick's prose is by.
 CLOCK = "clock"  # Who asks for a tick in which no player acts.
 PLAYERS = "players"  # As the reader of a secret: the whole table, and so the writer.
+NOTE = "note."  # Before a tick's number, it makes the id of the leader's note as a secret.
 SUBJECT, ENTITY = "subject/", "entity/"  # Before an id, they make its key in the story's state.
 
 
@@ -14,6 +15,7 @@ class Experience(Record):
     text: str
     tick: str = ""
     time: str = ""
+    actions: tuple[str, ...] = ()  # As in `Part`.
 
 
 class Belief(Record):
@@ -90,6 +92,7 @@ class Part(Record):
     outcome: str = ""  # What the subject saw come of it, once the leader had ruled.
     mind: str = ""
     beliefs: tuple[Belief, ...] = ()
+    actions: tuple[str, ...] = ()  # The players' messages whose words it repeats, by entry id.
 
 
 class Staged(Record):

@@ -1,13 +1,16 @@
 """The part of the reducer that keeps a simulation."""
 
 import dataclasses
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 
 from bot.story.roster import Roster
 from bot.story.simulation.records import (
     ENTITY,
     NARRATOR,
+    NOTE,
     SUBJECT,
+    Belief,
     Confided,
     Experience,
     Part,
@@ -22,7 +25,7 @@ from bot.story.simulation.records import (
 from bot.text.words import fold
 
 # What is kept at hand. All of it stays in the ledger.
-MAX_EVENTS = 2000
+_MAX_EVENTS = _MAX_BELIEFS = 2000
 _MAX_NOTES = 200
 _MAX_RULINGS = 6
 _MISSED_TICKS = 2  # After which the others no longer wait for a player.
@@ -65,11 +68,15 @@ class Simulation:
         """Those whose players have left. They go only to someone who asks for them."""
         return [self.subjects[p.subject] for p in self.players.values() if not p.present]
 
-    def copy(self) -> "Simulation":
-        """For a tick to read while the story goes on."""
+    def without(self, deleted: Set[str]) -> "Simulation":
+        """A copy to read while the story goes on, in which nobody recalls these messages."""
+        subjects = {
+            key: subject.model_copy(update={"events": remembered(subject.events, deleted)})
+            for key, subject in self.subjects.items()
+        }
         return dataclasses.replace(
             self,
-            subjects=dict(self.subjects),
+            subjects=subjects,
             players={key: dataclasses.replace(player) for key, player in self.players.items()},
         )
 
@@ -126,7 +133,9 @@ class Simulation:
         if tick.note:
             self.notes = [*self.notes, (tick.number, tick.note)][-_MAX_NOTES:]
         self.rulings = [*self.rulings, tick.ruling][-_MAX_RULINGS:]
-        self.reveals = list(dict.fromkeys([*self.reveals, *tick.reveals]))
+        noted = {f"{NOTE}{number}" for number, _ in self.notes}
+        reveals = dict.fromkeys([*self.reveals, *tick.reveals])
+        self.reveals = [r for r in reveals if r.secret in noted or not r.secret.startswith(NOTE)]
         for part in tick.parts:
             self._live(part)
 
@@ -134,15 +143,10 @@ class Simulation:
         if (subject := self.subjects.get(part.subject)) is None:
             return
         lived = experience(part, subject, self.number, self.setting.time if self.setting else "")
-        beliefs = {fold(belief.topic): belief for belief in subject.memory}
-        for belief in part.beliefs:
-            former = beliefs.get(fold(belief.topic))
-            aliases = belief.aliases or (former.aliases if former else ())
-            beliefs[fold(belief.topic)] = belief.model_copy(update={"aliases": aliases})
         self.subjects[subject.id] = subject.model_copy(
             update={
-                "events": (*subject.events, *lived)[-MAX_EVENTS:],
-                "memory": tuple(b for b in beliefs.values() if b.topic and b.view),
+                "events": (*subject.events, *lived)[-_MAX_EVENTS:],
+                "memory": _revised(subject.memory, part.beliefs),
                 "mind": part.mind or subject.mind,
             }
         )
@@ -153,4 +157,21 @@ def experience(part: Part, subject: Subject, number: int, time: str) -> list[Exp
     deed = " ".join(filter(None, (part.does, part.says and f"“{part.says}”")))
     pieces = (part.perceived, deed and f"{subject.name}: {deed}", part.outcome)
     text = " → ".join(filter(None, pieces))
-    return [Experience(text=text, tick=f"{number:06}", time=time)] if text else []
+    event = Experience(text=text, tick=f"{number:06}", time=time, actions=part.actions)
+    return [event] if text else []
+
+
+def remembered(events: Iterable[Experience], deleted: Set[str]) -> tuple[Experience, ...]:
+    return tuple((e for e in events if deleted.isdisjoint(e.actions)) if deleted else events)
+
+
+def _revised(memory: tuple[Belief, ...], changes: tuple[Belief, ...]) -> tuple[Belief, ...]:
+    """In the order of their last change, so that the longest untouched make room."""
+    if not changes:
+        return memory
+    beliefs = {fold(belief.topic): belief for belief in memory}
+    for belief in changes:
+        former = beliefs.pop(fold(belief.topic), None)
+        aliases = belief.aliases or (former.aliases if former else ())
+        beliefs[fold(belief.topic)] = belief.model_copy(update={"aliases": aliases})
+    return tuple(b for b in beliefs.values() if b.topic and b.view)[-_MAX_BELIEFS:]
