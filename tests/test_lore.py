@@ -93,3 +93,15 @@ async def test_bodies_are_read_only_on_a_hit(sent, monkeypatch):
 )
 def test_word_boundaries(key, text, found):
     assert bool(Words([key]).find(text)) is found
+
+
+async def test_entries_past_the_budget_are_not_read(home, game, model, monkeypatch):
+    home.write("worlds/w/WORLD.md", "---\nstyle: tavern\nbudgetPercent: 1\n---\n")
+    for n in range(50):
+        home.write(f"worlds/w/entries/{n}.md", "---\nkeys: [tide]\n---\n" + "word " * 500)
+    home.write("personas/g.yaml", "name: Guide\nworlds: w")
+    await game.rp("use g")
+    read, read_body = [], documents.read_body
+    monkeypatch.setattr(documents, "read_body", lambda path: read.append(path) or read_body(path))
+    await game.say("Guide, the tide?")
+    assert len(read) == 1 and "word" not in model.prompt.split()

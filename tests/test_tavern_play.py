@@ -291,3 +291,13 @@ async def test_ignore_budget_file_names_and_unused_outlets(home, game, fired):
 )
 def test_html_is_not_shown(text, shown):
     assert without_html(text) == shown
+
+
+def test_the_work_of_macros_is_bounded():
+    def macros():
+        return Macros({}, {}, datetime.now(UTC))
+
+    assert macros().expand("{{noop}}" * 5001) == "{{noop}}"
+    rolling = macros()
+    rolls = rolling.expand("{{roll:999d1}} " * 30).split()
+    assert rolls == ["999"] * 20 + ["{{roll:999d1}}"] * 10 and rolling.expand("{{noop}}")

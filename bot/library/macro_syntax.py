@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 _MAX_DEPTH = 16
+_MAX_MACROS = 5000  # In one text.
 _TOKEN = re.compile(r"\{\{(?!\{)|\}\}|<(?:bot|char|user)>", re.IGNORECASE)
 _HEAD = re.compile(r"\s*(//|/if\b|\w+)\s*(::|:)?", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\\),")
@@ -23,11 +25,11 @@ Part = str | Macro
 
 @lru_cache(512)  # The same card is expanded on every turn.
 def parse(text: str) -> list[Part]:
-    """Braces that do not pair up are text."""
+    """Braces that do not pair up are text, as is all that follows the last macro allowed."""
     levels: list[list[Part]] = [[]]
     starts: list[int] = []
     end = 0
-    for token in _TOKEN.finditer(text):
+    for token in islice(_TOKEN.finditer(text), 2 * _MAX_MACROS):
         levels[-1].append(text[end : token.start()])
         word, end = token[0], token.end()
         if word == "{{" and len(starts) < _MAX_DEPTH:

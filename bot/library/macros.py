@@ -14,6 +14,7 @@ from bot.library.chance import draw
 from bot.library.macro_syntax import Macro, Part, parse
 
 MAX_GROWTH = 200_000  # Characters that macros may add to one prompt.
+MAX_STEPS = 20_000  # Macros and dice in one prompt, so that no card holds up other channels.
 MAX_VARIABLES = 200
 MAX_VALUE = 8000
 OUTLET = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # Filled in once the lore is chosen.
@@ -58,10 +59,11 @@ class Macros:
     changed: dict[str, str] = field(default_factory=dict)
     _draws: int = 0
     _room: int = MAX_GROWTH
+    _steps: int = 0
     _expanded: dict[str, str] = field(default_factory=dict)
 
     def expand(self, text: str, original: str = "") -> str:
-        if not has_macros(text):
+        if self._steps >= MAX_STEPS or not has_macros(text):
             return text
         return _TRIMMED.sub("", self._run(parse(text), f"{self.story} {draw(text)}", original))
 
@@ -74,20 +76,21 @@ class Macros:
 
     def _run(self, parts: Sequence[Part], seed: str, original: str) -> str:
         pieces: list[str] = []
-        open_ifs: list[bool] = []
+        shown = [True]  # For the text, and then for each `if` that is open.
 
         def run(inner: Sequence[Part]) -> str:
             return self._run(inner, seed, original)
 
         for part in parts:
-            if isinstance(part, Macro) and part.name == "if" and len(part.arguments) == 1:
-                open_ifs.append(all(open_ifs) and self._holds(run(part.arguments[0]).strip()))
-            elif isinstance(part, Macro) and part.name in ("else", "/if") and open_ifs:
-                held = open_ifs.pop()
-                open_ifs += [not held] if part.name == "else" else []
-            elif isinstance(part, str) and all(open_ifs):
-                pieces.append(part)
-            elif isinstance(part, Macro) and all(open_ifs):
+            self._steps += isinstance(part, Macro)
+            if isinstance(part, str):
+                pieces.append(part if shown[-1] else "")
+            elif part.name == "if" and len(part.arguments) == 1:
+                shown.append(shown[-1] and self._holds(run(part.arguments[0]).strip()))
+            elif part.name in ("else", "/if") and len(shown) > 1:
+                held = shown.pop()
+                shown += [shown[-1] and not held] if part.name == "else" else []
+            elif shown[-1]:
                 text = original if part.name == "original" else self._evaluate(part, seed, run)
                 pieces.append(text[: max(self._room, 0)])
                 self._room -= len(text)
@@ -95,6 +98,8 @@ class Macros:
 
     def _evaluate(self, macro: Macro, seed: str, run: Callable[[Sequence[Part]], str]) -> str:
         name, arguments = macro.name, macro.arguments
+        if self._steps > MAX_STEPS:
+            return macro.source
         if name in _FIXED:
             return _FIXED[name]
         if name in ("random", "pick") and arguments:
@@ -125,7 +130,7 @@ class Macros:
             value = self._get(("global " if name[0] == "$" else "") + name[1:])
         else:
             value = name if (named := self._named(name.lower())) is None else named
-        return (value.strip().lower() in ("", "false", "0", "off")) == condition.startswith("!")
+        return (value.strip()[:6].lower() in ("", "false", "0", "off")) == condition.startswith("!")
 
     def _variable(self, verb: str, key: str, value: str) -> str:
         old = self._get(key)
@@ -133,16 +138,20 @@ class Macros:
             return old
         if verb != "set":
             value = _added(old, {"inc": "1", "dec": "-1"}.get(verb, value))
-        known = self.variables.keys() | self.changed.keys()
-        if value != old and (key in known or len(known) < MAX_VARIABLES):
+        if value != old and self._has_room_for(key):
             self.changed[key] = value[:MAX_VALUE]
         return value if verb in ("inc", "dec") else ""
+
+    def _has_room_for(self, key: str) -> bool:
+        known = key in self.changed or key in self.variables
+        return known or len(self.variables.keys() | self.changed.keys()) < MAX_VARIABLES
 
     def _get(self, key: str) -> str:
         return self.changed.get(key, self.variables.get(key, ""))
 
     def _draw(self) -> float:
         self._draws += 1
+        self._steps += 1
         return draw(f"{self.seed} {self._draws}")
 
 

@@ -1,5 +1,7 @@
 """How much lore a turn may have."""
 
+from collections.abc import Callable
+
 from bot.library.lore.records import Hit, Outcome
 from bot.library.persona import Budgets
 from bot.text import tokens
@@ -23,9 +25,11 @@ class Allowance:
         self._count = {False: 0, True: 0}  # By whether the world is an imported one.
         self._spent = {False: 0, True: 0}
 
-    def take(self, hit: Hit) -> Outcome:
+    def take(self, hit: Hit, read: Callable[[], str]) -> Outcome:
+        """Fills in its text, unless no text could get it in: a large book has many such hits."""
         identity, settings = (hit.world.id, hit.entry.id), hit.world.settings
-        size, tavern, budgets = tokens.estimate(hit.text), settings.tavern, self._budgets
+        tavern, budgets = settings.tavern, self._budgets
+        in_total = not tavern or "context_total" in budgets.stated
 
         def exceeds(name: str, used: dict[bool, int], more: int) -> bool:
             stated = name in budgets.stated
@@ -36,12 +40,15 @@ class Allowance:
             return "same_id"
         if exceeds("max_entries", self._count, 1):
             return "max_entries"
+        if tavern and self.overflowed and not hit.entry.ignore_budget:
+            return "over_budget"
+        hit.text = read()
+        size = tokens.estimate(hit.text)
         if not (size or tavern):  # An imported book may use an empty entry to hold a group.
             return "empty"
         if not hit.entry.ignore_budget:
             if tavern and self._spent[True] + size >= self._context * settings.budget_percent / 100:
                 self.overflowed = True
-            in_total = not tavern or "context_total" in budgets.stated
             if (
                 (tavern and self.overflowed)
                 or exceeds("world_entries", self._spent, size)
@@ -54,5 +61,5 @@ class Allowance:
         self._count[tavern] += 1
         self._spent[tavern] += size
         self.room -= size + 1
-        self.total -= size if not tavern or "context_total" in budgets.stated else 0
+        self.total -= size if in_total else 0
         return "included"

@@ -18,6 +18,7 @@ from bot.text.words import slug
 
 _HIDDEN_KEY = re.compile(r"\{\{hidden_key:([^{}]*)\}\}", re.IGNORECASE)
 _TRIGGERS = {"swipe": ("swipe", "regenerate")}  # A retry is both.
+_TRIED_AGAIN = ("no_key", "secondary", "awaits_recursion", "lost_group")
 
 
 class LoreSelection:
@@ -41,8 +42,7 @@ class LoreSelection:
                 allowance.total -= tokens.estimate(core)
         standing = [Hit(world, e, "constant") for world in worlds for e in world.index.standing]
         for hit in sorted(standing, key=self._rank):
-            self._hits[hit.entry], hit.text = hit, hit.entry.body()
-            hit.outcome = allowance.take(hit)
+            self._hits[hit.entry], hit.outcome = hit, allowance.take(hit, hit.entry.body)
         self.constants = [hit for hit in self._hits.values() if hit.outcome == "included"]
 
     @property
@@ -144,8 +144,8 @@ class LoreSelection:
         if hit.cause != "sticky" and roll >= entry.probability:
             hit.outcome, hit.detail = "lost_roll", entry.probability
             return False
-        hit.text = chat.expand(entry.body()) if hit.world.settings.tavern else entry.body()
-        hit.outcome = self._allowance.take(hit)
+        expand = chat.expand if hit.world.settings.tavern else str
+        hit.outcome = self._allowance.take(hit, lambda: expand(entry.body()))
         return hit.outcome == "included"
 
     def _feed(self, hits: list[Hit]) -> None:
@@ -162,9 +162,6 @@ class LoreSelection:
         else:
             within = (-1000 if entry.constant else -hit.score, -entry.priority, entry.id, 0)
         return hit.cause != "sticky", world.settings.tavern, *within
-
-
-_TRIED_AGAIN = ("no_key", "secondary", "awaits_recursion", "lost_group")
 
 
 def _is_for(entry: LoreEntry, persona: Persona) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import string
+from functools import cache
 from typing import TypeVar
 
 from bot.library.entry import LoreEntry
@@ -24,6 +25,7 @@ class Scan:
         self.world = world
         self._chat = chat
         self._searcher = searcher
+        self._expand = cache(chat.expand)  # A key is looked for again at each step of recursion.
         self._fired: list[str] = []
         self._texts: dict[object, tuple[str, str]] = {}
         self._depth = inherited(world.settings.scan_depth, chat.persona.budgets.recent_messages)
@@ -69,7 +71,7 @@ class Scan:
         if pattern := self._pattern(key):
             return self._searcher.finds(pattern, text)
         if settings.tavern and has_macros(key):
-            key = self._chat.expand(key).strip()
+            key = self._expand(key).strip()
         if not inherited(entry.case_sensitive, settings.case_sensitive):
             key, text = self._normal(key), normal
         if not key:
@@ -93,7 +95,7 @@ class Scan:
         return self.world.index.patterns.get(key)
 
     def _escaped(self, macro: re.Match[str]) -> str:
-        return re.escape(self._chat.expand(macro[0])).replace("/", r"\/")
+        return re.escape(self._expand(macro[0])).replace("/", r"\/")
 
     def _normal(self, text: str) -> str:
         return text.lower() if self.world.settings.tavern else fold(text)
