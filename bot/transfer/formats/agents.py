@@ -1,5 +1,7 @@
 """The logs of Claude Code and Codex: what was said, without tool traffic or injected text."""
 
+import re
+
 from bot.transfer import dates
 from bot.transfer.conversation import Conversation, Fields, Message
 from bot.transfer.jsonl import Records, label, mapping, prose
@@ -11,11 +13,25 @@ _CLAUDE_INJECTED = (
     "<command-message>",
     "<local-command-",
     "<task-notification>",
+    "<bash-input>",
+    "<bash-stdout>",
+    "<bash-stderr>",
+    "[Request interrupted by user",
     "This session is being continued from a previous conversation",
 )
+# These may share a block with what was typed.
+_CLAUDE_CONTEXT = re.compile(
+    r"<(system-reminder|ide_opened_file|ide_selection)>(?:(?!<\1>).)*?</\1>\s*", re.DOTALL
+)
+_CLAUDE_NOT_SAID = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
 _CODEX_INJECTED = (
     "# AGENTS.md instructions",
+    "<user_instructions>",
     "<environment_context>",
+    "<recommended_plugins>",
+    "<skill>",
+    "<subagent_notification>",
+    "<turn_aborted>",
     "# Context from my IDE setup:",
     "<image name=",
     "</image>",
@@ -40,11 +56,14 @@ def read_claude(records: Records) -> Conversation:
         log.project = log.project or folder(record)
         log.title = label(record.get("customTitle")) or log.title
         role, own_id = record.get("type"), label(record.get("uuid") or record.get("id"))
-        if record.get("isMeta") or record.get("isSidechain") or (own_id and own_id in seen):
+        message = mapping(record.get("message"))
+        by_client = any(map(record.get, _CLAUDE_NOT_SAID)) or message.get("model") == "<synthetic>"
+        if by_client or (own_id and own_id in seen):
             continue
         seen.add(own_id)
-        content = mapping(record.get("message")).get("content")
-        _add(log, role, "Claude", spoken(content, _CLAUDE_INJECTED * (role == "user")), record)
+        text = spoken(message.get("content"), _CLAUDE_INJECTED * (role == "user"))
+        text = _CLAUDE_CONTEXT.sub("", text).strip() if role == "user" else text
+        _add(log, role, "Claude", text, record)
     return log
 
 
