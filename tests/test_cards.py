@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from bot.i18n import render
 from bot.library.catalog import Library
+from bot.library.editing import edit_card
 from bot.library.validate import validate
 from bot.transfer.assets import export_asset
 from bot.transfer.cards import containers
@@ -261,3 +262,13 @@ async def test_a_preset_is_no_card_and_a_novelai_entry_keeps_its_text(library):
         library, {"entries": [{"keys": ["k"], "text": "kept", "enabled": True}]}, "n.lorebook"
     )
     assert library.world("n").entries[0].body() == "kept"
+
+
+async def test_a_nickname_is_her_name_in_macros_and_leaves_as_it_stands(library):
+    await add(library, card(nickname="Annie"))
+    ann = library.persona("ann", "en")
+    assert (ann.name, ann.macro_name, ann.nicknames) == ("Ann", "Annie", ("Annie",))
+    await library.store.save(edit_card(library, ann, "macroName", "Nan"))
+    library.reload()
+    data = json.loads(export_asset(library, "ann", "json")[1])["data"]
+    assert (data["nickname"], data["extensions"]["talekeep"]["nicknames"]) == ("Nan", ["Annie"])

@@ -23,6 +23,7 @@ CARD_FIELDS = (
     "prompt",
     *(name for name in sections.NAMES if name != "groupGreeting"),
     *LISTS[1:],
+    "macroName",
 )
 _SYNONYMS = {"nicknames": ("nickname",), "worlds": ("world",), "keys": ("keywords", "aliases")}
 _SYNONYMS |= {"name": ("title",), "greeting": ("alternategreetings",)}
@@ -38,6 +39,7 @@ def card_value(persona: Persona, field: str) -> str:
     if (index := greeting_index(field)) is not None:
         return next(iter(persona.greetings[index:]), "")
     values: dict[str, str | tuple[str, ...]] = {
+        "macroName": persona.macro_name,
         "systemPrompt": persona.system_prompt,
         "postHistory": persona.post_history,
         "depthPrompt": persona.depth_prompt.text,

@@ -82,6 +82,7 @@ class Persona:
     depth_prompt: Insert = Insert()
     notes: str = ""  # The creator's, for people.
     macros: bool = False
+    macro_name: str = ""  # For `{{char}}`, in place of her name.
     avatar: str | None = None
     examples: str = ""
     worlds: tuple[str, ...] = ()

@@ -77,6 +77,7 @@ class Card:
             "name": self.name,
             "nicknames": list(dict.fromkeys(filter(None, [nickname, *ours.texts("nicknames")])))
             or None,
+            "macroName": nickname or None,
             "tags": card.texts("tags", commas=True) or None,
             "linkedWorld": self.linked_world or None,
             "macros": None if ours.flag("macros") is False else True,
@@ -133,17 +134,16 @@ def card_data(persona: Persona, book: Json | None) -> Json:
         }
     extensions.pop(_OUR_EXTENSION, None)
     ours = _our_fields(persona)
-    nickname = Loose(original, []).text("nickname")
-    if others := [name for name in persona.nicknames if name != nickname]:
+    if persona.macro_name or original.get("nickname"):
+        fields["nickname"] = persona.macro_name
+    if others := [name for name in persona.nicknames if name != persona.macro_name]:
         ours["nicknames"] = others
     if ours:
         extensions[_OUR_EXTENSION] = ours
-    aliases = {name for names in (_NAMES, *_TEXTS.values()) for name in names[1:]}
-    aliases |= {"character_book"} | (
-        set() if nickname in ("", *persona.nicknames) else {"nickname"}
-    )
+    older_spellings = {name for names in (_NAMES, *_TEXTS.values()) for name in names[1:]}
+    replaced = {*older_spellings, "character_book"}
     data = {"creator": "", "character_version": ""}
-    data |= {name: value for name, value in original.items() if name not in aliases}
+    data |= {name: value for name, value in original.items() if name not in replaced}
     data |= {name: as_it_was(original.get(name), value) for name, value in fields.items()}
     return data | {"extensions": extensions} | ({"character_book": book} if book else {})
 
