@@ -199,3 +199,28 @@ async def test_a_project_without_a_world_file_can_be_edited(home, company, game)
     await game.rp("sim start manor")
     await game.say("Narrator, the well?")
     assert "zfull" in company.asked("plan_tick")[0]
+
+
+async def test_a_project_made_by_hand_is_read_as_it_was_meant(home):
+    members = {
+        "world.md": "A manor.",
+        "entries/well.md": "---\nkeys: [well\n---\nDry.",
+        "simulation/subjects/ann/Subject.md": "---\ncontrolledBy: human\n---\nShe did it.",
+        "simulation/subjects/ann/SOUL.md": "I am.",
+        "simulation/subjects/ann/mind.md.txt": "Worried.",
+        "simulation/subjects/ann/events.json": '{"text": "I came."}',
+        "simulation/subjects/ann/memory.jsonl": '{"topic": "a", "view": "b", "aliases": "c，d"}',
+        "simulation/subjects/lin/subject.md": "---\nkind: 玩家\n---\n",
+        "simulation/runs/ticks/9-dusk/prose.md": "Dusk.",
+        "simulation/runs/ticks/10-night/prose.md": "Night.",
+    }
+    home.write("p.zip", zipped(members))
+    warnings = "\n".join(
+        json.loads((await home.cli("import", "p.zip", "--json"))[1])[0]["warnings"]
+    )
+    for told in ("Rename it to mind.md", "Rename it to events.jsonl", "controlledBy", "well.md"):
+        assert told in warnings
+    staged = staging.read(world := Library(home.folder).world("p"), [])
+    ann, lin = staged.subjects
+    assert (ann.secrets, ann.soul, ann.memory[0].aliases) == ("She did it.", "I am.", ("c", "d"))
+    assert lin.played and world.core == "A manor." and staging.opening_of(staged) == "Night."

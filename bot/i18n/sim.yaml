@@ -29,6 +29,9 @@ lacks_opening:
 lacks_danger:
   en: "Missing: a secret or a danger to rule on (agent-context/simulator.leader/context.md)."
   zh: "缺少：需要裁决的悬念或危险（agent-context/simulator.leader/context.md）。"
+misnamed_file:
+  en: "This file is not read. Rename it to {name}."
+  zh: "该文件不会被读取。请改名为 {name}。"
 offer_draft:
   en: "/rp sim draft [premise] drafts what is missing, and shows it to you before anything is written."
   zh: "/rp 模拟 起草 [题材] 会起草缺少的部分，写入前先给你过目。"

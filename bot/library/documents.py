@@ -1,5 +1,6 @@
 """Opening the library's files: YAML, and Markdown with frontmatter."""
 
+import contextlib
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -43,8 +44,11 @@ def read_frontmatter(path: Path, problems: list[Problem]) -> Fields:
 
 def read_source(path: Path) -> tuple[dict[str, object], str]:
     """A file's fields as plain values, and its body, to be written out again."""
-    text = read_text(path).text
-    frontmatter, _, body = _divide(text) if path.suffix.lower() == ".md" else (text, 1, "")
+    return parse_source(read_text(path).text, path.suffix.lower() == ".md")
+
+
+def parse_source(text: str, is_markdown: bool = True) -> tuple[dict[str, object], str]:
+    frontmatter, _, body = _divide(text) if is_markdown else (text, 1, "")
     return {name: node.plain() for name, node in parse_mapping(frontmatter).items()}, body
 
 
@@ -72,6 +76,20 @@ def read_body(path: Path) -> str:
         return _divide(text)[2]
     except UnreadableFile:
         return _FIELD_LINES.sub("", text, 1).strip()
+
+
+class LazyBody:
+    """Read on first use and then kept, so that it outlasts a later broken edit."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._text: str | None = None
+
+    def __call__(self) -> str:
+        if self._text is None:
+            with contextlib.suppress(UnreadableFile):  # The scan and `validate` report it.
+                self._text = read_body(self._path)
+        return self._text or ""
 
 
 def line_of(path: Path, field: str) -> int:

@@ -1,13 +1,11 @@
 """A NeuroBook project's `lorebook/`, where each note is called for by its title and aliases."""
 
-from functools import partial
 from pathlib import Path
 
 from bot.library import documents
 from bot.library.entry import LoreEntry
 from bot.library.problems import Problem
 from bot.text.clean import one_line
-from bot.text.files import UnreadableFile
 
 FOLDER = "lorebook"
 
@@ -20,11 +18,4 @@ def load_note(path: Path, problems: list[Problem]) -> LoreEntry:
     title = one_line(fields.text("title", "name")) or named.name
     keys = (title, *fields.texts("aliases"), *fields.texts("keys", "keywords"))
     enabled = fields.text("status") not in ("pending", "archived")
-    return LoreEntry(place, title, path, partial(_body, path), keys, enabled=enabled)
-
-
-def _body(path: Path) -> str:
-    try:
-        return documents.read_body(path)
-    except UnreadableFile:  # The scan and `validate` report it.
-        return ""
+    return LoreEntry(place, title, path, documents.LazyBody(path), keys, enabled=enabled)

@@ -8,7 +8,7 @@ from typing import Any
 
 from bot.i18n import Text
 from bot.library import documents
-from bot.library.fields import Fields
+from bot.library.fields import Fields, split_list
 from bot.library.problems import Problem, Severity
 from bot.text.clean import clean, one_line
 from bot.text.files import UnreadableFile
@@ -17,9 +17,11 @@ from bot.text.yaml_tree import parse_mapping
 
 FOLDER, CONTEXT = "simulation", "agent-context"
 LEADER, WRITER = f"{CONTEXT}/simulator.leader", f"{CONTEXT}/rp.writer"
+SUFFIXES = (".md", ".jsonl")
+MISTAKEN_SUFFIXES = (".txt", ".json")  # Such a file is not read, and draws a warning.
 MAX_MIB = 8
 MAX_SUBJECTS = 100
-_FENCED = re.compile(r"^```ya?ml[^\S\n]*\n(.*?)^```", re.DOTALL | re.MULTILINE)
+_FENCED = re.compile(r"^```ya?ml[^\S\n]*\n(.*?)^```", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _TICK = re.compile(r"([0-9]{1,6})(?:-.*)?")
 
 Data = dict[str, Any]
@@ -37,12 +39,14 @@ def read_scenario(folder: Path, problems: list[Problem]) -> Data:
 class _Reader:
     def __init__(self, folder: Path, problems: list[Problem]) -> None:
         self._folder, self._root, self._problems = folder, folder / FOLDER, problems
-        self._files = {
+        found = [
             file
             for name in (FOLDER, CONTEXT)
             if not (folder / name).is_symlink()
-            for file in documents.files_below(folder / name, ".md", ".jsonl")
-        }
+            for file in documents.files_below(folder / name, *SUFFIXES, *MISTAKEN_SUFFIXES)
+        ]
+        self._files = {file for file in found if file.suffix.lower() in SUFFIXES}
+        self._alike = {_likeness(file): file for file in (*found, *self._files)}
 
     def read(self) -> Data:
         people = self._folders("subjects")
@@ -65,13 +69,15 @@ class _Reader:
             "time": current.text("time"),
             "entities": [self._entity(folder) for folder in self._folders("entities")],
         }
-        return {"setting": setting, "subjects": [*subjects.values()], "past": [*self._past()]}
+        past = sorted(self._past(), key=lambda tick: tick["number"])
+        return {"setting": setting, "subjects": [*subjects.values()], "past": past}
 
     def _subject(self, folder: Path) -> Data:
         fields, secrets = self._markdown(folder / "subject.md")
         subject_id = one_line(fields.text("id") or folder.name, 80)
-        kind, controller = fields.text("kind"), fold(fields.text("controlledBy"))
-        played = controller == "user" if controller else fold(kind) == "player"
+        kind = fields.text("kind")
+        usual = "user" if fold(kind) in ("player", "玩家") else "simulator"
+        played = fields.choice("controlledBy", ("user", "simulator"), usual) == "user"
         soul = self._text(folder / "soul.md")
         if not (soul or played):
             self._report("error", folder / "soul.md", "no_soul")
@@ -128,9 +134,8 @@ class _Reader:
         for line, record in self._records(file):
             topic, view = _words(record.get("topic")), _words(record.get("view"))
             aliases = record.get("aliases")
-            names = list(
-                filter(None, map(_words, aliases if isinstance(aliases, list) else [aliases]))
-            )
+            listed = aliases if isinstance(aliases, list) else split_list(_words(aliases))
+            names = list(filter(None, map(_words, listed)))
             if not (topic and view):
                 self._report("warning", file, "bad_memory", line)
             elif fold(topic) in beliefs:
@@ -153,21 +158,32 @@ class _Reader:
         found = documents.children(self._root / name)
         return [path for path in found if path.is_dir() and not path.is_symlink()]
 
-    def _text(self, file: Path, strip: bool = True) -> str:
+    def _find(self, wanted: Path) -> Path | None:
+        """In any case, as Windows would. Notepad's `mind.md.txt` must not pass for no file."""
+        found = wanted if wanted in self._files else self._alike.get(_likeness(wanted))
+        if found and found.name.lower() != wanted.name:
+            text = Text("sim.misnamed_file", name=wanted.name)
+            self._problems.append(Problem("warning", found, 1, text))
+            return None
+        return found
+
+    def _text(self, wanted: Path, strip: bool = True) -> str:
+        if not (file := self._find(wanted)):
+            return ""
         try:
-            text = documents.read_plain(file, self._problems) if file in self._files else ""
+            text = documents.read_plain(file, self._problems)
         except UnreadableFile as error:
             self._unreadable("error", file, error)
             return ""
         return text.strip() if strip else text
 
-    def _markdown(self, file: Path) -> tuple[Fields, str]:
-        try:
-            if file in self._files:
+    def _markdown(self, wanted: Path) -> tuple[Fields, str]:
+        if file := self._find(wanted):
+            try:
                 return documents.read_markdown(file, self._problems)
-        except UnreadableFile as error:
-            self._unreadable("error", file, error)
-        return Fields({}, file, self._problems), ""
+            except UnreadableFile as error:
+                self._unreadable("error", file, error)
+        return Fields({}, wanted, self._problems), ""
 
     def _fenced(self, file: Path, text: str) -> Fields:
         try:
@@ -185,6 +201,11 @@ class _Reader:
         self, severity: Severity, file: Path, key: str, line: int = 1, **arguments: object
     ) -> None:
         self._problems.append(Problem(severity, file, line, Text(f"scenario.{key}", **arguments)))
+
+
+def _likeness(file: Path) -> tuple[str, str]:
+    """The same for names that differ only in case or suffixes."""
+    return str(file.parent).lower(), file.name.partition(".")[0].lower()
 
 
 def _words(value: object) -> str:

@@ -1,8 +1,6 @@
 """Loading WORLD.md and lore entries."""
 
-import contextlib
 import dataclasses
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
@@ -21,7 +19,6 @@ from bot.library.fields import Fields
 from bot.library.problems import Problem
 from bot.library.world import World
 from bot.text.clean import one_line
-from bot.text.files import UnreadableFile
 from bot.text.words import parse_flag
 
 _STYLES = ("talekeep", "tavern")
@@ -58,12 +55,9 @@ def _settings(fields: Fields) -> LoreSettings:
 
 
 def load_entry(path: Path, problems: list[Problem], tavern: bool = False) -> LoreEntry:
-    return entry_from(documents.read_frontmatter(path, problems), _Body(path), tavern)
-
-
-def entry_from(fields: Fields, body: Callable[[], str], tavern: bool) -> LoreEntry:
     """An imported book's entries have SillyTavern's defaults."""
-    entry_id = one_line(fields.text("id") or fields.file.stem, 80)
+    fields = documents.read_frontmatter(path, problems)
+    entry_id = one_line(fields.text("id") or path.stem, 80)
     characters = fields.section("characters")
 
     def count(name: str, default: int = 0) -> int:
@@ -72,8 +66,8 @@ def entry_from(fields: Fields, body: Callable[[], str], tavern: bool) -> LoreEnt
     entry = LoreEntry(
         id=entry_id,
         name=one_line(fields.text("name", "title")) or entry_id,
-        file=fields.file,
-        body=body,
+        file=path,
+        body=documents.LazyBody(path),
         keys=fields.texts("keys", "keywords", exact=tavern) + fields.texts("aliases"),
         secondary_keys=fields.texts("secondaryKeys", exact=tavern),
         secondary_logic=fields.choice(
@@ -123,17 +117,3 @@ def entry_from(fields: Fields, body: Callable[[], str], tavern: bool) -> LoreEnt
         fields.report("hint" if tavern else "warning", "keys", "library.entry_without_keys")
     fields.report_unknown("spec", "description")
     return entry
-
-
-class _Body:
-    """Read on first use and then kept, so that it outlasts a later broken edit."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._text: str | None = None
-
-    def __call__(self) -> str:
-        if self._text is None:
-            with contextlib.suppress(UnreadableFile):  # The scan and `validate` report it.
-                self._text = documents.read_body(self._path)
-        return self._text or ""

@@ -3,20 +3,19 @@
 import asyncio
 import hashlib
 import re
-import tempfile
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from bot.i18n import Text, UserError
 from bot.library import documents, lorebook, scenario
 from bot.library.catalog import Library
 from bot.library.editing import free_name
-from bot.library.problems import Problem
-from bot.text.files import MAX_FILE_BYTES
+from bot.text.files import MAX_FILE_BYTES, decode
 from bot.text.words import slug
 from bot.transfer.outcome import Outcome
 from bot.transfer.unpacking import MIB, Found, Limits
 
-_MARK = re.compile(rf"(?:^|(.*)/){scenario.FOLDER}/subjects/[^/]+/(?:subject|soul)\.md")
+_MARK = re.compile(rf"(?:^|(.*)/){scenario.FOLDER}/subjects/[^/]+/(?i:subject\.md|soul\.md)")
+_HEAD = "WORLD.md"
 _FOLDERS = (scenario.FOLDER, scenario.CONTEXT, lorebook.FOLDER, "entries")
 _PLAIN_NAME = re.compile(r"[^\x00-\x1f\\:*?\"<>|.][^\x00-\x1f\\:*?\"<>|]{0,79}")
 _MAX_MIB = 32
@@ -32,7 +31,8 @@ def projects_among(files: list[Found]) -> tuple[dict[str, dict[str, Found]], lis
     for name, file in named:
         root = max((r for r in projects if name.startswith(f"{r}/")), key=len, default=None)
         inner = name[len(root) + 1 :] if root is not None else ""
-        if root is not None and (inner == "WORLD.md" or inner.partition("/")[0] in _FOLDERS):
+        inner = _HEAD if inner.lower() == _HEAD.lower() else inner
+        if root is not None and (inner == _HEAD or inner.partition("/")[0] in _FOLDERS):
             projects[root][inner] = file
         elif root is None or name.lower().endswith((".png", ".charx")):  # Its cards, and no notes.
             others.append(file)
@@ -46,7 +46,7 @@ async def import_project(
     outcome = Outcome(name, "world", name=name)
     try:
         files = await asyncio.to_thread(_read, members, limits, outcome)
-        digest = "x" + hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:15]
+        digest = await asyncio.to_thread(_digest, files)
         async with library.writing:
             own = library.own
             outcome.id = own.worlds.imported.get(digest)
@@ -54,7 +54,7 @@ async def import_project(
             if not outcome.id:
                 taken = {*own.personas.by_id, *own.worlds.by_id}
                 key = free_name(own.root / "worlds", slug(name) or "world", taken)
-                files["WORLD.md"] = _head(files.get("WORLD.md"), key, name, digest)
+                files[_HEAD] = _head(files.get(_HEAD), key, name, digest)
                 await library.store.save({f"worlds/{key}/{n}": data for n, data in files.items()})
                 await asyncio.to_thread(library.reload, own_only=True)
                 outcome.id = key
@@ -65,7 +65,7 @@ async def import_project(
 
 
 def _read(members: dict[str, Found], limits: Limits, outcome: Outcome) -> dict[str, bytes]:
-    wanted = {n: file for n, file in members.items() if n.lower().endswith((".md", ".jsonl"))}
+    wanted = {n: file for n, file in members.items() if _is_wanted(n)}
     if sum(file.size for file in wanted.values()) > _MAX_MIB * MIB:
         raise UserError("file.too_large", mib=_MAX_MIB)
     files = {}
@@ -80,18 +80,29 @@ def _read(members: dict[str, Found], limits: Limits, outcome: Outcome) -> dict[s
     return files
 
 
+def _is_wanted(name: str) -> bool:
+    """A misnamed file of the scenario comes too, so that the check can point it out."""
+    mistakes = (
+        scenario.MISTAKEN_SUFFIXES if name.startswith((scenario.FOLDER, scenario.CONTEXT)) else ()
+    )
+    return name.lower().endswith((*scenario.SUFFIXES, *mistakes))
+
+
+def _digest(files: dict[str, bytes]) -> str:
+    """It starts with a letter, so that YAML never takes it for a number."""
+    return "x" + hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:15]
+
+
 def _head(given: bytes | None, world_id: str, name: str, digest: str) -> bytes:
-    fields: dict[str, object] = {"name": name}
-    core = ""
-    if given:
-        with tempfile.TemporaryDirectory() as folder:
-            (file := Path(folder, "WORLD.md")).write_bytes(given)
-            fields, core = documents.read_source(file)
-    return documents.markdown(fields | {"id": world_id, "imported": digest}, core)
+    fields, core = documents.parse_source(decode(given or b"").text)
+    return documents.markdown(
+        (fields or {"name": name}) | {"id": world_id, "imported": digest}, core
+    )
 
 
 def _check(library: Library, outcome: Outcome) -> None:
-    world, problems = library.find_world(outcome.id or ""), list[Problem]()
+    world = library.find_world(outcome.id or "")
+    problems = [p for p in library.problems_named(world.id) if p.severity != "hint"]
     scenario.read_scenario(world.file.parent, problems)
     outcome.name, outcome.lore_entries = world.name, len(world.entries)
     outcome.warnings += [*library.describe(problems), Text("scenario.imported", id=world.id)]
