@@ -423,7 +423,7 @@ async def test_a_failed_whisper_to_the_cast_holds_up_no_tick(home, company, game
     for command in ("use ida", "cast add joy", "sim start manor"):
         await game.rp(command)
     model.will(HttpError(400))
-    await game.rp("whisper joy psst", LIN, PRIVATE)
+    await game.rp("whisper joy psst", LIN)
     assert (await game.say("Ida, I knock."))[-1] == "Prose 1."
 
 
