@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from bot.play.rewinding import walking
 from tests.harness import LIN, PRIVATE
 from tests.proposals import PROSE, change, event, evidence, finalized, proposal, trust
 
@@ -226,3 +227,63 @@ async def test_an_older_turn_can_be_repaired_but_not_over_newer_facts(propose, g
     assert "changed since that turn" in await game.rp(f"turn repair 1 {late}")
     assert "(/rp turn repair): 2" in await game.rp("status")
     assert "castle" in await game.rp("state show")
+
+
+async def test_a_change_that_already_waits_is_not_put_to_review_again(propose, game):
+    assert "Waiting for a moderator: 1" in await propose(trust(), trust())
+    assert await propose(trust()) == PROSE
+    assert "2. [high] trust bob: — → 0.5" in await propose(trust(), trust(0.5))
+    assert "Waiting for a moderator: 2" in await game.rp("review list")
+    assert "refused 0" in await game.rp("status")
+    await game.rp("review reject 1")
+    assert "3. [high] trust bob: — → 0.3" in await propose(trust())
+
+
+async def test_an_item_that_no_longer_applies_does_not_hold_back_a_new_one(propose, game):
+    await propose(trust())
+    await game.rp('state set {"path": "/relationship/bob/trust", "value": 0.9}')
+    assert "2. [high] trust bob: 0.9 → 0.3" in await propose(trust())
+    assert "Accepted" in await game.rp("review accept 2")
+
+
+async def test_a_second_potion_is_no_repeat(propose, game):
+    await propose()
+    await game.rp('state set {"path": "/inventory/bag", "value": ["rope"]}')
+    for _ in range(2):
+        await propose(change("inventory.bag", "potion", op="add", confidence=0.6))
+    await game.rp("review accept all --yes")
+    assert '["rope", "potion", "potion"]' in await game.rp("state show")
+
+
+async def test_a_retry_proposes_afresh_what_its_discarded_reply_had(propose, game, model):
+    await propose(trust())
+    model.will(finalized(trust()))
+    await game.rp("retry")
+    assert "Waiting for a moderator: 1" in await game.rp("review list")
+
+
+async def test_a_neglected_queue_is_listed_and_numbered_within_bounds(propose, game):
+    for turn in range(11):
+        notice = await propose(*goals(*(f"g{turn}x{n}" for n in range(20))))
+    assert "220. [medium] goals g10x19" in notice
+    assert "No item is" in await game.rp("review accept 20")
+    assert "goals g1x0" in await game.rp("review accept 21")
+    listed = await game.rp("review list")
+    assert "moderator: 219" in listed and "169 newer" in listed and listed.count("[medium]") == 50
+
+
+async def test_an_id_is_found_however_far_back_it_is(propose, game, monkeypatch):
+    monkeypatch.setattr(walking, "_ENTRIES_A_TRANSACTION", 2)
+    await propose()
+    ids = [(await game.rp(f'event add {{"summary": "{n}"}}')).split()[-1] for n in range(5)]
+    assert "rev 6" in await game.rp(f'memory add {{"summary": "x", "eventId": "{ids[0]}"}}')
+    assert "Events: 5, memories: 1, repeats left out: 0" in await game.rp("story archive")
+
+
+async def test_a_persona_who_joined_after_a_checkpoint_has_not_been_edited(propose, game):
+    await propose()
+    await game.rp("story checkpoint")
+    await game.rp("cast add mira")
+    assert "edited since" not in await game.rp("status")
+    await game.rp("library edit ann prompt A miller.")
+    assert "edited since: persona:ann" in await game.rp("status")

@@ -82,6 +82,11 @@ async def test_a_fork_gets_a_thread_and_edits_reach_both_stories(discord, tavern
         thread.parent is tavern and "goes on here" in (await discord.next_message(thread)).content
     )
 
+    listed = await discord.slash(tavern, discord.moderator, "rp story list")
+    assert "↳ What if · ann" in listed.text
+    resumed = await discord.slash(tavern, discord.moderator, "rp story resume", "what if")
+    assert "in its own thread" in resumed.text
+
     await discord.edit(kept, "the door is blue")
     await discord.delete(gone)
     await sheet(discord, tavern)

@@ -2,19 +2,25 @@
 
 import re
 
+from pydantic import PositiveInt
 from sqlalchemy import Connection
 
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
+from bot.commands.paging import from_the_end
 from bot.commands.story import Title
 from bot.i18n import Text, UserError
 from bot.play.facts import describe
-from bot.storage import branches, ledger
+from bot.storage import branches, forks, ledger
 from bot.storage.ledger import Listed, Story
 from bot.text.clean import one_line
 from bot.text.words import fold
 
-_MOST_LISTED = 30
-_POINT = re.compile(r"(?:(?:(before|之前)|at)(?: |$))?(?:([0-9]{1,9})(?: |$))?(.*)", re.IGNORECASE)
+_STORIES_ON_A_PAGE = 30
+_POINT = re.compile(r"(?:(before|之前)(?: |$))?(?:(?:at )?([0-9]{1,9})(?: |$))?(.*)", re.IGNORECASE)
+
+
+class PageNumber(Arguments):
+    page: PositiveInt = 1
 
 
 class Which(Arguments):
@@ -26,25 +32,23 @@ class Point(Arguments):
 
 
 @command("story list", "故事 列表", Who.MODERATOR, Visibility.QUIET)
-async def list_stories(context: Context, _: Arguments) -> Answer:
-    table = context.table
-    if not (found := await table.services.database.run(ledger.in_channel, table.place.channel)):
+async def list_stories(context: Context, arguments: PageNumber) -> Answer:
+    """The first page has the newest. A fork in a thread follows the story that it came from."""
+    place, database = context.table.place, context.table.services.database
+    if not (found := await database.run(ledger.in_channel, place.channel)):
         raise UserError("play.nobody_here")
-    lines = [
-        Text(
-            "branch.story",
-            number=number,
-            title=_title(item),
-            lead=item.lead or "—",
-            id=item.id,
-            parent=Text("branch.parent", id=item.parent, place=item.parent_seq)
-            if item.parent
-            else "",
-            current=Text("branch.current") if table.story and table.story.id == item.id else "",
-        )
-        for number, item in list(enumerate(found, 1))[-_MOST_LISTED:]
-    ]
-    return Answer([*lines, Text("branch.how_to_resume")])
+    forked: dict[str | None, list[Listed]] = {}
+    for story in await database.run(forks.from_channel, place):
+        forked.setdefault(story.parent, []).append(story)
+    rows: list[Text] = []
+    for number, story in enumerate(found, 1):
+        rows.append(_row(context, story, number))
+        rows += [_row(context, fork, None) for fork in forked.get(story.id, ())]
+    page = from_the_end(len(rows), arguments.page, _STORIES_ON_A_PAGE)
+    earlier = [Text("branch.earlier_stories", page=page.number + 1, pages=page.of)] * bool(
+        page.start
+    )
+    return Answer([*earlier, *rows[page.start : page.end], Text("branch.how_to_resume")])
 
 
 @command("story resume", "故事 恢复", Who.MODERATOR)
@@ -53,6 +57,10 @@ async def resume(context: Context, arguments: Which) -> Answer:
     found = await table.services.database.run(ledger.in_channel, table.place.channel)
     matching = [item for n, item in enumerate(found, 1) if wanted in (str(n), item.id)]
     matching = matching or [item for item in found if fold(item.title) == wanted]
+    if not matching:
+        elsewhere = await table.services.database.run(forks.from_channel, table.place)
+        if fork := next((f for f in elsewhere if wanted in (f.id, fold(f.title))), None):
+            raise UserError("branch.played_elsewhere", title=_title(fork))
     if len(matching) != 1:
         key = "branch.ambiguous_story" if matching else "branch.no_story"
         raise UserError(key, story=describe.safe(arguments.story, 60))
@@ -112,6 +120,22 @@ async def _continue_here(context: Context, story: Story, path: list[int], title:
     story_id = await table.services.database.run(branches.copy, story, path, table.place, title)
     await table.resume_story(story_id, on_display=path[-1] == story.head)
     return Answer(Text("branch.copied", title=describe.safe(title), place=path[-1]))
+
+
+def _row(context: Context, story: Listed, number: int | None) -> Text:
+    """One that is played in another channel has no number, as it cannot be resumed here."""
+    current = context.table.story
+    return Text(
+        "branch.story" if number else "branch.story_elsewhere",
+        number=number,
+        title=_title(story),
+        lead=story.lead or "—",
+        id=story.id,
+        parent=Text("branch.parent", id=story.parent, place=story.parent_seq)
+        if story.parent
+        else "",
+        current=Text("branch.current") if current and current.id == story.id else "",
+    )
 
 
 def _title(story: Listed) -> object:

@@ -52,11 +52,18 @@ class Description(Arguments):
     description: str = ""
 
 
-def member(table: Table, query: str) -> Persona | None:
+def find_member(table: Table, query: str) -> Persona | None:
     """By id, or else by name or nickname."""
     cast = [table.persona(persona) for persona in table.current.view.cast.seats]
     named = (p for p in cast if fold(query) in map(fold, (p.name, *p.nicknames)))
     return next((p for p in cast if fold(p.id) == fold(query)), None) or next(named, None)
+
+
+def member(table: Table, query: str) -> Persona:
+    if persona := find_member(table, query):
+        return persona
+    ids = tuple(table.current.view.cast.seats)
+    raise UserError("cast.no_member", name=one_line(query, 60), ids=ids)
 
 
 def player_name(context: Context) -> str:
@@ -81,7 +88,7 @@ async def add(context: Context, arguments: Newcomer) -> Answer:
 
 @command("cast remove", "阵容 移除", Who.MODERATOR)
 async def remove(context: Context, arguments: Member) -> Answer:
-    persona = _member(context, arguments.persona)
+    persona = member(context.table, arguments.persona)
     if len(context.table.current.view.cast.seats) == 1:
         raise UserError("cast.last_one", name=persona.name)
     return await _seat(context, persona, "removed")
@@ -89,12 +96,12 @@ async def remove(context: Context, arguments: Member) -> Answer:
 
 @command("cast away", "阵容 离场", Who.MODERATOR)
 async def away(context: Context, arguments: Member) -> Answer:
-    return await _seat(context, _member(context, arguments.persona), "away")
+    return await _seat(context, member(context.table, arguments.persona), "away")
 
 
 @command("cast back", "阵容 回场", Who.MODERATOR)
 async def back(context: Context, arguments: Member) -> Answer:
-    return await _seat(context, _member(context, arguments.persona), "present")
+    return await _seat(context, member(context.table, arguments.persona), "present")
 
 
 @command("cast list", "阵容 列表", Who.MODERATOR, Visibility.QUIET, ("cast", "阵容"))
@@ -131,13 +138,6 @@ async def describe_self(context: Context, arguments: Description) -> Answer:
     character = context.table.current.view.characters.get(context.person.id)
     text = character.description if character else ""
     return Answer(Text("cast.described" if text else "cast.undescribed"), text)
-
-
-def _member(context: Context, query: str) -> Persona:
-    if persona := member(context.table, query):
-        return persona
-    ids = tuple(context.table.current.view.cast.seats)
-    raise UserError("cast.no_member", name=one_line(query, 60), ids=ids)
 
 
 async def _seat(context: Context, persona: Persona, status: Status) -> Answer:

@@ -14,6 +14,9 @@ from bot.i18n import Language, Text
 from bot.library.catalog import Library
 from bot.play.stage import Stage
 from bot.play.table import Table
+from bot.text.words import fold
+
+_MOST_SUGGESTIONS = 25  # Discord shows no more.
 
 
 class Who(enum.Enum):
@@ -43,6 +46,7 @@ class Context:
     table: Table
     person: Person
     language: Language
+    typed: bool = False  # As one line, so the arguments were told apart only by spaces.
 
     @property
     def library(self) -> Library:
@@ -91,7 +95,10 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Suggest:
-    """Marks an argument that can be completed, given the arguments before it."""
+    """Marks an argument that can be completed, given the arguments before it.
+
+    The source is called on another thread, with the table open.
+    """
 
     source: Callable[[Context, Mapping[str, str]], Iterable[Suggestion]]
 
@@ -112,6 +119,16 @@ class Parameter:
     def usage(self) -> str:
         shown = "|".join(self.choices) or self.name
         return f"<{shown}>" if self.required else f"[{shown}]"
+
+    def complete(self, context: Context | None, values: Mapping[str, str]) -> list[Suggestion]:
+        """One who may not use the command has no context, and gets only the fixed choices."""
+        offered = [Suggestion(choice) for choice in self.choices]
+        if self.suggest and context:
+            offered += self.suggest.source(context, values)
+        typed = fold(values.get(self.name, ""))
+        matching = [item for item in offered if typed in fold(f"{item.value} {item.label}")]
+        matching.sort(key=lambda item: not fold(item.value).startswith(typed))
+        return matching[:_MOST_SUGGESTIONS]
 
 
 Handler = Callable[[Context, Any], Awaitable[Answer | Later]]

@@ -1,5 +1,6 @@
 """Running commands for a platform: permission, arguments, and errors put into words."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -29,9 +30,6 @@ from bot.storage import channels, lookups
 from bot.storage.cards import Card
 from bot.storage.database import StorageError
 from bot.text.clean import clean
-from bot.text.words import fold
-
-MAX_SUGGESTIONS = 25
 
 
 @dataclass(frozen=True)
@@ -39,6 +37,7 @@ class Caller:
     place: Place
     person: Person
     prefers_chinese: bool = False
+    typing: bool = False  # Rather than filling in a slash command's options.
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,8 @@ class Dispatcher:
         text, quote = clean(message.typed), message.quote
         if parser.is_command(text):
             if not message.author.bot:
-                caller = Caller(message.place, message.author, parser.is_in_chinese(text))
+                chinese = parser.is_in_chinese(text)
+                caller = Caller(message.place, message.author, chinese, typing=True)
                 await self._run(
                     caller,
                     lambda c: _execute(c, parser.parse(text, message.upload)),
@@ -107,10 +107,8 @@ class Dispatcher:
             if await services.database.run(lookups.is_elsewhere, caller.place):
                 raise UserError("manners.not_this_server")
         except UserError as error:
-            (answer, visibility), language = (
-                _failure(error, caller.place),
-                services.settings.language,
-            )
+            answer, visibility = _failure(error, caller.place)
+            language = services.settings.language
             await respond(Response(render(answer.text, language), "", visibility, language))
             return
         await self._run(caller, partial(_pressed, command), respond)
@@ -129,16 +127,13 @@ class Dispatcher:
     ) -> list[Suggestion]:
         """Completions for the argument `name`, as typed so far in `values`."""
         parameter = next(p for p in command.parameters if p.name == name)
-        offered = [Suggestion(choice) for choice in parameter.choices]
         if not self.stage.services.meter.allows(caller.place, caller.person.id):
             return []
         async with self.stage.at(caller.place) as table:
-            if parameter.suggest and _allowed(table, caller.person, command):
-                offered += parameter.suggest.source(self._context(table, caller), values)
-        typed = fold(values.get(name, ""))
-        matching = [item for item in offered if typed in fold(f"{item.value} {item.label}")]
-        matching.sort(key=lambda item: not fold(item.value).startswith(typed))
-        return matching[:MAX_SUGGESTIONS]
+            allowed = _allowed(table, caller.person, command)
+            context = self._context(table, caller) if allowed else None
+            # The first completion may have to read every card, or a whole book.
+            return await asyncio.to_thread(parameter.complete, context, values)
 
     async def _run(
         self,
@@ -201,7 +196,8 @@ class Dispatcher:
                 await answer.afterwards(was_sent)
 
     def _context(self, table: Table, caller: Caller) -> Context:
-        return Context(self.stage, table, caller.person, table.language_for(caller.prefers_chinese))
+        language = table.language_for(caller.prefers_chinese)
+        return Context(self.stage, table, caller.person, language, caller.typing)
 
     async def _is_new(self, table: Table, event_id: str) -> bool:
         database = self.stage.services.database
@@ -248,7 +244,8 @@ async def _pressed(command: str, context: Context) -> _Result:
 async def _decide(card: Card, accept: bool, number: str | None, context: Context) -> _Result:
     """The card is its own preview, so nothing more is asked."""
     if not context.table.is_moderator(context.person):
-        raise UserError("command.moderators_only", path="review")
+        path = (review.accept if accept else review.reject).path
+        raise UserError("command.moderators_only", path=path)
     if not (chosen := [item for n, item in card.reviews.items() if number in (None, str(n))]):
         raise UserError(
             "review.unknown" if str(number).isdecimal() else "review.surplus", ref=number

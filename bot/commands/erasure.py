@@ -4,16 +4,7 @@ import re
 from functools import partial
 
 from bot.chat import Action
-from bot.commands.command import (
-    Answer,
-    Arguments,
-    Command,
-    Context,
-    Later,
-    Visibility,
-    Who,
-    command,
-)
+from bot.commands.command import Answer, Arguments, Context, Later, Visibility, Who, command
 from bot.i18n import Text, UserError
 from bot.play.erasure import erase
 from bot.play.facts import describe
@@ -76,6 +67,3 @@ async def _erase(context: Context, player: str, server: str | None) -> Answer:
     services = context.table.services
     done = await erase(services.database, services.recall, player, server, context.stage)
     return Answer(Text("erasure.done", messages=done.messages, stories=done.stories))
-
-
-COMMANDS: tuple[Command, ...] = (forget, erase_player)

@@ -1,5 +1,6 @@
 """Showing where a story stands, and what the model is really sent."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -69,7 +70,7 @@ async def inspect(context: Context, arguments: Subject) -> Answer:
     prompt = table.last_prompt or await request(table, table.scene())
     which = Text("command.last_request" if table.last_prompt else "command.next_request")
     if arguments.what == "world":
-        return lore_trace.report(prompt, which, arguments.entry)
+        return await asyncio.to_thread(lore_trace.report, prompt, which, arguments.entry)
     if arguments.what == "all":
         limit = table.scene().model.prompt_tokens
         heading = Text("command.inspect_all", which=which, size=prompt.size, limit=limit)

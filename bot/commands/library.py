@@ -15,7 +15,8 @@ from bot.commands.command import (
     Who,
     command,
 )
-from bot.i18n import Text
+from bot.i18n import Language, Text
+from bot.library.catalog import Library
 from bot.library.examples import copy_examples, example_files
 from bot.library.persona import Persona
 from bot.library.validate import validate
@@ -51,18 +52,13 @@ class AssetId(Arguments):
 @command("list", "列表", Who.ANYONE, Visibility.QUIET)
 async def list_personas(context: Context, arguments: Search) -> Answer:
     """`p2` after the search, or alone, is its second page."""
-    words = fold(arguments.search).split()
-    personas = await asyncio.to_thread(context.library.personas, context.language)
-    found, page = _matching(personas, words), 1
+    words, page = fold(arguments.search).split(), 1
     if paging := re.fullmatch(r"(?:p|页)([1-9][0-9]{0,5})", words[-1] if words else ""):
         words, page = words[:-1], int(paging[1])
-        found = _matching(personas, words)
-    if len(found) <= (page - 1) * _MOST_LINES:
+    found = await asyncio.to_thread(_matching, context.library, context.language, words)
+    if not (shown := found[(page - 1) * _MOST_LINES : page * _MOST_LINES]):
         return Answer(Text("command.no_match", search=one_line(arguments.search, 40)))
-    shown, left_out = (
-        found[(page - 1) * _MOST_LINES :][:_MOST_LINES],
-        len(found) - page * _MOST_LINES,
-    )
+    left_out = len(found) - page * _MOST_LINES
     following = one_line(" ".join([*words, f"p{page + 1}"]), 60)
     more = [Text("tavern.more_personas", count=left_out, words=following)] if left_out > 0 else []
     return Answer([Text("command.personas"), *map(_summary, shown), *more])
@@ -73,15 +69,18 @@ async def list_personas(context: Context, arguments: Search) -> Answer:
 )
 async def init(context: Context, _: Arguments) -> Answer:
     """Only the operator, at the terminal, writes to the home."""
-    library = context.library
-    if context.table.platform.capabilities.local_files:
+    library, to_home = context.library, context.table.platform.capabilities.local_files
+    if to_home:
         copied = await asyncio.to_thread(copy_examples, context.table.services.library)
     else:
-        if files := await asyncio.to_thread(example_files, library):
-            await library.store.save(files)
-            await asyncio.to_thread(library.reload, own_only=True)
+        async with library.writing:
+            if files := await asyncio.to_thread(example_files, library):
+                await library.store.save(files)
+                await asyncio.to_thread(library.reload, own_only=True)
         copied = sorted({"/".join(name.split("/")[:2]) for name in files})
-    return Answer(Text("command.copied", files=copied) if copied else Text("command.none_copied"))
+    if not copied:
+        return Answer(Text("command.none_copied"))
+    return Answer(Text("command.copied" if to_home else "command.copied_to_server", files=copied))
 
 
 @command("library reload", "库 重载", Who.MODERATOR, Visibility.QUIET, ("reload", "重载"))
@@ -104,11 +103,15 @@ async def check(context: Context, arguments: AssetId) -> Answer:
 
 @command("library path", "库 路径", Who.MODERATOR, Visibility.QUIET, ("path", "路径"))
 async def path(context: Context, arguments: AssetId) -> Answer:
-    library = context.library
-    personas = await asyncio.to_thread(library.personas, context.language)
-    assets = [("persona", persona.id, persona.file) for persona in personas]
+    if lines := await asyncio.to_thread(_origins, context.library, context.language, arguments.id):
+        return Answer(_at_most(lines, "command.more_paths"))
+    return Answer(Text("command.no_match", search=one_line(arguments.id, 40)))
+
+
+def _origins(library: Library, language: Language, wanted: str) -> list[Text]:
+    assets = [("persona", persona.id, persona.file) for persona in library.personas(language)]
     assets += [("world", key, file) for key, file in library.world_files().items()]
-    lines = [
+    return [
         Text(
             f"command.{kind}_path",
             id=asset_id,
@@ -118,15 +121,12 @@ async def path(context: Context, arguments: AssetId) -> Answer:
             ),
         )
         for kind, asset_id, file in assets
-        if fold(arguments.id) in fold(asset_id)
+        if fold(wanted) in fold(asset_id)
     ]
-    if not lines:
-        return Answer(Text("command.no_match", search=one_line(arguments.id, 40)))
-    return Answer(_at_most(lines, "command.more_paths"))
 
 
-def _matching(personas: list[Persona], words: list[str]) -> list[Persona]:
-    return [p for p in personas if all(word in p.search_text for word in words)]
+def _matching(library: Library, language: Language, words: list[str]) -> list[Persona]:
+    return [p for p in library.personas(language) if all(word in p.search_text for word in words)]
 
 
 def _summary(persona: Persona) -> str:

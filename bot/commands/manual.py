@@ -1,16 +1,16 @@
 """Writing facts by hand. A moderator's word needs no quote, and no review."""
 
+from collections.abc import AsyncIterator, Callable
 from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
-from sqlalchemy import Connection
 
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
 from bot.commands.json_argument import JsonArgument, ask_for, read_object, refusals_as_errors
 from bot.i18n import Text, UserError
 from bot.play.facts import describe, reviews
-from bot.storage import replay
-from bot.storage.ledger import Story, new_id
+from bot.play.rewinding import walking
+from bot.storage.ledger import new_id
 from bot.story import proposal, state, targets
 from bot.story.audience import OPENLY
 from bot.story.books import gist
@@ -64,8 +64,7 @@ async def correct_state(context: Context, arguments: JsonArgument) -> Answer:
     wanted = _read(_Correction, arguments)
     change = _change(context, wanted)
     if corrects := wanted.corrects_commit_id:
-        if corrects not in {commit.id for commit in await _commits(context)}:
-            raise UserError("state.unknown_id", id=describe.safe(corrects))
+        await _check_id(context, corrects, lambda commit: [commit.id])
     else:
         facts = context.table.scene().view.books.state.at(change.subject, change.path).values()
         if not facts:
@@ -91,9 +90,7 @@ async def add_memory(context: Context, arguments: JsonArgument) -> Answer:
         return ask_for(context, "memory add", '{"summary": "…", "retrievalKeys": ["…"]}', 1, fields)
     wanted, scene = _read(_Memory, arguments), context.table.scene()
     if event_id := wanted.event_id:
-        events = {event.id for commit in await _commits(context) for event in commit.events}
-        if event_id not in events:
-            raise UserError("state.unknown_id", id=describe.safe(event_id))
+        await _check_id(context, event_id, lambda commit: [event.id for event in commit.events])
     with refusals_as_errors():
         owner = targets.subject_named(wanted.subject, scene.persona.id, scene.view.roster)
     keys = tuple(wanted.retrieval_keys)
@@ -112,7 +109,7 @@ async def checkpoint(context: Context, _: Arguments) -> Answer:
 
 @command("story archive", "故事 归档", Who.MODERATOR, shorthands=("archive",))
 async def archive(context: Context, _: Arguments) -> Answer:
-    commits = await _commits(context)
+    commits = [commit async for commit in _commits(context)][::-1]
     events = [event for commit in commits for event in commit.events]
     memories = [memory for commit in commits for memory in commit.memories]
     body = Archived(
@@ -161,14 +158,17 @@ async def _write(
     return Answer(news, visibility=Visibility.SECRET if hidden else None)
 
 
-async def _commits(context: Context) -> list[Commit]:
-    """All of the branch's, oldest first."""
+async def _commits(context: Context) -> AsyncIterator[Commit]:
+    """All of the branch's, newest first."""
+    table, kinds = context.table, ("finalized", "decided", "written")
+    async for entry in walking.backwards(table.services.database, table.current, kinds):
+        commit = getattr(entry.body, "commit", None)
+        if commit and not getattr(entry.body, "skipped", False):
+            yield commit
 
-    def read(connection: Connection, story: Story) -> list[Commit]:
-        found = replay.backwards(
-            connection, story.id, story.head, ("finalized", "decided", "written")
-        )
-        applied = [entry.body for entry in found if not getattr(entry.body, "skipped", False)]
-        return [commit for body in applied[::-1] if (commit := getattr(body, "commit", None))]
 
-    return await context.table.services.database.run(read, context.table.current)
+async def _check_id(context: Context, wanted: str, ids: Callable[[Commit], list[str]]) -> None:
+    async for commit in _commits(context):
+        if wanted in ids(commit):
+            return
+    raise UserError("state.unknown_id", id=describe.safe(wanted))

@@ -3,16 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated
 
-from bot.commands.command import (
-    Answer,
-    Arguments,
-    Command,
-    Context,
-    Suggest,
-    Suggestion,
-    Who,
-    command,
-)
+from bot.commands.command import Answer, Arguments, Context, Suggest, Suggestion, Who, command
 from bot.i18n import Text, UserError
 from bot.play.manners import times
 from bot.settings.values import InvalidValue
@@ -48,6 +39,3 @@ async def pause(context: Context, arguments: Duration) -> Answer:
     table.interrupt()
     context.stage.crew.hush(table)
     return Answer(table.pause_notice)
-
-
-COMMANDS: tuple[Command, ...] = (pause,)

@@ -11,6 +11,7 @@ from bot.commands.command import Answer, Context, Visibility, Who, command
 from bot.commands.json_argument import JsonArgument, ask_for, read_object
 from bot.i18n import Text, UserError
 from bot.play.facts import describe, finalize, reviews
+from bot.play.facts.repeats import without_repeats
 from bot.story.audience import is_open
 from bot.story.entries import Finalized
 from bot.story.proposal import LISTS
@@ -48,9 +49,8 @@ async def _repair(context: Context, turn: Turn, source: str) -> Answer:
     proposal = read_object(source)
     if "quote" in proposal and not proposal.keys() & LISTS:
         proposal = _from_fields(proposal, turn)
-    verdict = finalize.judge(
-        table, turn, proposal, books.state.as_of(books.open_turns[turn.id].revision), by_hand=True
-    )
+    shown = books.state.as_of(books.open_turns[turn.id].revision)
+    verdict = without_repeats(finalize.judge(table, turn, proposal, shown, by_hand=True), books)
     if not (verdict.has_news or verdict.refusals):
         raise UserError("state.empty_repair")
     by = reviews.moderator(context.person)

@@ -29,7 +29,8 @@ from bot.story.records import Change, Durability, Review
 from bot.story.targets import Refused
 from bot.story.validator import parse
 
-BATCH_GATE = 20  # A longer preview would go unread, and a cut one would hide what it approves.
+_MOST_PREVIEWED = 20  # A longer preview would go unread, and a cut one would hide what it approves.
+_MOST_LISTED = 50
 
 
 def _pending(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -74,7 +75,10 @@ async def list_pending(context: Context, _: Arguments) -> Answer:
     table = context.table
     if not (waiting := table.scene().view.books.reviews):
         return Answer(Text("review.none"))
-    lines = notices.listing(table, await reviews.number(table, waiting.values(), afresh=True))
+    oldest = list(waiting.values())[:_MOST_LISTED]
+    lines = notices.listing(table, await reviews.number(table, oldest, afresh=True))
+    if unlisted := len(waiting) - len(oldest):
+        lines.append(Text("review.unlisted", count=unlisted))
     heading = Text("review.heading", count=len(waiting))
     return Answer([heading, *lines, Text("review.how_to_decide", number=1)])
 
@@ -148,9 +152,9 @@ async def _decide(context: Context, chosen: Selection, accept: bool) -> Answer:
     can_ask = table.platform.capabilities.actions
     if unseen_is_fine or (len(items) == 1 and not (can_ask or chosen.yes)):
         return Answer(await decide_all(context, [item.id for item in items], accept))
-    if len(items) > BATCH_GATE:
+    if len(items) > _MOST_PREVIEWED:
         await table.keep(table.memo, memo_key, None)
-        raise UserError("review.too_many", count=len(items), most=BATCH_GATE)
+        raise UserError("review.too_many", count=len(items), most=_MOST_PREVIEWED)
     digests = {item.id: _digest(item) for item in items}
     preview = _Preview(token=new_id(), accept=accept, risk=risk, items=digests)
     await table.keep(table.memo, memo_key, preview.model_dump())

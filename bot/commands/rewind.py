@@ -74,23 +74,24 @@ async def swipe(context: Context, arguments: Sibling) -> Answer:
         if not table.is_moderator(context.person):
             raise UserError("tavern.greeting_not_yours")
         count = len(table.scene().persona.greetings)
+        if count <= 1:
+            raise UserError("tavern.only_greeting")
         wanted = _chosen(word.removeprefix("greeting").strip(), position, count)
         await greetings.swipe(table, wanted - 1, player_name(context))  # It may have been edited.
-    else:
-        turn = await own_turn(table, context.person)
-        count = len(turn.siblings)
-        if (wanted := _chosen(word, turn.position, count)) != turn.position:
-            await moves.swipe(table, turn, turn.siblings[wanted - 1])
+        return Answer(Text("tavern.swiped", number=wanted, count=count), routine=True)
+    turn = await own_turn(table, context.person)
+    if (count := len(turn.siblings)) <= 1:
+        raise UserError("branch.only_reply")
+    if (wanted := _chosen(word, turn.position, count)) != turn.position:
+        await moves.swipe(table, turn, turn.siblings[wanted - 1])
     return Answer(Text("branch.swiped", number=wanted, count=count), routine=True)
 
 
 def _chosen(word: str, position: int, count: int) -> int:
     if word in _STEPS:
-        wanted = (position - 1 + _STEPS[word]) % max(count, 1) + 1
-    elif not (word.isdecimal() and 1 <= (wanted := int(word[:9])) <= count):
+        return (position - 1 + _STEPS[word]) % count + 1
+    if not (word.isdecimal() and 1 <= (wanted := int(word[:9])) <= count):
         raise UserError("branch.no_sibling", count=count)
-    if count <= 1:
-        raise UserError("branch.only_reply")
     return wanted
 
 

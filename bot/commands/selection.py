@@ -52,12 +52,14 @@ def read_selection(text: str) -> Selection:
 def find(table: Table, ref: str) -> Review:
     """By number, by a prefix of its alias, or by id. `#` forces an alias."""
     ref, numbers = fold(ref), reviews.numbers(table)
-    if ref.isdecimal() and len(ref) < 10 and int(ref) in numbers:
-        return reviews.pending(table, numbers[int(ref)])
+    number = int(ref) if ref.isdecimal() and len(ref) < 10 else 0
+    if number in numbers:
+        return reviews.pending(table, numbers[number])
     if re.fullmatch("review-[0-9a-f]{16}", ref):
         return reviews.pending(table, ref)
     prefix, view = ref.removeprefix("#").removeprefix("review-"), table.scene().view
-    if prefix and not (ref.isdecimal() and len(ref) < _SHORTEST_BARE_ALIAS):
+    was_shown = 0 < number < max(numbers, default=0)  # And has since been forgotten.
+    if prefix and not (was_shown or (ref.isdecimal() and len(ref) < _SHORTEST_BARE_ALIAS)):
         for known in (view.books.reviews, view.books.decisions, numbers.values()):
             found = [item for item in known if item.startswith(f"review-{prefix}")]
             if len(found) == 1:

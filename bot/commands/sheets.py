@@ -92,7 +92,8 @@ def status_lines(table: Table) -> list[Text]:
     if books.audit:
         lines += [Text("state.status_last", line=_audit_line(books.audit[-1])), coverage(books)]
     if saved := view.checkpoint:
-        changed = tuple(key for key, now in table.assets().items() if saved.assets.get(key) != now)
+        now = table.assets()
+        changed = tuple(key for key, then in saved.assets.items() if now.get(key, then) != then)
         key = "state.status_assets_changed" if changed else "state.status_checkpoint"
         lines.append(Text(key, revision=saved.revision, assets=changed))
     return [*lines, Text("state.status_damaged", entries=tuple(damaged))] if damaged else lines

@@ -1,5 +1,6 @@
 """Drawing a story's branches, and going to a place in them. A place's number never changes."""
 
+import asyncio
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,11 +8,13 @@ from dataclasses import dataclass
 from sqlalchemy import Connection
 
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
+from bot.commands.paging import from_the_end
 from bot.i18n import Text, UserError
 from bot.play.facts import describe
 from bot.play.rewinding import moves
 from bot.storage import branches, replay
 from bot.storage.branches import Node
+from bot.storage.database import Database
 from bot.storage.ledger import Story
 from bot.text.words import fold
 
@@ -37,7 +40,7 @@ async def tree(context: Context, arguments: Where) -> Answer:
     if not (found := re.fullmatch(r"(page|p|页)? ?([0-9]{1,9})|", fold(arguments.n))):
         raise UserError("branch.no_place", number=describe.safe(arguments.n, 20))
     if found[1] or not found[2]:
-        return Answer(await table.services.database.run(_draw, story, int(found[2] or 1)))
+        return Answer(await _draw(table.services.database, story, int(found[2] or 1)))
     await moves.go(table, int(found[2]))
     view = table.scene().view
     last = describe.excerpt(view, view.history[-1]) if view.history else "—"
@@ -45,16 +48,16 @@ async def tree(context: Context, arguments: Where) -> Answer:
     return Answer(news, visibility=Visibility.PUBLIC)
 
 
-def _draw(connection: Connection, story: Story, page: int) -> list[Text]:
-    rows = list(_rows(branches.outline(connection, story.id), story.head))
-    pages = -(-len(rows) // _ROWS_ON_A_PAGE)
-    end = len(rows) - (min(max(page, 1), pages) - 1) * _ROWS_ON_A_PAGE
-    start = max(0, end - _ROWS_ON_A_PAGE)
+async def _draw(database: Database, story: Story, wanted: int) -> list[Text]:
+    nodes = await database.run(branches.outline, story.id)
+    rows = await asyncio.to_thread(list, _rows(nodes, story.head))
+    page = from_the_end(len(rows), wanted, _ROWS_ON_A_PAGE)
     # Earlier branch points are why one opens the tree, so the first page has the latest of them.
-    earlier = [row for row in rows[:start] if row.aside][-4:] if page <= 1 else []
-    lines = [_line(connection, story, row) for row in earlier]
-    lines += [Text("branch.earlier", page=max(page, 1) + 1, pages=pages)] if start else []
-    lines += [_line(connection, story, row) for row in rows[start:end]]
+    earlier = [row for row in rows[: page.start] if row.aside][-4:] if page.number == 1 else []
+    shown = [*earlier, *rows[page.start : page.end]]
+    lines = await database.run(lambda connection: [_line(connection, story, row) for row in shown])
+    if page.start:
+        lines.insert(len(earlier), Text("branch.earlier", page=page.number + 1, pages=page.of))
     return [*lines, Text("branch.how_to_move")]
 
 

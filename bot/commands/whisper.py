@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
-from bot.commands.cast import cast_choices, member
+from bot.commands.cast import cast_choices, find_member, member
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -25,7 +25,6 @@ from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
 from bot.story.simulation.records import SUBJECT
 from bot.story.view import View
-from bot.text.clean import one_line
 from bot.text.words import is_boundary
 
 _PATIENCE_SECONDS = 600  # Discord takes an answer for fifteen minutes.
@@ -51,9 +50,7 @@ async def _whisper(context: Context, arguments: Whisper) -> Answer:
             if not text:
                 return _last_answer(view, (SUBJECT + subject.id, person.id), subject.id)
             return _spoken(await confiding.confide(context.stage, table, person, subject, text))
-        if not (persona := member(table, arguments.persona)):
-            ids = tuple(view.cast.seats)
-            raise UserError("cast.no_member", name=one_line(arguments.persona, 60), ids=ids)
+        persona = member(table, arguments.persona)
         circle = (persona.id, person.id)
         if not text:
             return _last_answer(view, circle, persona.id)
@@ -73,7 +70,7 @@ async def _whisper(context: Context, arguments: Whisper) -> Answer:
 
 def _addressed(context: Context, table: Table, typed: Whisper) -> Whisper:
     """In a text command the name may have spaces, or none after it. The longest is meant."""
-    if context.table.platform.capabilities.forms:
+    if not context.typed:
         return typed
     whole = f"{typed.persona} {typed.message}"
     for end in range(min(len(whole), _LONGEST_NAME), 0, -1):
@@ -84,7 +81,7 @@ def _addressed(context: Context, table: Table, typed: Whisper) -> Whisper:
 
 
 def _has(table: Table, name: str) -> bool:
-    return bool(member(table, name) or confiding.listener(table, name))
+    return bool(find_member(table, name) or confiding.listener(table, name))
 
 
 async def _table_for(context: Context, typed: Whisper) -> Table:

@@ -86,18 +86,27 @@ moved:
 story:
   en: "{number}. {title} · {lead} · {id}{parent}{current}"
   zh: "{number}. {title} · {lead} · {id}{parent}{current}"
+story_elsewhere:
+  en: "↳ {title} · {lead} · {id}{parent} · in its own thread"
+  zh: "↳ {title} · {lead} · {id}{parent} · 在单独的子区里"
 parent:
   en: " · from {id} at {place}"
   zh: " · 分自 {id} 的 {place}"
 current:
   en: " ← playing"
   zh: " ← 当前"
+earlier_stories:
+  en: "⋮ earlier: /rp story list {page} (of {pages} pages)"
+  zh: "⋮ 更早：/rp story list {page}（共 {pages} 页）"
 how_to_resume:
   en: "/rp story resume <number> goes on with one."
   zh: "用 /rp story resume <序号> 继续其中一个。"
 no_story:
   en: "This channel has no story “{story}”. /rp story list shows them."
   zh: "这里没有“{story}”这个故事。用 /rp story list 查看。"
+played_elsewhere:
+  en: "“{title}” is played in its own thread. Go there to go on with it."
+  zh: "“{title}”在单独的子区里进行，请到那里继续。"
 ambiguous_story:
   en: "Several stories are called “{story}”. Use its number from /rp story list."
   zh: "有多个故事叫“{story}”。请改用 /rp story list 里的序号。"

@@ -58,6 +58,9 @@ more_paths:
 copied:
   en: "Copied into the home folder, where the operator can edit them:\n{files}\nThis starts nothing: /rp use <persona> does."
   zh: "已复制到主目录，运行者可以直接修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
+copied_to_server:
+  en: "Copied into this server's library, where /rp library edit changes them:\n{files}\nThis starts nothing: /rp use <persona> does."
+  zh: "已复制到本服务器的库，可用 /rp library edit 修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
 none_copied:
   en: "The library already has the examples, so nothing was changed."
   zh: "库里已经有这些示例，未作改动。"

@@ -191,6 +191,9 @@ argument_text:
 argument_story:
   en: "Its number, title or id"
   zh: "故事的序号、标题或 id"
+argument_page:
+  en: "1 has the newest"
+  zh: "页码，第 1 页是最新的"
 argument_where:
   en: "A number from /rp tree, or “before” and one; then a title"
   zh: "/rp tree 里的编号，前面可加 before；后面可写标题"

@@ -19,6 +19,9 @@ linked:
 heading:
   en: "⚠ Waiting for a moderator: {count}"
   zh: "⚠ {count} 项等待管理员确认"
+unlisted:
+  en: "…and {count} newer, which are listed once these are decided."
+  zh: "……还有 {count} 项较新的，处理完以上各项后会列出。"
 how_to_decide:
   en: "Decide with /rp review accept {number} or /rp review reject {number}; “all” takes every item."
   zh: "用 /rp 同意 {number} 或 /rp 拒绝 {number} 决定；写“全部”可批量处理。"

@@ -2,6 +2,12 @@
 greetings:
   en: "She has {count} greetings: /rp swipe shows the next, until the first turn."
   zh: "她有 {count} 条开场白：在第一回合之前，可用 /rp 切换 换下一条。"
+swiped:
+  en: "Greeting {number} of {count}."
+  zh: "第 {number} 条开场白，共 {count} 条。"
+only_greeting:
+  en: "She has only one greeting. /rp library edit can add another, as greeting2."
+  zh: "她只有一条开场白。可用 /rp library edit 添加，字段写 greeting2。"
 more_personas:
   en: "…and {count} more. Search with /rp list <words>, or see the next page: /rp list {words}"
   zh: "……还有 {count} 个。可用 /rp 列表 <关键词> 搜索，或查看下一页：/rp 列表 {words}"

@@ -5,6 +5,7 @@ from pydantic import JsonValue
 from bot.i18n import Text
 from bot.library.persona import Persona
 from bot.play.facts import notices, reviews
+from bot.play.facts.repeats import without_repeats
 from bot.play.table import Table
 from bot.play.writer import Written
 from bot.storage import replay
@@ -70,6 +71,7 @@ async def settle(
     by: Moderator | None = None,
 ) -> Finalized:
     books = table.scene().view.books
+    verdict = without_repeats(verdict, books)
     result = result_of(books, turn, verdict, source, attempt, by)
     numbered = await reviews.number(table, verdict.reviews, afresh=not books.reviews)
     quiet = source == "repair" or not is_open(turn.audience)

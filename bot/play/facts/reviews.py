@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from pydantic import JsonValue
-
 from bot.chat import Person
 from bot.i18n import Text, UserError
 from bot.play.facts import describe, notices
@@ -15,6 +13,7 @@ from bot.story.records import Change, Moderator, Review, alias_of
 from bot.text.clean import one_line
 
 _NUMBERS = "numbers"
+_MOST_NUMBERS = 200  # They start again only once nothing waits, which may be never.
 
 
 def moderator(person: Person) -> Moderator:
@@ -24,16 +23,17 @@ def moderator(person: Person) -> Moderator:
 def numbers(table: Table) -> dict[int, str]:
     """As the latest list, and the notices since it, showed them."""
     stored = table.memo.values.get(_NUMBERS)
-    return {n: str(item) for n, item in enumerate(stored, 1)} if isinstance(stored, list) else {}
+    return {int(n): str(item) for n, item in stored.items()} if isinstance(stored, dict) else {}
 
 
 async def number(table: Table, reviews: Iterable[Review], afresh: bool) -> dict[int, Review]:
     """Gives them the next numbers, or starts again from 1."""
-    earlier = [] if afresh else list(numbers(table).values())
-    numbered = dict(enumerate(reviews, len(earlier) + 1))
+    earlier = {} if afresh else numbers(table)
+    numbered = dict(enumerate(reviews, max(earlier, default=0) + 1))
     if numbered:
-        ids: list[JsonValue] = [*earlier, *(review.id for review in numbered.values())]
-        await table.keep(table.memo, _NUMBERS, ids)
+        ids = earlier | {n: review.id for n, review in numbered.items()}
+        newest = sorted(ids)[-_MOST_NUMBERS:]
+        await table.keep(table.memo, _NUMBERS, {str(n): ids[n] for n in newest})
     return numbered
 
 

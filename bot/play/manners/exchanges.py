@@ -27,7 +27,7 @@ class Exchanges:
         """Notes a call. Once it is False, it stays so until the account has been quiet a while."""
         run, now = self._runs.setdefault(account, _Run()), ledger.now()
         if run.ended_at is not None:
-            run.length *= now - run.ended_at < _PROMPT_MS
+            run.length = run.length if now - run.ended_at < _PROMPT_MS else 0
         elif run.answered_at is not None:
             run.length = run.length + 1 if now - run.answered_at < _PROMPT_MS else 0
         run.answered_at, run.ended_at = None, now if run.length >= MOST_IN_A_ROW else None

@@ -57,6 +57,7 @@ async def _hear_original(table: Table, original: Original) -> None:
         said = await _counted_once(table, original, said)
         original.entry = await hearing.take(table, message, said)
         if original.entry in table.current.view.waiting and not in_simulation:
+            table.reposts.keep_only(table.current.view.waiting)
             table.reposts.hold(original)
 
 

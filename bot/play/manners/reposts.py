@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -75,6 +75,10 @@ class Reposts:
     def release(self, original: Original) -> None:
         self.held.pop(original.entry, None)
         self._change.set()
+
+    def keep_only(self, waiting: Container[str]) -> None:
+        """A message that was taken back, or left behind by a move, has no turn to settle it."""
+        self.held = {entry: original for entry, original in self.held.items() if entry in waiting}
 
     def note_deletion(self, message_id: str) -> None:
         if original := self._recent.get(message_id):

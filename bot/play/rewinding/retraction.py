@@ -1,16 +1,15 @@
 """What follows when a player edits or deletes a message."""
 
-from itertools import takewhile
-
-from sqlalchemy import Connection
-
 from bot.i18n import Text
 from bot.play.facts import describe, notices
+from bot.play.rewinding import walking
 from bot.play.table import Table
-from bot.storage import replay
+from bot.storage.database import Database
 from bot.storage.ledger import Story
 from bot.story.entries import Decided, Finalized, Replied, Said
 from bot.story.view import Edit
+
+_KINDS = ("said", "replied", "finalized", "decided")
 
 
 async def apply(table: Table, entry_id: str, edit: Edit) -> None:
@@ -29,20 +28,22 @@ async def warn_moderators(table: Table, entry_id: str, edit: Edit) -> None:
     """If anything on the current branch quotes words that the message no longer has."""
     assert table.story
     view = table.story.view
-    speaker, revisions = await table.services.database.run(_undermined, table.story, entry_id, edit)
+    speaker, revisions = await _undermined(table.services.database, table.story, entry_id, edit)
     if revisions:
         key = "branch.evidence_edited" if edit.text else "branch.evidence_deleted"
         text = Text(key, name=describe.name(view, speaker), revisions=tuple(revisions))
         await table.record(letters=[notices.for_moderators(table, text)])
 
 
-def _undermined(
-    connection: Connection, story: Story, entry_id: str, edit: Edit
+async def _undermined(
+    database: Database, story: Story, entry_id: str, edit: Edit
 ) -> tuple[str, list[str]]:
     """Who said it, and the commits and reviews that quote words which it no longer has."""
-    kinds = ("said", "replied", "finalized", "decided")
-    branch = replay.backwards(connection, story.id, story.head, kinds)
-    entries = list(takewhile(lambda entry: entry.at >= edit.said_at, branch))
+    entries = []
+    async for entry in walking.backwards(database, story, _KINDS):
+        if entry.at < edit.said_at:
+            break
+        entries.append(entry)
     if not isinstance(said := next((e.body for e in entries if e.id == entry_id), None), Said):
         return "", []
     turns = {e.id for e in entries if isinstance(e.body, Replied) and entry_id in e.body.answers}

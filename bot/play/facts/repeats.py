@@ -1,0 +1,46 @@
+"""A model is not shown what waits for review, and so proposes it again, turn after turn."""
+
+import dataclasses
+from collections.abc import Hashable
+
+from bot.story.books import Books
+from bot.story.hashing import canonical
+from bot.story.records import Change, Review
+from bot.story.state import State, segments
+from bot.story.validator import Verdict
+
+
+def without_repeats(verdict: Verdict, books: Books) -> Verdict:
+    """Less the changes that already wait, and that a moderator could still accept."""
+    state, paths = books.state, {getattr(review.item, "path", "") for review in verdict.reviews}
+    waiting = {
+        _request(review, state)
+        for review in books.reviews.values()
+        if isinstance(review.item, Change)
+        and review.item.path in paths
+        and not state.conflict(review.item)
+    }
+    fresh, repeated = [], set()
+    for review in verdict.reviews:
+        if (request := _request(review, state)) in waiting:
+            repeated.add(review.alias)
+        else:
+            fresh.append(review)
+            waiting.add(request)
+    issues = [i for i in verdict.issues if not (i.kind == "review" and i.detail in repeated)]
+    return dataclasses.replace(verdict, reviews=fresh, issues=issues)
+
+
+def _request(review: Review, state: State) -> Hashable:
+    """Equal for two items of which accepting either would do."""
+    change = review.item
+    if not isinstance(change, Change) or _is_counted(change, state):
+        return review.id
+    outcome = canonical(state.outcome(change))
+    return change.subject, change.path, outcome, change.durability, review.audience
+
+
+def _is_counted(change: Change, state: State) -> bool:
+    """A second potion is another potion."""
+    is_list = isinstance(state.value(change.subject, change.path), list)
+    return is_list and change.op != "replace" and segments(change.path)[0] == "inventory"
