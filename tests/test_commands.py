@@ -1,18 +1,23 @@
 """The registry, the text parser and the translations."""
 
+import asyncio
 import re
 import string
+import threading
 from pathlib import Path
 
 import pytest
 
 import bot
+from bot.chat import Capabilities
 from bot.commands import parser, reference
 from bot.commands.command import Who
-from bot.commands.registry import COMMANDS
+from bot.commands.dispatcher import Caller, Dispatcher
+from bot.commands.registry import BY_PATH, COMMANDS
 from bot.i18n import catalog
+from bot.library import cards, shelf
 from bot.platforms.discord import slash
-from tests.harness import CELLAR, LIN
+from tests.harness import CELLAR, GM, LIN, TAVERN
 from tests.rig.discord import command_limits
 
 SOURCE = Path(bot.__file__).parent
@@ -56,6 +61,10 @@ def test_other_commands_are_not_ours():
         ("settings set answerall maybe", "Write true or false"),
         ("settings set timezon UTC", "Did you mean “timeZone”?"),
         ("settings set timeZone ../etc", "IANA"),
+        ("settings set speakers 99", "not changed. Write a whole number from 1 to 10."),
+        ("story pause soon", "Nothing was paused. Write a length of time"),
+        ("story list 0", "not a valid value for “page”"),
+        ("library edit saltmarch new", "needs keys and text"),
     ],
 )
 async def test_a_mistake_gets_its_fix(game, command, expected):
@@ -89,7 +98,7 @@ def test_the_slash_tree_is_within_discords_limits():
 @pytest.mark.parametrize("area", AREAS)
 def test_every_text_has_both_languages_with_the_same_blanks(area):
     def blanks(text):
-        return {name for _, name, _, _ in string.Formatter().parse(text) if name} - {"alias"}
+        return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
     for key, texts in catalog(area).items():
         assert blanks(texts["en"]) == blanks(texts["zh"]), key
@@ -99,6 +108,74 @@ def test_every_key_in_the_source_has_a_text():
     source = "".join(path.read_text("utf-8") for path in SOURCE.rglob("*.py"))
     used = set(re.findall(rf'"({"|".join(AREAS)})\.(?!safetensors)(\w+)"', source))
     assert used and [key for key in used if key[1] not in catalog(key[0])] == []
+
+
+@pytest.mark.parametrize("area", AREAS)
+def test_both_languages_name_the_same_commands_and_those_exist(area):
+    def named(text):
+        mentions = re.findall(r"/rp (?!and |review \{)\w+(?: \w+)?", text)
+        return {parser.find_command(mention)[0].path for mention in mentions}
+
+    for key, texts in catalog(area).items():
+        assert named(texts["en"]) == named(texts["zh"]), key
+        # Discord has no short forms.
+        assert all(f"/rp {path}" in texts["en"] for path in named(texts["en"])), key
+
+
+async def test_one_who_types_chinese_is_told_the_chinese_commands(game):
+    assert "/rp 使用 <角色>" in await game.rp("状态")
+    assert "/rp 故事 新建 [title] — " in await game.rp("帮助")
+    assert "/rp 使用 <角色>" not in await game.rp("status")
+
+
+async def test_a_slash_command_is_told_only_of_slash_commands(game):
+    async def respond(response):
+        answers.append(response.text)
+
+    await game.start()
+    answers, caller = [], Caller(TAVERN, GM, prefers_chinese=True)
+    await Dispatcher(game.stage).invoke(caller, parser.parse("/rp help"), respond)
+    assert "/rp story new [title] — 开始一个新故事" in answers[0]
+
+
+async def test_completing_reads_the_cards_off_the_event_loop(home, game, monkeypatch):
+    def load_card(path, problems):
+        readers.add(threading.current_thread())
+        return cards.load_card(path, problems)
+
+    readers = set()
+    monkeypatch.setattr(shelf, "load_card", load_card)
+    home.write("personas/ann.yaml", "name: Annabel\n")
+    await game.start()
+    readers.clear()
+    use, suggest = BY_PATH["use"], Dispatcher(game.stage).suggest
+    found = await suggest(Caller(TAVERN, GM), use, "persona", {"persona": "bel"})
+    assert [item.value for item in found] == ["ann"]
+    assert readers and threading.current_thread() not in readers
+    assert await suggest(Caller(TAVERN, LIN), use, "persona", {"persona": "bel"}) == []
+
+
+async def test_two_channels_editing_one_card_both_keep_their_change(game):
+    await game.start()
+    await asyncio.gather(
+        game.rp("library edit mira nicknames Keeper"),
+        game.rp("library edit mira tags inns", at=CELLAR),
+    )
+    assert "Keeper" in await game.rp("library edit mira nicknames")
+    assert "inns" in await game.rp("library edit mira tags")
+
+
+async def test_the_examples_go_where_the_notice_says(home, game):
+    assert "this server's library" in await game.rp("library init")
+    assert not (home.folder / "personas").exists()
+
+
+async def test_a_typed_whisper_takes_a_name_with_spaces_where_there_are_forms(home, game, model):
+    home.write("personas/marie.yaml", "name: Ann Marie\n")
+    game.capabilities = Capabilities(forms=True)
+    await game.rp("use marie")
+    assert "🤫 Ann Marie" in await game.rp("whisper Ann Marie the key is here")
+    assert "(whispering to you): the key is here" in model.prompt
 
 
 def test_the_reference_page_is_current():

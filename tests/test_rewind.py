@@ -188,7 +188,7 @@ async def test_edits_and_deletions_hold_on_every_branch_and_in_forks(turn, game,
     await game.stage.revise(TAVERN, "asked", "Ann, I leave at once")
     assert await game.say("(no quote is lost)") == []
     await game.stage.revise(TAVERN, "asked", "Ann, I stay")
-    await until(lambda: "Lin edited a message that rev 1 quotes" in game.shown[-1])
+    await until(lambda: "the words quoted by rev 1 are gone" in game.shown[-1])
     await game.start()
     await game.rp("story resume 1")
     model.will(finalized())
@@ -324,3 +324,24 @@ async def test_the_tree_shows_replies_past_later_talk_and_a_fork_needs_no_number
     assert re.search(r"├─ .* B\.", tree) and re.search(r"● .* A\.", tree)
     assert "“What if: Ann”" in await game.rp("story fork before")
     assert "turns: 0" in await game.rp("status")
+
+
+async def test_older_stories_are_on_later_pages(game):
+    await game.rp("use mira")
+    for number in range(2, 33):
+        await game.rp(f"story new Tale {number}")
+    newest, oldest = await game.rp("story list"), await game.rp("story list 2")
+    assert "/rp story list 2 (of 2 pages)" in newest and "\n3. Tale 3 " in newest
+    assert oldest.startswith("1. untitled") and "2. Tale 2 " in oldest and "Tale 3" not in oldest
+
+
+async def test_a_forks_title_may_start_with_at(game):
+    await game.rp("use mira")
+    assert "“At dawn”" in await game.rp("story fork At dawn")
+    assert "“Dusk”, a copy up to place 0" in await game.rp("story fork at 0 Dusk")
+
+
+async def test_a_lone_greeting_cannot_be_swiped(home, game):
+    home.write("personas/bo.yaml", "name: Bo\ngreeting: Hello.\n")
+    await game.rp("use bo")
+    assert "only one greeting" in await game.rp("swipe")

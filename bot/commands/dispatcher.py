@@ -174,10 +174,13 @@ class Dispatcher:
         except Exception as error:
             answer, visibility = _failure(error, caller.place)
         language, was_sent = self._context(table, caller).language, False
+        text = render(answer.text, language)
+        if caller.typing and language == "zh":
+            text = parser.with_chinese_commands(text)
         try:
             await respond(
                 Response(
-                    render(answer.text, language),
+                    text,
                     answer.document,
                     answer.visibility or visibility,
                     language,

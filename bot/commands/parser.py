@@ -6,7 +6,7 @@ from functools import cache
 
 from bot.chat import Upload
 from bot.commands.command import Command, Invocation
-from bot.commands.registry import COMMANDS
+from bot.commands.registry import BY_PATH, COMMANDS
 from bot.i18n import UserError
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
@@ -15,6 +15,7 @@ from bot.text.words import fold, suggestion
 _PREFIX = re.compile(r"\s*[/／](?:(?:rp|ｒｐ)(?![!-~])|角色(?!卡))\s*", re.IGNORECASE)
 _WORD = re.compile(r"(\S*)\s*")
 _VERDICT = re.compile(r"(?:(同意|接受|accept)|拒绝|reject) ?([0-9][0-9 ,、]{0,20}?)?[。.!]*")
+_MENTION = re.compile(rf"/rp ({'|'.join(BY_PATH)})\b", re.ASCII)
 _LONGEST_PATH = 2
 _CHINESE_CHOICES = {
     "角色": "character",
@@ -39,6 +40,11 @@ def is_in_chinese(text: str) -> bool:
     """Whether the command itself, rather than an argument, was typed in Chinese."""
     first_word = next(iter(_PREFIX.sub("", text, 1).split()), "")
     return "角色" in text.split()[0] or not fold(first_word).isascii()
+
+
+def with_chinese_commands(text: str) -> str:
+    """Notices name commands as Discord has them. Where they are typed, the aliases are easier."""
+    return _MENTION.sub(lambda found: f"/rp {BY_PATH[found[1]].alias}", text)
 
 
 def read_verdict(text: str) -> tuple[bool, str | None] | None:

@@ -10,12 +10,11 @@ _INTRODUCTION = """\
 
 On Discord these are slash commands. On QQ and in the terminal they are typed, in English, in
 Chinese or in a short form; `/角色` works for `/rp`. The last argument takes the rest of the line
-as it is, so it needs no quotes.
+as it is, so it needs no quotes. A Chinese answer to a typed command names commands in Chinese.
 
 A moderator is anyone with Manage Messages or the `moderatorRole` on Discord, a group's owner or
 admin on QQ, and anyone in their own private chat. `player` is the last turn's only player, or a
-moderator. Answers marked private are ephemeral on Discord
-and sent to a private chat on QQ.
+moderator. Answers marked private are ephemeral on Discord, and sent to a private chat on QQ.
 
 | Command | Chinese | Short | Who | Does |
 |---|---|---|---|---|

@@ -31,10 +31,8 @@ async def show_help(context: Context, _: Arguments) -> Answer:
     lines: list[object] = [Text("help.intro")]
     for who in Who:
         lines += ["", Text(f"help.for_{who.value}")]
-        for item in COMMANDS:
-            if item.who is who:
-                about = item.description
-                lines.append(Text("help.line", usage=item.usage, alias=item.alias, about=about))
+        theirs = (item for item in COMMANDS if item.who is who)
+        lines += [Text("help.line", usage=item.usage, about=item.description) for item in theirs]
     return Answer(lines)
 
 

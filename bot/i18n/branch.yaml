@@ -54,11 +54,11 @@ withdrawn:
   en: "↩ No longer on the story's current branch: {aliases}"
   zh: "↩ 以下待审项已不在当前分支上：{aliases}"
 evidence_edited:
-  en: "⚠ Moderators: {name} edited a message that {revisions} quotes, and the quote is gone. The facts stand; /rp inspect state shows them, and /rp state correct changes them."
+  en: "⚠ Moderators: {name} edited a message, and the words quoted by {revisions} are gone. The facts stand; /rp inspect state shows them, and /rp state correct changes them."
   zh: "⚠ 请管理员注意：{name} 修改了一条消息，{revisions} 引用的原文已不存在。事实仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
 evidence_deleted:
-  en: "⚠ Moderators: {name} deleted a message that {revisions} quotes. The facts stand; /rp inspect state shows them, and /rp state correct changes them."
-  zh: "⚠ 请管理员注意：{name} 撤回了一条被 {revisions} 引用的消息。事实仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
+  en: "⚠ Moderators: {name} deleted a message that is quoted by {revisions}. The facts stand; /rp inspect state shows them, and /rp state correct changes them."
+  zh: "⚠ 请管理员注意：{name} 删除或撤回了一条被 {revisions} 引用的消息。事实仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
 no_place:
   en: "This story has no place “{number}”. /rp tree shows the numbers."
   zh: "这个故事里没有“{number}”这个位置。用 /rp tree 查看编号。"
@@ -82,7 +82,7 @@ how_to_move:
   zh: "用 /rp tree <编号> 跳转；├─ 表示另一条分支。"
 moved:
   en: "The story is now at {number}, after turn {turn}. Last said: {last}"
-  zh: "故事已回到 {number}，即第 {turn} 回合之后。最后一句：{last}"
+  zh: "故事已跳到位置 {number}，即第 {turn} 回合之后。最后一句：{last}"
 story:
   en: "{number}. {title} · {lead} · {id}{parent}{current}"
   zh: "{number}. {title} · {lead} · {id}{parent}{current}"
@@ -91,7 +91,7 @@ story_elsewhere:
   zh: "↳ {title} · {lead} · {id}{parent} · 在单独的子区里"
 parent:
   en: " · from {id} at {place}"
-  zh: " · 分自 {id} 的 {place}"
+  zh: " · 分自 {id} 的位置 {place}"
 current:
   en: " ← playing"
   zh: " ← 当前"

@@ -18,7 +18,7 @@ too_large:
   en: "Its JSON is larger than {mib} MiB. Split the book into several."
   zh: "JSON 超过 {mib} MiB。请把世界书拆成几本。"
 too_many_entries:
-  en: "A book can have {most} entries. Split it into several, and attach them all to the story."
+  en: "A book can have at most {most} entries. Split it into several, and attach them all to the story."
   zh: "一本世界书最多 {most} 个条目。请拆成几本，再全部附加到故事。"
 text_too_long:
   en: "The card's text, or one entry, is longer than {mib} MiB, which no model can read. Shorten it."
@@ -30,7 +30,7 @@ older_chunk:
   en: "Its ccv3 data is damaged, so the older chara data was used."
   zh: "ccv3 数据已损坏，因此使用了较旧的 chara 数据。"
 skipped_assets:
-  en: "Only the portrait is kept. {count} other assets were skipped: {names}."
+  en: "Only the portrait is kept. Other assets skipped ({count}): {names}."
   zh: "只保留头像。跳过了另外 {count} 个资源：{names}。"
 repaired:
   en: "{field} had the wrong type, and was read as well as it could be."
@@ -42,19 +42,19 @@ linked_world:
   en: "She is linked to the book {id}, which is not in the library yet. Import it under that file name, and she will use it."
   zh: "她关联了世界书 {id}，但库里还没有。以这个文件名导入后，她就会使用它。"
 not_entries:
-  en: "{count} items among the entries have neither keys nor content, and were skipped."
+  en: "Entries skipped, as they have neither keys nor content: {count}."
   zh: "条目中有 {count} 项既没有关键词也没有内容，已跳过。"
 not_enabled:
-  en: "{count} entries do not say that they are enabled, so they are off, as in SillyTavern. Remove “enabled: false” from their files to use them."
+  en: "Entries that are off, as in SillyTavern, because they do not say that they are enabled: {count}. Remove “enabled: false” from their files to use them."
   zh: "有 {count} 个条目没有写明 enabled，因此和 SillyTavern 一样按停用处理。删去其文件里的“enabled: false”即可启用。"
 vectorized:
-  en: "{count} entries are vectorized. Here they fire by their keys alone."
+  en: "Entries that are vectorized: {count}. Here they fire by their keys alone."
   zh: "有 {count} 个向量化条目。在这里它们只靠关键词触发。"
 automation:
-  en: "{count} entries name an automation script, which will not run."
+  en: "Entries that name an automation script, which will not run: {count}."
   zh: "有 {count} 个条目指定了自动化脚本，它们不会运行。"
 bad_patterns:
-  en: "{count} keys look like patterns but are invalid or too large, and are matched as plain text."
+  en: "Keys that look like patterns but are invalid or too large: {count}. They are matched as plain text."
   zh: "有 {count} 个关键词形似正则，但无效或过大，将按普通文本匹配。"
 decorators:
   en: "These decorators have no effect, as in SillyTavern: {names}."
@@ -76,4 +76,4 @@ unknown_macros:
   zh: "无法识别这些宏，将保持原样：{names}。"
 namesake:
   en: "The id {taken} is taken, and stays as it was; this is {id}. If it is a new version, remove both (/rp library remove, or delete their folders) and import it again."
-  zh: "id {taken} 已被占用且保持不变，这一份是 {id}。如果它是新版本，请移除两者（/rp 库 移除，或删除其文件夹）后重新导入。"
+  zh: "id {taken} 已被占用且保持不变，这一份是 {id}。如果它是新版本，请移除两者（/rp library remove，或删除其文件夹）后重新导入。"

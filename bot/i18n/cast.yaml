@@ -7,7 +7,7 @@ now_present:
   zh: "{name}在场。"
 now_away:
   en: "{name} is away, and will not know what happens until /rp cast back."
-  zh: "{name}已离场，在 /rp 阵容 回场 之前不会知道发生的事。"
+  zh: "{name}已离场。在用 /rp cast back 让她回来之前，她不会知道发生的事。"
 now_removed:
   en: "{name} has left the story."
   zh: "{name}已退出故事。"
@@ -21,17 +21,17 @@ status:
   en: "In the scene: {names}"
   zh: "在场：{names}"
 full:
-  en: "A story can have {most} personas. Make room with /rp cast remove."
-  zh: "一个故事最多 {most} 个角色。请先用 /rp 阵容 移除。"
+  en: "A story can have at most {most} personas. Make room with /rp cast remove."
+  zh: "一个故事最多 {most} 个角色。请先用 /rp cast remove 移除一个。"
 last_one:
   en: "{name} is the only persona here. Add another first, or stop with /rp off."
-  zh: "{name}是这里唯一的角色。请先添加别的角色，或用 /rp 关闭 停止。"
+  zh: "{name}是这里唯一的角色。请先添加别的角色，或用 /rp off 停止。"
 no_member:
   en: "“{name}” is not in this story. Its personas are: {ids}."
   zh: "“{name}”不在这个故事里。现有角色：{ids}。"
 too_long:
-  en: "That can have {most} characters. Shorten it."
-  zh: "最多 {most} 个字符，请缩短。"
+  en: "That is too long. Shorten it to {most} characters."
+  zh: "太长了，请缩短到 {most} 个字符以内。"
 name_taken:
   en: "Someone else in this story is called {name}. Choose another name."
   zh: "这个故事里已经有人叫{name}了，请换一个名字。"
@@ -43,25 +43,25 @@ described:
   zh: "角色们眼中你的角色是这样的："
 undescribed:
   en: "Your character has no description. Give one with /rp me describe <text>."
-  zh: "你的角色还没有描述。可用 /rp 我 描述 <内容> 添加。"
+  zh: "你的角色还没有描述。可用 /rp me describe <内容> 添加。"
 whispers:
   en: "🤫 {name}:"
   zh: "🤫 {name}："
 no_whisper:
   en: "She has not whispered to you lately. Try /rp whisper {id} <text>."
-  zh: "她最近没有对你说过悄悄话。试试 /rp 悄悄话 {id} <内容>。"
+  zh: "她最近没有对你说过悄悄话。试试 /rp whisper {id} <内容>。"
 whisper_waits:
   en: "She has not answered yet. /rp whisper with only her name shows her latest answer."
-  zh: "她还没有回答。只带角色名使用 /rp 悄悄话 可查看她最新的回答。"
+  zh: "她还没有回答。稍后用 /rp whisper 只写她的名字，可查看她最新的回答。"
 whisper_undone:
   en: "Your whisper and its answer are taken back."
   zh: "你的悄悄话和回复已撤销。"
 secret_reviews:
   en: "Private items to review: {count}. A moderator sees them with /rp review list."
-  zh: "有 {count} 项私密内容待审批。管理员可用 /rp 审批 列表 查看。"
+  zh: "有 {count} 项私密内容待审批。管理员可用 /rp review list 查看。"
 bad_number:
-  en: "it must be a whole number from {least} to {most}"
-  zh: "必须是 {least} 到 {most} 之间的整数"
+  en: "Write a whole number from {least} to {most}."
+  zh: "请写 {least} 到 {most} 之间的整数。"
 not_served:
-  en: "The operator has not allowed this bot here."
-  zh: "运营者没有允许机器人在这里使用。"
+  en: "The operator has not allowed this bot here. Ask them to allow this server or chat."
+  zh: "运营者没有允许在这里使用机器人。请联系运营者开通。"

@@ -1,6 +1,6 @@
 unknown:
   en: "There is no command “{words}”.{hint} /rp help lists them."
-  zh: "没有“{words}”这个命令。{hint}用 /rp 帮助 查看全部命令。"
+  zh: "没有“{words}”这个命令。{hint}用 /rp help 查看全部命令。"
 incomplete:
   en: "Use one of these:\n{usages}"
   zh: "请使用以下命令之一：\n{usages}"
@@ -11,7 +11,7 @@ missing:
   en: "“{name}” is missing. Usage: {usage}"
   zh: "缺少“{name}”。用法：{usage}"
 invalid:
-  en: "The value given for “{name}” is not one that it takes. Usage: {usage}"
+  en: "That is not a valid value for “{name}”. Usage: {usage}"
   zh: "“{name}”的值不对。用法：{usage}"
 moderators_only:
   en: "Only a moderator can use /rp {path}. Ask one, or play in a private chat with the bot."
@@ -57,7 +57,7 @@ more_paths:
   zh: "……还有 {count} 个。用 /rp library path <id> 缩小范围。"
 copied:
   en: "Copied into the home folder, where the operator can edit them:\n{files}\nThis starts nothing: /rp use <persona> does."
-  zh: "已复制到主目录，运行者可以直接修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
+  zh: "已复制到主目录，运营者可以直接修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
 copied_to_server:
   en: "Copied into this server's library, where /rp library edit changes them:\n{files}\nThis starts nothing: /rp use <persona> does."
   zh: "已复制到本服务器的库，可用 /rp library edit 修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
@@ -92,8 +92,8 @@ set_for_server:
   en: "set for this server"
   zh: "本服务器的设置"
 by_default:
-  en: "from the card or the operator"
-  zh: "来自角色卡或运行者的配置"
+  en: "default"
+  zh: "默认"
 how_to_set:
   en: "Change one with /rp settings set <key> <value>; the value “default” resets it."
   zh: "用 /rp settings set <设置项> <值> 修改；值写“默认”即可恢复。"
@@ -165,4 +165,4 @@ no_lore:
   zh: "没有触发任何条目。"
 origin_server:
   en: "this server's own"
-  zh: "本服务器自己的"
+  zh: "本服务器自有"

@@ -64,10 +64,10 @@ not_tried:
   zh: "{name} 在本机运行，未作测试：首次使用时才会下载。"
 no_ollama:
   en: "Ollama is neither running nor installed ({reason}). Install it, or give the filter a base_url."
-  zh: "Ollama 既没有运行也没有安装（{reason}）。请安装它，或给过滤器设置 base_url。"
+  zh: "Ollama 既没有运行也没有安装（{reason}）。请安装它，或给相关性筛选设置 base_url。"
 filter_failed:
-  en: "The decision model failed ({reason}). Check its base_url, name and key."
-  zh: "判定模型出错（{reason}）。请检查它的 base_url、name 和密钥。"
+  en: "The relevance filter's decision model failed ({reason}). Check its base_url, name and key."
+  zh: "相关性筛选的判定模型出错（{reason}）。请检查它的 base_url、name 和密钥。"
 signed_in:
   en: "Signed in as {name}."
   zh: "已登录为 {name}。"

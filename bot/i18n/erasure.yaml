@@ -1,7 +1,7 @@
 # Erasing a player's text.
 own:
-  en: "This erases all that you have written in this server's stories, for good. For every server, use /rp me forget everywhere."
-  zh: "这会永久抹除你在本服务器各个故事里写过的全部内容。要抹除所有服务器里的，请用 /rp 我 抹除 全部。"
+  en: "This erases all that you have written in this server's stories, for good. /rp me forget everywhere does so on every server, without asking again."
+  zh: "这会永久抹除你在本服务器各个故事里写过的全部内容。/rp me forget everywhere 会抹除所有服务器里的，且不再询问。"
 other:
   en: "This erases all that {name} ({id}) has written in this server's stories, for good."
   zh: "这会永久抹除 {name}（{id}）在本服务器各个故事里写过的全部内容。"

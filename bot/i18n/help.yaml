@@ -10,7 +10,7 @@ for_moderator:
   zh: "管理员："
 line:
   en: "{usage} — {about}"
-  zh: "{usage}（{alias}）— {about}"
+  zh: "{usage} — {about}"
 group_rp:
   en: "Roleplay"
   zh: "角色扮演"
@@ -30,8 +30,8 @@ status:
   en: "Show who is playing and where the story stands"
   zh: "查看当前角色和故事进度"
 list:
-  en: "List the personas"
-  zh: "列出角色"
+  en: "List or search the personas"
+  zh: "列出或搜索角色"
 use:
   en: "Start or resume play with a persona"
   zh: "让角色登场，或继续游玩"
@@ -66,8 +66,8 @@ argument_persona:
   en: "Her id, name or nickname"
   zh: "角色的 id、名字或昵称"
 argument_search:
-  en: "Part of a name or a tag"
-  zh: "名字或标签的一部分"
+  en: "Part of a name or a tag; p2 is page 2"
+  zh: "名字或标签的一部分；p2 表示第 2 页"
 argument_title:
   en: "The story's title"
   zh: "故事的标题"
@@ -75,8 +75,8 @@ argument_what:
   en: "Which part"
   zh: "查看哪一部分"
 argument_id:
-  en: "Only this persona or world"
-  zh: "只看这个角色或世界"
+  en: "A persona's or a world's id"
+  zh: "角色或世界的 id"
 argument_key:
   en: "The setting"
   zh: "设置项"
@@ -288,7 +288,7 @@ me_describe:
   en: "Say what others can see of your character"
   zh: "描述别人眼中你的角色"
 whisper:
-  en: "Speak to one persona in private"
+  en: "Speak to one persona, unheard by the others"
   zh: "私下对一个角色说话"
 argument_name:
   en: "Leave it out to go by your own name"

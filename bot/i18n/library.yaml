@@ -111,14 +111,14 @@ unknown_persona:
   en: "There is no persona “{name}”.{hint} /rp list shows them all."
   zh: "没有名为“{name}”的角色。{hint}用 /rp list 查看全部角色。"
 broken_persona:
-  en: "“{name}” could not be loaded as a persona. /rp validate says why."
-  zh: "“{name}”没能作为角色加载。用 /rp validate 查看原因。"
+  en: "“{name}” could not be loaded as a persona. /rp library validate says why."
+  zh: "“{name}”没能作为角色加载。用 /rp library validate 查看原因。"
 ambiguous:
   en: "Several personas are called “{name}”. Use one of their ids: {ids}."
   zh: "有多个角色叫“{name}”。请改用 id：{ids}。"
 cannot_copy:
   en: "The examples could not be copied ({reason}). The operator should check that the home folder can be written."
-  zh: "无法复制示例（{reason}）。请机器人的运行者检查主目录是否可写。"
+  zh: "无法复制示例（{reason}）。请运营者检查主目录是否可写。"
 cut_by_hash:
   en: "In “{field}”, YAML takes # and all after it for a comment, so that part is lost. Put the value in quotes, or a space after a real comment's #."
   zh: "“{field}”中的 # 及其后内容被 YAML 当成注释丢掉了。请给值加引号；如果确实是注释，请在 # 后加空格。"
@@ -126,8 +126,8 @@ not_an_entry:
   en: "This file is not loaded. An entry is a .md file below the world's entries folder (entryRoot): rename or move it."
   zh: "该文件不会加载。条目应是世界的 entries 文件夹（entryRoot）下的 .md 文件，请改名或移动。"
 not_choice:
-  en: "“{field}” must be one of {choices}, so {used} is used."
-  zh: "“{field}”只能是 {choices} 之一，因此按 {used} 处理。"
+  en: "“{field}” is not a known choice, so {used} is used. Write one of {choices}."
+  zh: "“{field}”的值不可用，已改用 {used}。请写 {choices} 之一。"
 bad_pattern:
   en: "In “{field}”, {value} is not a valid regular expression, and never matches. Correct it."
   zh: "“{field}”里的 {value} 不是有效的正则表达式，永远不会匹配。请改正。"
@@ -136,10 +136,10 @@ skill_size:
   zh: "技能的 frontmatter 下面必须有正文，且不超过 {most} 字节。"
 no_such_world:
   en: "There is no world “{name}”.{hint} /rp library path lists them all."
-  zh: "没有名为“{name}”的世界。{hint}/rp 库 路径 会列出全部世界。"
+  zh: "没有名为“{name}”的世界。{hint}/rp library path 会列出全部世界。"
 cannot_write:
   en: "The library could not be written to: {reason}. Check the home's permissions and free space."
   zh: "无法写入库：{reason}。请检查主目录的权限和剩余空间。"
 server_full:
   en: "A server's library holds up to {files} files and {mib} MiB. Make room with /rp library remove."
-  zh: "每个服务器的库最多容纳 {files} 个文件、{mib} MiB。请用 /rp 库 移除 腾出空间。"
+  zh: "每个服务器的库最多容纳 {files} 个文件、{mib} MiB。请用 /rp library remove 腾出空间。"

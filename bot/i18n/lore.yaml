@@ -76,7 +76,7 @@ empty:
   zh: "未发送：内容为空"
 how_to_ask:
   en: "For an entry that is not listed: /rp inspect world <its name>"
-  zh: "想了解没有列出的条目：/rp 检查 世界 <条目名>"
+  zh: "想了解没有列出的条目：/rp inspect world <条目名>"
 no_entry:
   en: "No world of this story has an entry “{name}”.{hint}"
   zh: "这个故事的世界里没有名为“{name}”的条目。{hint}"

@@ -20,23 +20,23 @@ card_too_large:
   en: "{name}'s card is too large for the model's context of {context} tokens: its “{field}” field takes about {size}. Shorten it, or raise model.context_tokens. Messages are kept."
   zh: "{name}的角色卡超出了模型 {context} 个 token 的上下文：“{field}”字段约占 {size}。请精简，或调高 model.context_tokens。消息都会保留。"
 card_missing:
-  en: "{name}'s card is not in the library, so the built-in persona is standing in. A moderator can see why with /rp validate."
-  zh: "库里找不到{name}的角色卡，暂由内置角色代演。管理员可用 /rp validate 查看原因。"
+  en: "{name}'s card is not in the library, so the built-in persona is standing in. A moderator can see why with /rp library validate."
+  zh: "库里找不到{name}的角色卡，暂由内置角色代演。管理员可用 /rp library validate 查看原因。"
 files_broken:
-  en: "A file of {name}'s card or world has an error; play goes on with the last good version, if there is one. A moderator can see it with /rp validate."
-  zh: "{name}的角色卡或世界有文件出错；如有上一个正常版本，会继续使用它。管理员可用 /rp validate 查看。"
+  en: "A file of {name}'s card or world has an error; play goes on with the last good version, if there is one. A moderator can see it with /rp library validate."
+  zh: "{name}的角色卡或世界有文件出错；如有上一个正常版本，会继续使用它。管理员可用 /rp library validate 查看。"
 undeliverable:
   en: "A message could not be sent here. Check that the bot may speak in this channel."
   zh: "有消息没能发到这里。请检查机器人在此处是否有发言权限。"
 story_damaged:
   en: "This story's record is damaged, so play has stopped. The operator's log says where. A moderator can start another with /rp story new."
-  zh: "这个故事的记录已损坏，游玩已停止。运行者可在日志中查看位置。管理员可用 /rp story new 开始新故事。"
+  zh: "这个故事的记录已损坏，游玩已停止。运营者可在日志中查看位置。管理员可用 /rp story new 开始新故事。"
 not_saved:
   en: "That could not be saved, so it has not happened. Try again; if it keeps failing, the operator should check the database and the disk."
-  zh: "没能保存，所以这一步没有生效。请重试；如果一直失败，请运行者检查数据库和磁盘。"
+  zh: "没能保存，所以这一步没有生效。请重试；如果一直失败，请运营者检查数据库和磁盘。"
 internal_error:
   en: "Something went wrong inside Talekeep. Try again; the operator's log has the details."
-  zh: "Talekeep 内部出错了。请重试；详情见运行者的日志。"
+  zh: "Talekeep 内部出错了。请重试；详情见运营者的日志。"
 choose:
   en: "{choices}  [Enter] Later:"
   zh: "{choices}  [回车] 稍后："
@@ -44,5 +44,5 @@ use_slash_menu:
   en: "That was sent as a message. Type /rp and pick the command from Discord's menu."
   zh: "这条被当成普通消息发出了。请输入 /rp，再从 Discord 的菜单里选择命令。"
 reply_refused:
-  en: "The platform refused some or all of {name}'s reply. It is part of the story all the same; ask for it again."
+  en: "The platform refused some or all of {name}'s reply. It is part of the story all the same; ask her to say it again."
   zh: "{name}的回复有一部分或全部被平台拒发了。它仍然算作故事的一部分，可以请角色再说一遍。"

@@ -27,8 +27,8 @@ question_too_long:
   en: "A question can have at most {limit} characters. Shorten it."
   zh: "问题最多 {limit} 个字符，请缩短。"
 no_such_story:
-  en: "There is no story “{id}”. `/rp status` and `talekeep import` show a story's id."
-  zh: "没有故事“{id}”。`/rp status` 和 `talekeep import` 会显示故事的 ID。"
+  en: "There is no story “{id}”. `talekeep stories` lists them."
+  zh: "没有故事“{id}”。`talekeep stories` 可列出所有故事。"
 note_stage:
   en: "## {heading}\n\nEntities: {entities}\n\nResults: {count}\n"
   zh: "## {heading}\n\n实体：{entities}\n\n结果数：{count}\n"
@@ -74,7 +74,7 @@ none_dropped:
   zh: "本故事上次搜索中没有内容被筛掉。"
 no_filter:
   en: "There is no relevance filter. The operator can set one up as recall.filter."
-  zh: "没有启用相关性筛选。运行者可以通过 recall.filter 配置。"
+  zh: "没有启用相关性筛选。运营者可以通过 recall.filter 配置。"
 
 # The index.
 scope_story:

@@ -24,7 +24,7 @@ unlisted:
   zh: "……还有 {count} 项较新的，处理完以上各项后会列出。"
 how_to_decide:
   en: "Decide with /rp review accept {number} or /rp review reject {number}; “all” takes every item."
-  zh: "用 /rp 同意 {number} 或 /rp 拒绝 {number} 决定；写“全部”可批量处理。"
+  zh: "同意请用 /rp review accept {number}，拒绝请用 /rp review reject {number}；把序号换成 all 可批量处理。"
 how_to_react:
   en: "React with 👍 or ❌ to decide all of these, or quote this with “accept” or “reject” (“accept {number}” for one), or use /rp review accept {number}."
   zh: "贴 👍 或 ❌ 表情可决定以上全部；也可以引用本消息回复“同意”或“拒绝”（“同意 {number}”只处理一项），或输入 /rp 同意 {number}。"
@@ -54,7 +54,7 @@ already_decided:
   zh: "#{alias} 已经处理过，未作改动。{verdict}"
 not_on_this_branch:
   en: "#{alias} is not pending on the current branch of this story, so nothing changed. /rp review list shows what is."
-  zh: "#{alias} 不在当前故事分支的待审队列里，未作改动。用 /rp 审批 查看队列。"
+  zh: "#{alias} 不在当前故事分支的待审队列里，未作改动。用 /rp review list 查看队列。"
 stale:
   en: "#{alias} ({what}) no longer applies, as the value is now {now}. Nothing changed: amend its “from”, or reject it."
   zh: "#{alias}（{what}）已不再成立，当前的值是 {now}。未作改动：请修改它的“from”，或拒绝它。"
@@ -63,10 +63,10 @@ none:
   zh: "没有待审项。"
 none_at_risk:
   en: "Nothing of {risk} risk is waiting."
-  zh: "没有 {risk} 风险的待审项。"
+  zh: "没有风险等级为 {risk} 的待审项。"
 unknown:
   en: "No item is “{ref}”. /rp review list shows the numbers."
-  zh: "没有“{ref}”这一项。用 /rp 审批 查看序号。"
+  zh: "没有“{ref}”这一项。用 /rp review list 查看序号。"
 ambiguous:
   en: "“{ref}” could be {aliases}. Type more of it."
   zh: "“{ref}”可能是 {aliases}。请多写几位。"

@@ -25,7 +25,7 @@ same_topic:
   zh: "主题“{topic}”出现了两次。请把两行合并。"
 imported:
   en: "It has a simulation, which /rp sim start {id} begins."
-  zh: "它带有模拟，用 /rp 模拟 开始 {id} 即可开始。"
+  zh: "它带有模拟，用 /rp sim start {id} 即可开始。"
 left_out:
   en: "{file} is left out: it is too large, or its name cannot be kept."
   zh: "{file} 未导入：文件太大，或文件名无法保留。"

@@ -40,7 +40,7 @@ bad_role:
   zh: "请提及一个 Discord 身份组，或填写它的 ID。"
 bad_time_zone:
   en: "Write an IANA time zone, such as Asia/Shanghai or Europe/London.{hint}"
-  zh: "请写 IANA 时区，例如 Asia/Shanghai。{hint}"
+  zh: "请写 IANA 时区，例如 Asia/Shanghai 或 Europe/London。{hint}"
 bad_language:
   en: "Write en or zh."
   zh: "请写 en 或 zh。"
@@ -63,7 +63,7 @@ odd_secret:
   en: "The variable {name} holds a character that no key has, such as a curly quote. Copy it again."
   zh: "变量 {name} 含有密钥里不会出现的字符（例如中文引号）。请重新复制。"
 no_platform:
-  en: "No platform is configured. Run `talekeep init`, or add a discord, onebot or official_qq section to talekeep.yaml. `talekeep chat` needs neither."
+  en: "No platform is configured. Run `talekeep init`, or add a discord, onebot or official_qq section to talekeep.yaml. `talekeep chat` needs no platform."
   zh: "没有配置任何平台。请运行 `talekeep init`，或在 talekeep.yaml 中加上 discord、onebot 或 official_qq。`talekeep chat` 不需要平台。"
 all_platforms_failed:
   en: "Stopped, because no platform is running. The lines above say why."

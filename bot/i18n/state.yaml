@@ -156,7 +156,7 @@ status_checkpoint:
   zh: "检查点：rev {revision}"
 status_assets_changed:
   en: "Checkpoint: rev {revision}; edited since: {assets}"
-  zh: "检查点：rev {revision}；此后被修改过：{assets}"
+  zh: "检查点：rev {revision}；此后修改过：{assets}"
 status_damaged:
   en: "Damaged checkpoints were skipped, and nothing was lost (entries {entries})."
   zh: "已跳过损坏的检查点，没有丢失内容（条目 {entries}）。"

@@ -1,7 +1,7 @@
 # Greetings, worlds, the note, and editing the library.
 greetings:
   en: "She has {count} greetings: /rp swipe shows the next, until the first turn."
-  zh: "她有 {count} 条开场白：在第一回合之前，可用 /rp 切换 换下一条。"
+  zh: "她有 {count} 条开场白：在第一回合之前，可用 /rp swipe 换下一条。"
 swiped:
   en: "Greeting {number} of {count}."
   zh: "第 {number} 条开场白，共 {count} 条。"
@@ -10,7 +10,7 @@ only_greeting:
   zh: "她只有一条开场白。可用 /rp library edit 添加，字段写 greeting2。"
 more_personas:
   en: "…and {count} more. Search with /rp list <words>, or see the next page: /rp list {words}"
-  zh: "……还有 {count} 个。可用 /rp 列表 <关键词> 搜索，或查看下一页：/rp 列表 {words}"
+  zh: "……还有 {count} 个。可用 /rp list <关键词> 搜索，或查看下一页：/rp list {words}"
 worlds:
   en: "Attached to this story: {attached}. From her card: {hers}."
   zh: "本故事附加的世界：{attached}。角色卡自带：{hers}。"
@@ -18,20 +18,20 @@ not_attached:
   en: "That world is not attached to this story. Attached: {attached}."
   zh: "这个故事没有附加那个世界。已附加：{attached}。"
 too_many_worlds:
-  en: "A story can have {most} worlds attached. Remove one with /rp story world remove <id>."
-  zh: "一个故事最多附加 {most} 个世界。请先用 /rp 故事 世界 移除 <id> 去掉一个。"
+  en: "A story can have at most {most} worlds attached. Remove one with /rp story world remove <id>."
+  zh: "一个故事最多附加 {most} 个世界。请先用 /rp story world remove <id> 去掉一个。"
 note:
-  en: "The author's note stands {depth} messages from the end. /rp story note off removes it."
-  zh: "作者注释位于倒数第 {depth} 条消息处。/rp 故事 注释 关闭 可以清除它。"
+  en: "The author's note is at depth {depth}, counted in messages from the end. /rp story note off removes it."
+  zh: "作者注释的深度是 {depth}，即插在距末尾 {depth} 条消息处。用 /rp story note off 可以清除。"
 no_note:
   en: "This story has no author's note. Set one with /rp story note <text>."
-  zh: "这个故事没有作者注释。可用 /rp 故事 注释 <内容> 设置。"
+  zh: "这个故事没有作者注释。可用 /rp story note <内容> 设置。"
 note_too_long:
-  en: "A note can have {most} characters. Put longer material in a world."
+  en: "A note can have at most {most} characters. Put longer material in a world."
   zh: "注释最多 {most} 个字符。更长的内容请写进世界。"
 not_own:
   en: "This server has no persona or world of its own called {id}. Only the operator can remove the operator's."
-  zh: "本服务器没有自己的 {id}。运营者的角色和世界只能由运营者移除。"
+  zh: "本服务器没有 id 为 {id} 的自有角色或世界。运营者提供的内容只能由运营者移除。"
 removed:
   en: "Removed this server's {id}. If the operator has one of that id, it is used again."
   zh: "已移除本服务器的 {id}。如果运营者有同 id 的内容，会恢复使用它。"
@@ -40,7 +40,7 @@ no_field:
   zh: "这个字段不能在这里修改。可以修改：{fields}。"
 no_entry:
   en: "Name an entry of {id}, or new to add one: /rp library edit {id} <entry>.{hint}"
-  zh: "请指定 {id} 的一个条目，或用 new 新建：/rp 库 编辑 {id} <条目>。{hint}"
+  zh: "请指定 {id} 的一个条目，或用 new 新建：/rp library edit {id} <条目>。{hint}"
 built_in:
   en: "The built-in narrator has no card to edit. Import a card, or edit an example."
   zh: "内置旁白没有可编辑的角色卡。请导入一张卡，或编辑示例角色。"
@@ -49,16 +49,16 @@ needs_text:
   zh: "角色必须有名字，因此没有做任何修改。"
 needs_keys:
   en: "A new entry needs keys and text: /rp library edit {id} new {{\"name\": \"Mill\", \"keys\": \"mill, miller\", \"text\": \"…\"}}"
-  zh: "新条目需要关键词和内容：/rp 库 编辑 {id} new {{\"name\": \"磨坊\", \"keys\": \"磨坊, 磨坊主\", \"text\": \"……\"}}"
+  zh: "新条目需要关键词和内容：/rp library edit {id} new {{\"name\": \"磨坊\", \"keys\": \"磨坊, 磨坊主\", \"text\": \"……\"}}"
 edited:
-  en: "Saved {field} of {name}. It holds from the next reply, on this server alone."
-  zh: "已保存 {name} 的 {field}。从下一条回复起生效，仅限本服务器。"
+  en: "Saved “{field}” in {name}. It applies from the next reply, on this server alone."
+  zh: "已保存 {name} 的“{field}”。从下一条回复起生效，仅限本服务器。"
 how_to_edit:
   en: "To change it: /rp library edit {id} {field} <new text>. A lone - empties it."
-  zh: "修改方法：/rp 库 编辑 {id} {field} <新内容>。只写一个 - 则清空。"
+  zh: "修改方法：/rp library edit {id} {field} <新内容>。只写一个 - 则清空。"
 how_to_edit_entry:
   en: "To change it: /rp library edit {id} {field} <new text>, or {{\"keys\": \"a, b\"}} in place of the text."
-  zh: "修改方法：/rp 库 编辑 {id} {field} <新内容>；把新内容换成 {{\"keys\": \"甲, 乙\"}} 可修改关键词。"
+  zh: "修改方法：/rp library edit {id} {field} <新内容>；把新内容换成 {{\"keys\": \"甲, 乙\"}} 可修改关键词。"
 too_long_for_form:
   en: "This is too long for a form. For a small change, export it, edit the file and import it."
   zh: "内容太长，无法放进表单。如果只想小改，请导出、修改文件后再导入。"

@@ -100,10 +100,10 @@ not_played:
   zh: "聊天的这些设置会保留以供导出，但在这里不起作用：{fields}。"
 no_world:
   en: "The chat's lorebook, {name}, is not in the library. Import it, and attach it with /rp story world."
-  zh: "库里没有这份聊天绑定的世界书 {name}。请先导入，再用 /rp story world 挂载。"
+  zh: "库里没有这份聊天绑定的世界书 {name}。请先导入，再用 /rp story world 附加。"
 no_card:
-  en: "The library has no card for {names}, so a stand-in plays. Importing the card ends that."
-  zh: "库里没有 {names} 的角色卡，暂由替身扮演。导入角色卡后即可恢复。"
+  en: "The library has no card for {names}, so a stand-in plays until you import it."
+  zh: "库里没有 {names} 的角色卡，导入之前暂由内置角色代演。"
 played_since:
   en: "The story has been played since its last import, and stays where it is. The file's new messages are a branch: /rp tree {place} goes there."
   zh: "这个故事在上次导入后又玩过，进度保持不变。文件里的新消息成了一条分支，可用 /rp tree {place} 前往。"

@@ -30,10 +30,10 @@ no_story:
   en: "No story has the id “{id}”. talekeep stories lists them."
   zh: "没有 ID 为“{id}”的故事。talekeep stories 可列出所有故事。"
 no_stories:
-  en: "There are no such stories."
+  en: "No stories were found."
   zh: "没有符合条件的故事。"
 no_channel:
-  en: "“{channel}” is no channel that is known. Write discord:CHANNEL_ID --server SERVER_ID, qq:group:NUMBER, qq:private:NUMBER or terminal."
+  en: "“{channel}” is not a known channel. Write discord:CHANNEL_ID --server SERVER_ID, qq:group:NUMBER, qq:private:NUMBER or terminal."
   zh: "不认识频道“{channel}”。请写成 discord:频道ID --server 服务器ID、qq:group:群号、qq:private:QQ号 或 terminal。"
 being_played:
   en: "{channel} is playing this story. Start or resume another one there first."
