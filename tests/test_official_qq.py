@@ -9,6 +9,7 @@ from bot.app.home import load_home
 from bot.i18n import UserError
 from bot.platforms.qq.official import markup
 from bot.platforms.qq.official.connection import check
+from bot.play.inbox import MOST_IN_LINE
 from tests.harness import until
 from tests.proposals import PROSE, change, finalized, trust
 from tests.rig.model import Stream
@@ -118,6 +119,21 @@ async def test_late_lost_and_interrupted_replies_arrive_once(play, official, mod
     await until(lambda: len(model.requests) == 5)
     await restart(official, server)
     assert (await official.next(GROUP)).text == "After the crash."
+
+
+async def test_a_flooded_group_is_told_once_and_commands_get_through(home, play, official):
+    await play()
+    official.stalls[GROUP] = stall = asyncio.Event()
+    await official.ask(GROUP, LIN, "/rp status")  # It holds up the group's queue.
+    for number in range(MOST_IN_LINE + 20):
+        await official.say(GROUP, LIN, f"noise {number}", kind="GROUP_MESSAGE_CREATE")
+    await official.say(GROUP, OWNER, "/rp off")
+    assert "Ann" in (await official.ask("ANOTHER", OWNER, "/rp use ann")).text
+    stall.set()
+    assert "busy" in (await official.next(GROUP)).text
+    await until(lambda: home.query("SELECT 1 FROM stories WHERE NOT active"), seconds=60)
+    assert "busy" not in (await official.next(GROUP)).text
+    assert home.query("SELECT count(*) FROM entries WHERE kind = 'said'") == [(MOST_IN_LINE,)]
 
 
 async def test_links_mentions_and_secrets_do_not_get_through(home, play, official, model):

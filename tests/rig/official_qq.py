@@ -18,6 +18,7 @@ class Sent:
     chat: str
     id: str
     body: dict
+    repeated: bool = False  # It came again under the same `msg_seq`, and was refused.
 
     @property
     def text(self):
@@ -33,7 +34,7 @@ class Sent:
 class _Window:
     chat: str
     replies: int
-    used: set = field(default_factory=set)
+    used: dict = field(default_factory=dict)  # The messages, by their `msg_seq`.
 
 
 class OfficialQQ:
@@ -46,6 +47,8 @@ class OfficialQQ:
         self.registered = "https://example.com/rules"
         self.close_with = None
         self.lose_answers = 0  # So many sends arrive, and are answered with HTTP 504.
+        self.latency = 0.0  # A send takes effect at once, and is answered this much later.
+        self.stalls = {}  # By chat: an event that the answers to its sends wait for.
         self.sent, self.refused, self.recalled, self.acknowledged = [], [], [], []
         self.files = {}  # By name: both those that players send, and those that the bot does.
         self.greetings, self.heartbeats = [], 0
@@ -173,7 +176,9 @@ class OfficialQQ:
         socket = web.WebSocketResponse()
         await socket.prepare(request)
         await socket.send_json({"op": 10, "d": {"heartbeat_interval": 200}})
-        self.greetings.append(greeting := await socket.receive_json())
+        if (first := await socket.receive()).type is not WSMsgType.TEXT:  # The bot has gone.
+            return socket
+        self.greetings.append(greeting := first.json())
         assert greeting["d"]["token"] == f"QQBot {self._token}"
         if code := self.close_with or (greeting["d"].get("intents", 0) & ~self.intents and 4014):
             await socket.send_json({"op": 9, "d": False})
@@ -196,12 +201,16 @@ class OfficialQQ:
         return socket
 
     async def _post(self, request):
-        message = Sent(request.match_info["chat"], f"sent-{len(self.sent)}", await request.json())
+        body = await request.json()
+        message = Sent(request.match_info["chat"], f"sent-{len(self.sent)}", body)
         if code := self._objection(message):
             self.refused.append(code)
             return _error(code, 400)
         self.sent.append(message)
         self._inbox[message.chat].put_nowait(message)
+        await asyncio.sleep(self.latency)
+        if stall := self.stalls.get(message.chat):
+            await stall.wait()
         if self.lose_answers:
             self.lose_answers -= 1
             return web.Response(status=504, text="<html>")
@@ -214,6 +223,7 @@ class OfficialQQ:
         if not (window := self._windows.get(answered)) or window.chat != message.chat:
             return 40034005
         if (sequence := body.get("msg_seq", 1)) in window.used:
+            window.used[sequence].repeated = True
             return 40054005
         if len(window.used) >= window.replies:
             return 40034128
@@ -223,7 +233,7 @@ class OfficialQQ:
             return 40054010
         if "forbidden words" in message.text:
             return 40034006
-        window.used.add(sequence)
+        window.used[sequence] = message
         return None
 
     async def _recall(self, request):

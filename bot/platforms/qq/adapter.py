@@ -1,9 +1,6 @@
 """QQ groups and private chats."""
 
-import asyncio
 import logging
-from collections import deque
-from collections.abc import Awaitable, Callable
 from functools import partial
 
 from cachetools import LRUCache
@@ -16,8 +13,7 @@ from nonebot.adapters.onebot.v11 import (
     NoticeEvent,
 )
 
-from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable, Unreachable
-from bot.commands import parser
+from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Dispatcher, Response
 from bot.i18n import Text
@@ -25,12 +21,10 @@ from bot.platforms.qq import inbound
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
 from bot.platforms.qq.outbound import Sender
-from bot.play import inbox
+from bot.platforms.qq.queues import ChatQueues, Job
 from bot.settings.operation import OneBotSettings
 
 log = logging.getLogger(__name__)
-
-Job = Callable[[], Awaitable[None]]
 
 
 class QQPlatform(Platform):
@@ -43,8 +37,7 @@ class QQPlatform(Platform):
         self._connections = Connections(token, self._on_event)
         self._sender = Sender(self._connections, settings.send_gap_seconds)
         self._files = FileDesk()
-        self._queues: dict[str, deque[Job]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._queues = ChatQueues(dispatcher.stage)
         self._serving_account: LRUCache[str, str] = LRUCache(4096)
 
     @property
@@ -56,8 +49,7 @@ class QQPlatform(Platform):
         try:
             await self._connections.serve(self._settings)
         finally:
-            for task in self._tasks:
-                task.cancel()
+            self._queues.close()
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         await self._sender.deliver(message, progress)
@@ -68,11 +60,8 @@ class QQPlatform(Platform):
     def _on_event(self, bot: Bot, event: Event) -> None:
         job: Job
         if isinstance(event, MessageEvent):
-            place, user, job = (
-                inbound.place_of(event),
-                event.user_id,
-                partial(self._hear, bot, event),
-            )
+            place, user = inbound.place_of(event), event.user_id
+            job = partial(self._hear, bot, event)
         elif isinstance(event, NoticeEvent) and (reaction := inbound.reaction(event)):
             place, user, job = reaction.place, reaction.user_id, partial(self._react, bot, reaction)
         elif isinstance(event, GroupRecallNoticeEvent | FriendRecallNoticeEvent):
@@ -80,35 +69,15 @@ class QQPlatform(Platform):
             job = partial(self._dispatcher.stage.revise, place, str(event.message_id), "")
         else:
             return
-        if self._connections.is_connected(str(user)) or not (
-            place.private or self._serves(bot, place)
-        ):
-            return
-        # Reading an event may mean asking the client, so each chat has a queue to keep its order.
-        if place.channel not in self._queues:
-            self._queues[place.channel] = deque()
-            self._start(place, partial(self._drain, place))
-        if _has_room(len(self._queues[place.channel]), event):
-            self._queues[place.channel].append(job)
-        else:
-            inbox.turn_away(self._dispatcher.stage.table(place))
-
-    def _start(self, place: Place, job: Job) -> None:
-        task = asyncio.create_task(_attempt(place, job))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        is_ours = self._connections.is_connected(str(user))
+        if not is_ours and (place.private or self._serves(bot, place)):
+            self._queues.add(place, event, job)
 
     def _serves(self, bot: Bot, place: Place) -> bool:
         """Two of our accounts in one group both hear it, and only one may answer."""
         if not self._connections.is_connected(self._serving_account.get(place.channel, "")):
             self._serving_account[place.channel] = bot.self_id
         return self._serving_account[place.channel] == bot.self_id
-
-    async def _drain(self, place: Place) -> None:
-        queue = self._queues[place.channel]
-        while queue:
-            await _attempt(place, queue.popleft())
-        del self._queues[place.channel]
 
     async def _hear(self, bot: Bot, event: MessageEvent) -> None:
         playing = self._dispatcher.stage.may_be_playing(inbound.place_of(event))
@@ -121,7 +90,7 @@ class QQPlatform(Platform):
                 self._files.await_file(message)
             await self._respond(message.place, event.user_id, response)
 
-        await self._dispatcher.receive(message, respond, partial(self._start, message.place))
+        await self._dispatcher.receive(message, respond, partial(self._queues.start, message.place))
 
     async def _react(self, bot: Bot, reaction: inbound.Reaction) -> None:
         if card := await self._dispatcher.stage.card(reaction.place, reaction.message_id):
@@ -147,20 +116,3 @@ class QQPlatform(Platform):
                 log.warning("%s: a file could not be sent: %s", place.channel, error)
                 text += Text("transfer_out.upload_failed").render(response.language)
         await self.deliver(Outgoing(place, text), Progress())
-
-
-def _has_room(waiting: int, event: Event) -> bool:
-    """Commands and recalls have more, so that a moderator can still stop a flood."""
-    if waiting < inbox.MOST_IN_LINE:
-        return True
-    is_talk = isinstance(event, MessageEvent) and not parser.is_command(event.get_plaintext())
-    return not is_talk and waiting < 2 * inbox.MOST_IN_LINE
-
-
-async def _attempt(place: Place, job: Job) -> None:
-    try:
-        await job()
-    except (Undeliverable, Unreachable) as error:
-        log.warning("%s: an answer could not be sent: %s", place.channel, error)
-    except Exception:  # A malformed event must not hold up those behind it.
-        log.exception("%s: an event could not be handled", place.channel)

@@ -1,12 +1,10 @@
 """Groups and private chats on official QQ."""
 
-import asyncio
 import contextlib
 import dataclasses
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
-from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 from nonebot.adapters.qq import Event, InteractionCreateEvent
@@ -28,6 +26,7 @@ from bot.platforms.qq.official.connection import API_ERRORS, Connection
 from bot.platforms.qq.official.gateway import Gateway
 from bot.platforms.qq.official.outbound import UNKNOWN_ID, Sender, parts_of
 from bot.platforms.qq.official.windows import Window, Windows
+from bot.platforms.qq.queues import ChatQueues
 from bot.settings.official_qq import OfficialQQSettings
 from bot.text.clean import one_line
 
@@ -48,10 +47,9 @@ class OfficialQQPlatform(Platform):
         self._sender = Sender(connection.bot, settings, self._drop_buttons)
         self._windows = Windows(settings)
         self._members = inbound.Members(connection.bot)
-        self._order: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._queues = ChatQueues(dispatcher.stage)
         self._answers = Answers(dispatcher.stage, self._windows, self._sender)
         self._wanting_file: TTLCache[tuple[str, str], Incoming] = TTLCache(4096, _FILE_WAIT_SECONDS)
-        self._tasks: set[asyncio.Future[None]] = set()
 
     @property
     def connected(self) -> bool:
@@ -62,8 +60,7 @@ class OfficialQQPlatform(Platform):
         try:
             await self._gateway.serve()
         finally:
-            for task in self._tasks:
-                task.cancel()
+            self._queues.close()
             await self._connection.aclose()
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
@@ -101,30 +98,20 @@ class OfficialQQPlatform(Platform):
         elif isinstance(event, InteractionCreateEvent) and _is_press(event):
             place, job = inbound.place_of(event), partial(self._press, event)
             window = self._windows.open(place, "event_id", event.event_id or event.id)
-            self._start(place, self._acknowledge(event))
+            self._queues.start(place, partial(self._acknowledge, event))
         else:
             return
-        if window:
-            self._start(place, self._handle(place, window, job))
-
-    def _start(self, place: Place, work: Awaitable[None]) -> None:
-        def finished(task: asyncio.Future[None]) -> None:
-            self._tasks.discard(task)
-            if not task.cancelled() and (error := task.exception()):
-                log.error("%s: an event could not be handled", place.channel, exc_info=error)
-
-        self._tasks.add(task := asyncio.ensure_future(work))
-        task.add_done_callback(finished)
+        if window and not self._queues.add(place, event, partial(self._handle, place, window, job)):
+            self._windows.release(place, window)  # It lets the bot say that it is busy.
 
     async def _handle(
         self, place: Place, window: Window, job: Callable[[Place, Window], Awaitable[None]]
     ) -> None:
         try:
-            async with self._order.setdefault(place.channel, asyncio.Lock()):
-                await job(place, window)
+            await job(place, window)
         finally:
             self._windows.release(place, window)
-        await self._answers.catch_up(place)
+        self._queues.start(place, partial(self._answers.catch_up, place))
 
     async def _hear(self, event: inbound.Heard, place: Place, window: Window) -> None:
         message = inbound.incoming(self._connection.bot, event)
@@ -139,7 +126,7 @@ class OfficialQQPlatform(Platform):
                 self._wanting_file[key] = message
             await self._answers.give(place, window, message.author, response)
 
-        await self._dispatcher.receive(message, respond, lambda job: self._start(place, job()))
+        await self._dispatcher.receive(message, respond, partial(self._queues.start, place))
 
     async def _acknowledge(self, event: InteractionCreateEvent) -> None:
         with contextlib.suppress(*API_ERRORS, UserError):  # It only stops the button's spinner.
