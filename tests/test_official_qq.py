@@ -6,8 +6,9 @@ import httpx
 import pytest
 
 from bot.app.home import load_home
+from bot.chat import Unreachable
 from bot.i18n import UserError
-from bot.platforms.qq.official import markup
+from bot.platforms.qq.official import inbound, markup, windows
 from bot.platforms.qq.official.connection import check
 from bot.play.inbox import MOST_IN_LINE
 from tests.harness import until
@@ -119,6 +120,35 @@ async def test_late_lost_and_interrupted_replies_arrive_once(play, official, mod
     await until(lambda: len(model.requests) == 5)
     await restart(official, server)
     assert (await official.next(GROUP)).text == "After the crash."
+
+
+async def test_a_part_in_flight_at_a_kill_is_not_shown_twice(home, play, official, model, server):
+    await play()
+    model.will(long_reply(2))
+    official.stalls[GROUP] = asyncio.Event()
+    first = await official.ask(GROUP, LIN, "go on")
+    await server.kill()
+    official.stalls.pop(GROUP).set()
+    await restart(official, server)
+    assert (await official.next(GROUP)).text.startswith("Part 2") and first.repeated
+    await until(lambda: not home.query("SELECT 1 FROM outbox"))
+    await official.ask(GROUP, OWNER, "/rp undo")
+    await until(lambda: official.recalled)
+    assert official.recalled == ["sent-2"]
+
+
+async def test_silent_chats_give_up_only_when_too_many_wait(home, official, monkeypatch):
+    monkeypatch.setattr(windows, "_PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(windows, "_MOST_CHATS_WAITING", 1)
+    chats = windows.Windows(load_home(home.folder).settings.official_qq)
+    lin, bob = map(inbound.private_place, (LIN, "BOB"))
+    waiting = asyncio.create_task(chats.wait(lin, None, "Late."))
+    await asyncio.sleep(0.05)
+    chats.release(lin, window := chats.open(lin, "msg_id", "hello"))
+    assert await waiting is window
+    waits = [chats.wait(place, None, "Late.") for place in (bob, inbound.private_place("CY"))]
+    with pytest.raises(Unreachable):
+        await asyncio.gather(*waits)
 
 
 async def test_a_flooded_group_is_told_once_and_commands_get_through(home, play, official):

@@ -9,22 +9,15 @@ from functools import partial
 from cachetools import TTLCache
 from nonebot.adapters.qq import Event, InteractionCreateEvent
 
-from bot.chat import (
-    Capabilities,
-    Incoming,
-    Outgoing,
-    Place,
-    Platform,
-    Progress,
-    Undeliverable,
-)
+from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress
 from bot.commands.dispatcher import Caller, Dispatcher, Response
 from bot.i18n import Text, UserError
 from bot.platforms.qq.official import inbound, markup
 from bot.platforms.qq.official.answers import Answers
 from bot.platforms.qq.official.connection import API_ERRORS, Connection
 from bot.platforms.qq.official.gateway import Gateway
-from bot.platforms.qq.official.outbound import UNKNOWN_ID, Sender, parts_of
+from bot.platforms.qq.official.letters import Letters
+from bot.platforms.qq.official.outbound import Sender
 from bot.platforms.qq.official.windows import Window, Windows
 from bot.platforms.qq.queues import ChatQueues
 from bot.settings.official_qq import OfficialQQSettings
@@ -48,6 +41,7 @@ class OfficialQQPlatform(Platform):
         self._windows = Windows(settings)
         self._members = inbound.Members(connection.bot)
         self._queues = ChatQueues(dispatcher.stage)
+        self._letters = Letters(dispatcher.stage, self._windows, self._sender)
         self._answers = Answers(dispatcher.stage, self._windows, self._sender)
         self._wanting_file: TTLCache[tuple[str, str], Incoming] = TTLCache(4096, _FILE_WAIT_SECONDS)
 
@@ -64,26 +58,7 @@ class OfficialQQPlatform(Platform):
             await self._connection.aclose()
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
-        """Waits, for as long as it takes, for somebody to say something that can be answered."""
-        place, parts = message.place, parts_of(message.text, message.actions, message.quiet)
-        if not parts:
-            for message_id in set(progress.ids) - {UNKNOWN_ID}:
-                await self._sender.recall(place, message_id)
-            progress.ids.clear()
-        failure = None
-        while left := parts[len(progress.ids) :]:
-            if progress.ids:
-                await progress.save()
-            window = await self._windows.wait(place, message.reply_to, left[0].text)
-            language = self._dispatcher.stage.table(place).language
-            try:
-                if sent := await self._sender.send(place, window, left, language):
-                    progress.ids.append(sent)
-            except Undeliverable as error:  # The rest is still worth reading.
-                failure = error
-                progress.ids.append(UNKNOWN_ID)
-        if failure:
-            raise failure
+        await self._letters.deliver(message, progress)
 
     def _drop_buttons(self) -> None:
         log.warning("Official QQ: this bot may not use buttons, so it offers text commands")

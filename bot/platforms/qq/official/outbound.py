@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 from weakref import WeakValueDictionary
@@ -18,7 +18,7 @@ from bot.i18n import Language, Text, UserError
 from bot.platforms.qq.official import markup
 from bot.platforms.qq.official.connection import API_ERRORS, code_of, reason_of
 from bot.platforms.qq.official.inbound import openid_of
-from bot.platforms.qq.official.windows import Window
+from bot.platforms.qq.official.windows import Attempt, Window
 from bot.settings.official_qq import OfficialQQSettings
 from bot.text.split import split
 
@@ -37,6 +37,8 @@ _WINDOW_CLOSED = (
     *("22009", "304027", "304103", "40034005", "40034128"),  # Too late, or too many.
     *("40034024", "40034025", "40034026", "40034027"),  # Not an id that can be answered.
 )
+
+Note = Callable[[Attempt], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -70,9 +72,17 @@ class Sender:
         self._last_sent: LRUCache[str, float] = LRUCache(4096)
 
     async def send(
-        self, place: Place, window: Window, parts: Sequence[Part], language: Language
+        self,
+        place: Place,
+        window: Window,
+        parts: Sequence[Part],
+        language: Language,
+        note: Note | None = None,
     ) -> str | None:
-        """Sends the first of the parts. Returns its id, or None if the window has closed."""
+        """Sends the first of the parts. Returns its id, or None if the window has closed.
+
+        `note` is told of each attempt before it is made.
+        """
         async with self._turns.setdefault(place.channel, asyncio.Lock()):
             due = self._last_sent.get(place.channel, 0) + self._settings.send_gap_seconds
             await asyncio.sleep(max(0, due - time.monotonic()))
@@ -82,7 +92,7 @@ class Sender:
             if len(parts) > 1 and window.replies_left == 1:
                 ending = "\n\n" + Text("official_qq.more", count=len(parts) - 1).render(language)
             try:
-                return await self._send(place, window, parts[0], ending)
+                return await self._send(place, window, parts[0], ending, note)
             finally:
                 self._last_sent[place.channel] = time.monotonic()
 
@@ -100,7 +110,9 @@ class Sender:
         with contextlib.suppress(*API_ERRORS, UserError):  # QQ allows it for two minutes.
             await self._call(place, "delete_{}_message", message_id=message_id)
 
-    async def _send(self, place: Place, window: Window, part: Part, ending: str) -> str | None:
+    async def _send(
+        self, place: Place, window: Window, part: Part, ending: str, note: Note | None
+    ) -> str | None:
         """Gives up one thing after another that QQ objects to."""
         buttons = offered = bool(part.actions) and self.keyboards
         links = True
@@ -108,6 +120,8 @@ class Sender:
             repeated = window.unconfirmed.pop(part.text, None)
             sequence = repeated or window.next_sequence()
             content = self._content(replace(part, text=part.text + ending), buttons, links)
+            if note:
+                await note(Attempt(window.kind, window.id, sequence))
             try:
                 sent = await self._post(
                     place, {window.kind: window.id, "msg_seq": sequence} | content

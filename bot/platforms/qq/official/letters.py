@@ -1,0 +1,54 @@
+"""The story's messages. They wait for a window, and arrive once even if the bot is killed."""
+
+from functools import partial
+
+from bot.chat import Outgoing, Progress, Undeliverable
+from bot.platforms.qq.official.outbound import UNKNOWN_ID, Sender, parts_of
+from bot.platforms.qq.official.windows import Attempt, Windows
+from bot.play.stage import Stage
+
+
+class Letters:
+    def __init__(self, stage: Stage, windows: Windows, sender: Sender) -> None:
+        self._stage = stage
+        self._windows = windows
+        self._sender = sender
+
+    async def deliver(self, message: Outgoing, progress: Progress) -> None:
+        place, parts = message.place, parts_of(message.text, message.actions, message.quiet)
+        if not parts:
+            for message_id in progress.ids:
+                if not message_id.startswith(UNKNOWN_ID):
+                    await self._sender.recall(place, message_id)
+            progress.ids.clear()
+        done, failure = list(progress.ids), None
+        if done and (attempt := _marked(done[-1])):
+            done.pop()
+            self._windows.restore(place, attempt, parts[len(done)].text)
+        while left := parts[len(done) :]:
+            window = await self._windows.wait(place, message.reply_to, left[0].text)
+            language, note = self._stage.table(place).language, partial(_mark, progress, done)
+            try:
+                if sent := await self._sender.send(place, window, left, language, note):
+                    done.append(sent)
+            except Undeliverable as error:  # The rest is still worth reading.
+                failure = error
+                done.append(UNKNOWN_ID)
+            progress.ids[:] = done
+            if len(done) < len(parts):
+                await progress.save()
+        if failure:
+            raise failure
+
+
+async def _mark(progress: Progress, done: list[str], attempt: Attempt) -> None:
+    """Saved in a part's place before it is posted, so that a restart repeats the same attempt."""
+    progress.ids[:] = [*done, f"{UNKNOWN_ID} {attempt.sequence} {attempt.kind} {attempt.id}"]
+    await progress.save()
+
+
+def _marked(part: str) -> Attempt | None:
+    match part.split(" ", 3):
+        case [_, sequence, "msg_id" | "event_id" as kind, id]:
+            return Attempt(kind, id, int(sequence))
+    return None
