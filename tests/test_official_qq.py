@@ -177,11 +177,14 @@ async def test_links_mentions_and_secrets_do_not_get_through(home, play, officia
     assert (await official.ask(GROUP, LIN, "files")).text == "Read notes·md first."
     assert "Ann" in (await official.ask(GROUP, LIN, "swear")).text
 
-    assert "was left out" in (await official.ask(GROUP, OWNER, "/rp inspect system")).text
+    assert "within the hour" in (await official.ask(GROUP, OWNER, "/rp inspect system")).text
+    await official.ask(None, LIN, "hello")
     await official.ask(None, OWNER, "hello")
+    assert "A baker" in (await official.next(OWNER)).text
+    await official.say(None, OWNER, "((a new window))")
     assert "privately" in (await official.ask(GROUP, OWNER, "/rp inspect system")).text
     assert "A baker" in (await official.next(OWNER)).text
-    assert not any("A baker" in sent.text for sent in official.sent if sent.chat == GROUP)
+    assert not any("A baker" in sent.text for sent in official.sent if sent.chat != OWNER)
 
 
 async def test_a_long_answer_to_a_command_gives_way_to_the_story(home, play, official):

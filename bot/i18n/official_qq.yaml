@@ -23,6 +23,9 @@ unreachable:
 more:
   en: "(QQ allows no more replies to this message. Parts left: {count}. They follow the next message to the bot.)"
   zh: "（QQ 不允许再回复这条消息。还有 {count} 段，会在机器人收到下一条消息后发出。）"
+kept:
+  en: "The answer is private. Send the bot any private message within the hour, and it follows there, if QQ allows."
+  zh: "结果只能私聊发送。请在一小时内私聊机器人任意一条消息，QQ 允许的话，结果会随后发给你。"
 left_out:
   en: "This answer is private, and was left out. Write to the bot privately and ask here again: QQ may then let it be sent to you."
   zh: "这条结果只能私聊发送，已略去。请先私聊机器人发一条消息，再回这里重试：那时 QQ 可能允许私聊发给你。"

@@ -2,6 +2,7 @@
 
 import logging
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import replace
 
 from cachetools import TTLCache
@@ -31,12 +32,7 @@ class Answers:
 
     async def give(self, place: Place, window: Window, person: Person, response: Response) -> None:
         if response.visibility is Visibility.SECRET and not place.private:
-            private = inbound.private_place(inbound.openid_of(person))
-            own_window = self._windows.find(private)
-            # Without its buttons, which would act on the private chat's story.
-            secret = replace(response, actions=())
-            sent = own_window and await self._start(private, own_window, secret)
-            notice = Text("command.sent_privately" if sent else "official_qq.left_out")
+            notice = await self._give_privately(person, response)
             language = response.language
             response = Response(notice.render(language), "", Visibility.QUIET, language)
         await self._start(place, window, response)
@@ -54,6 +50,18 @@ class Answers:
             finally:
                 self._catching_up.discard(place.channel)
 
+    async def _give_privately(self, person: Person, response: Response) -> Text:
+        """Returns what the group is told. The command has run, and may not bear repeating."""
+        private = inbound.private_place(inbound.openid_of(person))
+        secret = replace(response, actions=())  # They would act on the private chat's story.
+        if window := self._windows.find(private):
+            if await self._start(private, window, secret):
+                return Text("command.sent_privately")
+        elif not secret.file:
+            self._keep(private, parts_of(secret.plain_text, ()))
+        is_kept = not secret.file and self._unsent.get(private.channel)
+        return Text("official_qq.kept" if is_kept else "official_qq.left_out")
+
     async def _start(self, place: Place, window: Window, response: Response) -> bool:
         """Whether any of it was sent. What the window has no room for is kept."""
         text = response.plain_text
@@ -66,10 +74,13 @@ class Answers:
         left = deque(parts_of(text, response.actions))
         any_sent = await self._send_some(place, window, left)
         if left:
-            kept = self._unsent.get(place.channel, deque(maxlen=_MOST_PARTS_KEPT))
-            kept.extend(left)
-            self._unsent[place.channel] = kept
+            self._keep(place, left)
         return any_sent
+
+    def _keep(self, place: Place, parts: Iterable[Part]) -> None:
+        kept = self._unsent.get(place.channel, deque(maxlen=_MOST_PARTS_KEPT))
+        kept.extend(parts)
+        self._unsent[place.channel] = kept
 
     async def _send_some(self, place: Place, window: Window, left: deque[Part]) -> bool:
         any_sent, language = False, self._stage.table(place).language
