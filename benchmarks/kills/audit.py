@@ -20,6 +20,7 @@ class Report:
 class Audit:
     def __init__(self, home, room, report):
         self._report, self._channel, self._seen = report, room.channel, room.seen()
+        self._speaks_unasked = room.speaks_unasked
         story = f"FROM stories WHERE channel = '{room.channel}'"
         columns = "seq, parent, id, audience, body"
         rows = home.query(f"SELECT {columns} FROM entries WHERE story = (SELECT id {story})")
@@ -74,14 +75,22 @@ class Audit:
         begun, ended = (self._standing(mark, private=False) for mark in (BEGINNING, END))
         whispered = self._standing(END, private=True)
         self._none("saved and not shown", told - (begun & ended).keys())
-        self._none("whispered and not sent", tales.keys() - told - whispered.keys())
+        unsent_whispers = tales.keys() - told - whispered.keys()
+        if self._speaks_unasked:
+            self._none("whispered and not sent", unsent_whispers)
+        else:
+            self._count("whispers left to be asked for", len(unsent_whispers))
         repeats = (begun | ended | whispered) - Counter(set(begun | ended | whispered))
         self._count("replies shown twice", repeats.total())
         # On QQ a rewind takes down the copy that it knows of, and the repeat stays.
         ever = Counter(n for s in self._seen if s.finished for n in END.findall(s.versions[0]))
         left = {n for n in (begun | ended).keys() - told if ever[n] < 2}
         self._count("replies shown twice", len((begun | ended).keys() - told - left))
-        self._none("shown, and no part of the story", left)
+        lost = (s.versions[0] for s in self._seen if s.id_lost)
+        stuck = {n for text in lost for n in BEGINNING.findall(text) + END.findall(text)}
+        self._none("shown, and no part of the story", left - stuck)
+        if left & stuck:
+            self._count("rewound replies left standing", len(left & stuck))
         drafts = [s for s in self._seen if s.removed and not END.search(s.versions[-1])]
         self._count("drafts withdrawn", sum(not draft.finished for draft in drafts))
 

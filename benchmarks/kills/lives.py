@@ -11,8 +11,8 @@ _IMPORTS = [
     "bot.app.runtime",
     "bot.platforms.discord.adapter",
     "bot.platforms.qq.adapter",
+    "bot.platforms.qq.official.adapter",
     "bot.recall.engine",
-    "nonebot.drivers.fastapi",
 ]
 
 

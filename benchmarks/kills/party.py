@@ -6,7 +6,9 @@ import itertools
 from tests.rig.discord.errors import UsageError
 
 _POLL_SECONDS = 0.1
+_NUDGE_POLLS = 5
 _PATIENCE_POLLS = 300  # Counted only while the bot is up.
+_LETTER = "a letter"
 
 
 class Party:
@@ -50,6 +52,8 @@ class Party:
             if self._polls > _PATIENCE_POLLS:
                 self._report.broken.append(f"{self.room.channel}: waited in vain for {owed}")
                 break
+            if _LETTER in owed and self._polls % _NUDGE_POLLS == 0:
+                await self.room.let_the_bot_speak()
             await asyncio.sleep(_POLL_SECONDS)
         self._polls, self._replies_owed, self._silent = 0, 0, False
 
@@ -80,7 +84,7 @@ class Party:
 
     def _owed(self):
         replies, unsent, waiting_since = self._standing()
-        debts = {"a retry": replies < self._replies_owed, "a letter": unsent}
+        debts = {"a retry": replies < self._replies_owed, _LETTER: unsent}
         debts["a reply"] = waiting_since
         return ", ".join(name for name, is_owed in debts.items() if is_owed)
 

@@ -1,4 +1,4 @@
-"""One process serves QQ and Discord, and is killed again and again."""
+"""One process serves all three platforms, and is killed again and again."""
 
 import asyncio
 import contextlib
@@ -8,11 +8,12 @@ import time
 from benchmarks.kills.audit import Audit, Report
 from benchmarks.kills.lives import Lives
 from benchmarks.kills.party import Party
-from benchmarks.kills.rooms import DiscordRoom, QQRoom
+from benchmarks.kills.rooms import DiscordRoom, OfficialQQRoom, QQRoom
 from benchmarks.kills.teller import Teller
 from benchmarks.serving import furnish
 from tests.rig.discord import Discord
 from tests.rig.model import ModelServer
+from tests.rig.official_qq import SECRET, OfficialQQ
 from tests.simulating import write_world
 
 _KINDS = ("solo", "solo", "cast", "cast", "simulation")  # On each platform.
@@ -24,24 +25,32 @@ _LATENCY_SECONDS = 0.05  # Of the platforms' answers. A crash within it can repe
 async def run(home, kills, seed):
     report, moments, lives = Report(), random.Random(seed), Lives(home)
     teller = Teller(random.Random(f"{seed} model"))
-    async with ModelServer(teller) as model, Discord(timeout=60) as discord:
+    async with (
+        ModelServer(teller) as model,
+        Discord(timeout=60) as discord,
+        OfficialQQ() as official,
+    ):
         qq = furnish(home, model)
         home.configure(discord={"api_base": discord.api_base, "gateway_url": discord.gateway_url})
+        home.configure(official_qq=official.settings)
+        home.write(".env", (home.folder / ".env").read_text() + f"QQ_APP_SECRET={SECRET}\n")
         home.configure(embedding={"base_url": model.url, "name": "vectors"})
         write_world(home)
         discord.delay_answers(_LATENCY_SECONDS)
-        qq.latency = _LATENCY_SECONDS
+        qq.latency = official.latency = _LATENCY_SECONDS
         parties = [
             Party(room, kind, home, random.Random(f"{seed} {n} {type(room).__name__}"), report)
             for n, kind in enumerate(_KINDS)
-            for room in (QQRoom(qq, n), DiscordRoom(discord, n))
+            for room in (QQRoom(qq, n), DiscordRoom(discord, n), OfficialQQRoom(official, n))
         ]
 
         async def start():
+            await official.hang_up()
             lives.begin()
             began = time.monotonic()
             await qq.connect()
             await discord.ready()
+            await official.ready()
             return time.monotonic() - began
 
         async def kill_during(work, seconds):
