@@ -202,6 +202,23 @@ async def test_a_command_sent_as_text_points_to_the_menu(discord, tavern):
     assert "Discord's menu" in (await ask(discord, tavern, "/rp use ann")).content
 
 
+async def test_a_server_that_is_not_allowed_hears_nothing(home, discord, server):
+    home.configure(limits={"allowed_servers": [1], "allowed_private_chats": "all"})
+    await server.start()
+    await discord.ready()
+    await discord.say(discord.channels[1], discord.players[0], "/rp use mira")
+    await until(lambda: "limits.allowed_servers" in server.log)
+    assert "menu" in (await ask(discord, discord.open_dm(discord.players[0]), "/rp help")).content
+    assert len(discord.messages(discord.channels[1])) == 1
+
+
+async def test_an_answer_that_discord_refuses_is_one_line_in_the_log(discord, tavern, server):
+    discord.fail("POST /interactions", 404, but_do_it=True)
+    await start(discord, tavern)
+    await until(lambda: "on_interaction could not be answered" in server.log)
+    assert (await ask(discord, tavern)).content == "Reply 1."
+
+
 async def test_a_refused_token_is_a_sentence(home, discord, server):
     home.write(".env", "MODEL_API_KEY=k\nDISCORD_TOKEN=wrong-token\n")
     await server.start()

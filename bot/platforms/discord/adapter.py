@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import logging
+import sys
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -19,6 +20,7 @@ from bot.platforms.discord.checkup import FAULTS, may_read_messages, prepare_lib
 from bot.platforms.discord.invite import invite_link
 from bot.platforms.discord.outbound import NO_PINGS, Sender
 from bot.settings.operation import DiscordSettings
+from bot.storage.database import StorageError
 from bot.text.clean import one_line
 
 log = logging.getLogger(__name__)
@@ -27,6 +29,7 @@ _LONGEST_PAUSE = 120.0
 _BAD_TOKEN, _BAD_SHARDS = 4004, (4010, 4011)  # The gateway's close codes.
 _VERDICTS = {"✅": True, "❌": False}
 _TYPING_SECONDS = 8.0  # The indicator lasts ten.
+_NO_BUGS = (*FAULTS, StorageError, Undeliverable, Unreachable)
 
 
 class DiscordPlatform(Platform):
@@ -178,11 +181,11 @@ class _Client(discord.AutoShardedClient):
     async def on_message(self, message: discord.Message) -> None:
         if message.is_system() or inbound.is_ours(message, self):
             return
-        heard = inbound.incoming(message, self)
+        heard, stage = inbound.incoming(message, self), self._dispatcher.stage
         if not parser.is_command(heard.typed):
-            await self._dispatcher.stage.hear(heard)
-        elif not heard.author.bot:  # Sent as text, it could not be answered privately.
-            async with self._dispatcher.stage.at(heard.place) as table:
+            await stage.hear(heard)
+        elif not heard.author.bot and await stage.serves(heard.place, heard.author):
+            async with stage.at(heard.place) as table:  # As text, it cannot be answered privately.
                 table.tell_once(Text("play.use_slash_menu"))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
@@ -214,14 +217,16 @@ class _Client(discord.AutoShardedClient):
         async def respond(response: Response) -> None:
             await self.sender.deliver(Outgoing(place, response.text), Progress())
 
-        try:
-            channel = self.get_channel(event.channel_id) or await self.fetch_channel(
-                event.channel_id
-            )
-            user = event.member or await self.fetch_user(event.user_id)
-            await self._dispatcher.react(card, inbound.person_in(channel, user), accept, respond)
-        except (discord.HTTPException, Undeliverable, Unreachable) as error:
-            log.warning("%s: a reaction could not be answered: %s", place.channel, error)
+        channel = self.get_channel(event.channel_id) or await self.fetch_channel(event.channel_id)
+        user = event.member or await self.fetch_user(event.user_id)
+        await self._dispatcher.react(card, inbound.person_in(channel, user), accept, respond)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         await interactions.handle(interaction, self._dispatcher)
+
+    async def on_error(self, event: str, /, *arguments: Any, **keywords: Any) -> None:
+        """Only a bug is worth a traceback."""
+        if isinstance(error := sys.exception(), _NO_BUGS):
+            log.warning("Discord: %s could not be answered: %s", event, one_line(str(error)))
+        else:
+            await super().on_error(event, *arguments, **keywords)

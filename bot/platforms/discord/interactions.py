@@ -1,6 +1,7 @@
 """Answering slash commands and their autocomplete."""
 
 import asyncio
+import contextlib
 import io
 from functools import partial
 from typing import cast
@@ -13,6 +14,7 @@ from bot.chat import Place, Upload
 from bot.commands.command import Invocation, Visibility
 from bot.commands.dispatcher import Caller, Dispatcher, Response
 from bot.platforms.discord import controls, inbound, slash
+from bot.platforms.discord.checkup import FAULTS
 from bot.platforms.discord.outbound import MESSAGE_LIMIT, NO_PINGS, plain
 from bot.text.clean import clean, one_line
 from bot.text.split import split
@@ -125,4 +127,5 @@ class _Responder:
         async with self._answering:
             if not self._interaction.response.is_done():
                 ephemeral = self._expected is not Visibility.PUBLIC
-                await self._interaction.response.defer(ephemeral=ephemeral, thinking=True)
+                with contextlib.suppress(*FAULTS):  # The answer itself will fail, and say so.
+                    await self._interaction.response.defer(ephemeral=ephemeral, thinking=True)
