@@ -29,10 +29,24 @@ async def test_chat_reads_a_pipe_and_goes_on_where_it_was(home, model):
     assert "/rp use" in output and len(model.requests) == 3
 
 
-async def test_a_pipe_from_chinese_windows_is_read_as_gbk(home, model):
+@pytest.mark.parametrize("encoding", ["gbk", "utf-16"])
+async def test_a_pipe_from_windows_is_read_in_its_encoding(home, model, encoding):
     chat = await home.spawn("chat", "alice", stdin=asyncio.subprocess.PIPE)
-    await chat.communicate("小爱，你好\r\n".encode("gbk"))
-    assert model.prompt.endswith(": 小爱，你好")
+    await chat.communicate("上楼吧\r\n小爱，你好\r\n".encode(encoding))
+    assert ": 上楼吧" in model.prompt and model.prompt.endswith(": 小爱，你好")
+
+
+async def test_a_pipe_is_read_no_faster_than_it_is_played(home, model):
+    model.will(Stream([asyncio.Event()]))
+    chat = await home.spawn("chat", stdin=asyncio.subprocess.PIPE)
+    try:
+        chat.stdin.write(b"hello\n" * 50_000)
+        await until(lambda: model.requests)
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(chat.stdin.drain(), 1)
+    finally:
+        chat.kill()
+        await chat.wait()
 
 
 async def test_files_reload_when_they_change(home, model):

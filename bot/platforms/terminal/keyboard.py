@@ -1,10 +1,11 @@
 """Reading lines: with editing, history and completion at a terminal, plainly from a pipe."""
 
 import asyncio
+import codecs
 import contextlib
 import sys
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -19,6 +20,7 @@ from bot.i18n import Language, UserError
 from bot.text.files import decode
 
 QUIT = "/quit"
+_LINES_AHEAD = 100
 
 
 async def typed_lines(completer: Completer, history: Path) -> AsyncIterator[str]:
@@ -45,6 +47,7 @@ async def answer(question: str, prefilled: str = "") -> str | None:
 async def piped_lines() -> AsyncIterator[str]:
     loop = asyncio.get_running_loop()
     lines: asyncio.Queue[bytes | None] = asyncio.Queue()
+    room = threading.Semaphore(_LINES_AHEAD)  # A pipe may be endless.
 
     def read() -> None:
         # Unbuffered, and on a daemon thread, so that a silent pipe cannot hold up the exit.
@@ -52,13 +55,24 @@ async def piped_lines() -> AsyncIterator[str]:
             contextlib.suppress(RuntimeError),
             open(sys.stdin.fileno(), "rb", 0, closefd=False) as pipe,
         ):
-            for line in pipe:
+            for line in _lines_of(pipe):
+                room.acquire()
                 loop.call_soon_threadsafe(lines.put_nowait, line)
             loop.call_soon_threadsafe(lines.put_nowait, None)
 
     threading.Thread(target=read, daemon=True).start()
     while (line := await lines.get()) is not None:
+        room.release()
         yield decode(line).text
+
+
+def _lines_of(pipe: Iterator[bytes]) -> Iterator[bytes]:
+    """UTF-16 cannot be cut at a byte, so such a file is read whole."""
+    for line in pipe:
+        if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            yield from (line + b"".join(pipe)).decode("utf-16", "replace").encode().splitlines()
+        else:
+            yield line
 
 
 class CommandCompleter(Completer):
