@@ -1,6 +1,7 @@
 """Official QQ, through a real process and a stand-in for its platform."""
 
 import asyncio
+import json
 
 import httpx
 import pytest
@@ -206,6 +207,17 @@ async def test_a_card_is_imported_and_exported(play, official):
     sent = await official.ask(None, LIN, "/rp library export bea")
     exported = official.files[sent.body["media"]["file_info"]]
     assert sent.body["msg_type"] == 7 and len(exported) > 100 and official.refused == []
+
+
+async def test_the_operator_erases_a_player_and_hands_on_a_story(home, play, official):
+    await play()
+    await official.ask(GROUP, LIN, "my address")
+    assert "Messages: 1" in (await home.cli("erase", f"official_qq:{LIN}", "--yes"))[1]
+    (story,) = json.loads((await home.cli("stories", "--json"))[1])
+    await official.ask(GROUP, OWNER, "/rp story new")
+    assert (await home.cli("hand", story["id"], "official_qq:group:ANOTHER"))[0] == 0
+    await official.ask("ANOTHER", OWNER, f"/rp story resume {story['id']}")
+    assert (await official.ask("ANOTHER", LIN, "hello")).text == "Reply 2."
 
 
 async def test_a_button_is_obeyed_only_for_a_moderator(keeping_state, play, official, model):

@@ -21,7 +21,7 @@ def erase(
 ) -> None:
     """Erase a player's text, such as discord:1234's. / 抹除某位玩家写过的内容。"""
     with opened_home() as home:
-        if not re.fullmatch(r"[a-z]+:.+", player):
+        if not re.fullmatch(r"[a-z_]+:.+", player):
             raise UserError("erasure.needs_id")
         if not yes:
             raise UserError("erasure.needs_yes", id=player)

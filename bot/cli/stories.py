@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bot.storage.archive import Overview
 
 app = typer.Typer()
+_QQ_CHAT = re.compile(r"qq:(group|private):[0-9]+|official_qq:(group|private):[\w-]+", re.ASCII)
 _SHOWN = ("id", "title", "lead", "server", "channel", "project")
 
 
@@ -50,7 +51,7 @@ def list_stories(
 def hand(
     story: str,
     channel: Annotated[
-        str, typer.Argument(help="discord:ID, qq:group:ID, qq:private:ID, terminal")
+        str, typer.Argument(help="discord:ID, qq:group:ID, qq:private:ID, official_qq:…, terminal")
     ],
     server: Annotated[
         int | None,
@@ -86,7 +87,7 @@ def _move(connection: "Connection", story: str, channel: str, guild: int | None)
     channel = PLACE.channel if channel == PLACE.platform else channel
     if known := archive.known_place(connection, channel):
         server = known.server
-    elif channel == PLACE.channel or re.fullmatch(r"qq:(group|private):[0-9]+", channel):
+    elif channel == PLACE.channel or _QQ_CHAT.fullmatch(channel):
         server = channel
     elif guild and re.fullmatch(r"discord:[0-9]+", channel):
         server = f"discord:{guild}"
