@@ -55,6 +55,12 @@ async def test_a_stale_role_in_the_event_grants_nothing(qq, playing):
     assert "Only a moderator" in (await qq.next_in_group(GROUP)).text
 
 
+async def test_a_malformed_notice_does_not_cost_the_connection(qq, playing):
+    for likes in ([{"emoji_id": "76"}], ["76"]):
+        await qq.emit("notice", notice_type="group_msg_emoji_like", user_id=OWNER, likes=likes)
+    assert (await ask(qq)).text == "Reply 1."
+
+
 async def test_a_private_chat_gets_a_hint_and_then_needs_no_name(qq, playing):
     await qq.private_message(PLAYER, "hello")
     assert "/rp use" in (await qq.next_in_private(PLAYER)).text

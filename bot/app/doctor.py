@@ -197,7 +197,7 @@ async def _discord(settings: DiscordSettings, home: Home) -> Results:
 
 
 async def _onebot(settings: OneBotSettings, home: Home) -> Results:
-    from bot.platforms.qq.connection import address_of, listen
+    from bot.platforms.qq.connection import listen
 
     home.secret(settings.token_env)
     try:
@@ -208,7 +208,7 @@ async def _onebot(settings: OneBotSettings, home: Home) -> Results:
                 raise
         yield "note", Text("doctor.port_in_use", text=error.text)
     else:
-        yield "fine", Text("doctor.onebot", address=address_of(settings), name=settings.token_env)
+        yield "fine", Text("doctor.onebot", address=settings.address, name=settings.token_env)
 
 
 async def _official_qq(settings: OfficialQQSettings, home: Home) -> Results:

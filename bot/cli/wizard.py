@@ -86,8 +86,7 @@ class Wizard:
         self._settings["onebot"] = onebot.model_dump(exclude={"accounts"})
         if not (token := self._known.get(onebot.token_env)):
             token = self._secrets[onebot.token_env] = secrets.token_hex(16)
-        address = f"ws://{onebot.host}:{onebot.port}/onebot/v11/ws"
-        self._next_steps.append(Text("init.napcat", address=address, token=token))
+        self._next_steps.append(Text("init.napcat", address=onebot.address, token=token))
 
     def _ask_secret(self, question: str, variable: str, needed: bool) -> bool:
         """Whether the variable will be used. One that `.env` already has is not asked for."""

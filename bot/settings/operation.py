@@ -9,6 +9,7 @@ from bot.settings.models import TextList
 from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.values import Address, InvalidValue, Section, VariableName
 
+ONEBOT_PATH = "/onebot/v11/ws"
 _SHARDS = re.compile(r"([0-9]{1,4})(?:[-–~]([0-9]{1,4}))?")
 
 
@@ -64,6 +65,11 @@ class OneBotSettings(Section):
     """The pause between sends to one chat; 0 turns it off."""
     accounts: Annotated[TextList, AfterValidator(_qq_numbers)] = ()
     """The QQ numbers that this process takes, when several share a database. Unset, any."""
+
+    @property
+    def address(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return f"ws://{host}:{self.port}{ONEBOT_PATH}"
 
 
 class BackupSettings(Section):

@@ -16,17 +16,13 @@ from aiohttp import WSMsgType, web
 from nonebot.adapters.onebot.v11 import Adapter, Bot, Event
 
 from bot.i18n import UserError
-from bot.settings.operation import OneBotSettings
+from bot.settings.operation import ONEBOT_PATH, OneBotSettings
 
 log = logging.getLogger(__name__)
 
-_PATHS = ("/onebot/v11/ws", "/onebot/v11/ws/", "/onebot/v11/")
+_PATHS = (ONEBOT_PATH, f"{ONEBOT_PATH}/", "/onebot/v11/")
 _LARGEST_FRAME = 16 * 2**20  # A client may hand over a file inside an answer.
 _PING_SECONDS = 30.0
-
-
-def address_of(settings: OneBotSettings) -> str:
-    return f"ws://{settings.host}:{settings.port}{_PATHS[0]}"
 
 
 def listen(settings: OneBotSettings) -> socket.socket:
@@ -79,7 +75,7 @@ class Connections(Adapter):
         await runner.setup()
         try:
             await web.SockSite(runner, listener).start()
-            log.info("QQ: waiting for a client at %s", address_of(settings))
+            log.info("QQ: waiting for a client at %s", settings.address)
             await asyncio.Event().wait()
         finally:
             await runner.cleanup()
@@ -129,5 +125,8 @@ class Connections(Adapter):
         except ValueError:
             log.warning("QQ: ignored a frame that is not JSON")
             return
-        if event := self.json_to_event(data):
-            self._on_event(bot, event)
+        try:
+            if event := self.json_to_event(data):
+                self._on_event(bot, event)
+        except (AttributeError, LookupError, TypeError, ValueError):  # It must not cost the socket.
+            log.warning("QQ: ignored a malformed event")
