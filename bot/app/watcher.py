@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 from watchfiles import awatch
@@ -37,7 +37,12 @@ async def keep_fresh(library: Library, language: Language) -> None:
 
 def _folders(library: Library) -> dict[Path, int]:
     """With their inodes, so that a folder replaced whole is watched anew."""
-    return {folder: folder.stat().st_ino for folder in library.own.folders if folder.is_dir()}
+    found = {}
+    for folder in library.own.folders:
+        with suppress(OSError):  # It may go at any moment.
+            if folder.is_dir():
+                found[folder] = folder.stat().st_ino
+    return found
 
 
 class _Reloader:
