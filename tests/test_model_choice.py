@@ -148,4 +148,5 @@ async def test_a_cancelled_wait_gives_up_its_place():
     first.add_done_callback(lambda _: called.cancel())
     held.set()
     await asyncio.wait_for(last, 5)
-    assert called.cancelled() and (gate.running, gate.waiting) == (0, 0)
+    assert called.cancelled() and gate.waiting == 0
+    await asyncio.wait_for(pass_through(), 5)

@@ -17,10 +17,6 @@ class Gate:
         self._lines: dict[str, deque[asyncio.Future[bool]]] = {}
 
     @property
-    def running(self) -> int:
-        return self._running.total()
-
-    @property
     def waiting(self) -> int:
         return sum(map(len, self._lines.values()))
 
