@@ -22,7 +22,9 @@ OLDEST_PYTHON = (3, 11)
 def install(extras: str) -> None:
     """Does nothing when these extras were installed from today's requirements."""
     requirements = b"".join((ROOT / n).read_bytes() for n in ("pyproject.toml", "constraints.txt"))
-    fingerprint = hashlib.sha256(requirements + bytes(ROOT)).hexdigest()
+    # An upgrade can put another Python behind the venv's link, and that one finds no packages.
+    version = str(sys.version_info[:2]).encode()
+    fingerprint = hashlib.sha256(requirements + bytes(ROOT) + version).hexdigest()
     stamp = VENV / f"installed-{extras}"
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint:
         return
@@ -30,15 +32,20 @@ def install(extras: str) -> None:
     pip = [str(PYTHON), "-m", "pip"]
     try:
         if not PYTHON.exists() or subprocess.run([*pip, "-V"], capture_output=True).returncode:
-            venv.create(VENV, with_pip=True)
+            # Linked, as `python -m venv` does it: some builds of Python do not run from a copy.
+            venv.create(VENV, clear=not PYTHON.exists(), symlinks=os.name != "nt", with_pip=True)
         command = [*pip, "install", "-q", "-c", "constraints.txt", "-e", f".[{extras}]"]
         subprocess.run(command, cwd=ROOT, check=True, stdin=subprocess.DEVNULL, stdout=sys.stderr)
     except subprocess.CalledProcessError:
         sys.exit(
-            "The installation failed. Check the network and run this again; "
+            "The installation failed; the cause is above. Check the network and run this again; "
             "on Debian or Ubuntu, install python3-venv first.\n"
-            "安装失败。请检查网络后重试；Debian 或 Ubuntu 需要先安装 python3-venv。"
+            "安装失败，原因见上。请检查网络后重试；Debian 或 Ubuntu 需要先安装 python3-venv。"
         )
+    except OSError as error:
+        sys.exit(f"Cannot write to {VENV} / 无法写入 {VENV}: {error.strerror}")
+    except KeyboardInterrupt:
+        sys.exit("\nStopped. Run this again to go on. / 已中断，重新运行即可继续。")
     stamp.write_text(fingerprint)
 
 
