@@ -198,6 +198,15 @@ async def test_after_a_kill_a_half_streamed_reply_is_replaced(discord, tavern, m
     assert len(discord.webhooks(tavern)) == 1
 
 
+async def test_a_reply_in_an_archived_thread_is_posted_anew_on_a_retry(discord, tavern):
+    thread = discord.threads[0]
+    await start(discord, thread)
+    first = await ask(discord, thread)
+    discord.archive(thread)
+    await discord.click(first, discord.players[0], "🔄")
+    assert (await discord.next_message(thread)).content == "Reply 2." and first.deleted
+
+
 async def test_a_command_sent_as_text_points_to_the_menu(discord, tavern):
     assert "Discord's menu" in (await ask(discord, tavern, "/rp use ann")).content
 

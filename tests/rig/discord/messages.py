@@ -61,7 +61,6 @@ class Message:
     had_buttons: bool = field(default=False, repr=False)
     reactions: dict[str, list[User]] = field(default_factory=dict, repr=False)
     edited_at: str | None = field(default=None, repr=False)
-    pinned_at: str | None = field(default=None, repr=False)
     deleted: bool = field(default=False, repr=False)
     at: float = field(default_factory=time.perf_counter, repr=False)
     id: int = field(default_factory=snowflake, repr=False)

@@ -1,8 +1,7 @@
 """The listening server, its guild, and the switches that make it misbehave."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Self, TypeVar
+from typing import Self
 
 from aiohttp import web
 
@@ -17,8 +16,6 @@ from .messages import Message, Webhook
 from .rest import PREFIX, Fault, Rest
 from .webhook_routes import WebhookRoutes
 from .world import World
-
-T = TypeVar("T")
 
 
 class Server:
@@ -90,13 +87,6 @@ class Server:
             state = f"connected={self.connected}, commands={len(self._commands.available())}"
             raise TimeoutError(f"the bot is not ready: {state}, {self.violations}") from None
 
-    async def until(self, condition: Callable[[], T | None], timeout: float | None = None) -> T:
-        """The condition's first truthy result, or TimeoutError."""
-        async with asyncio.timeout(self.timeout if timeout is None else timeout):
-            while not (result := condition()):
-                await asyncio.sleep(0.005)
-        return result
-
     def add_player(self, name: str, *, locale: str = "en-US") -> User:
         user = self.guild.join(User(name, locale=locale))
         self._world.emit("GUILD_MEMBER_ADD", Intent.MEMBERS, **wire.member(user))
@@ -132,10 +122,9 @@ class Server:
 
     def deny(self, permission: Permission = Permission.MANAGE_WEBHOOKS) -> None:
         """Take a permission from the bot's role: 403. Webhooks it already holds still work."""
-        self._set_permissions(int(self.guild.bot_role.permissions) & ~int(permission))
-
-    def allow(self, permission: Permission = Permission.MANAGE_WEBHOOKS) -> None:
-        self._set_permissions(int(self.guild.bot_role.permissions) | int(permission))
+        role = self.guild.bot_role
+        role.permissions = int(role.permissions) & ~int(permission)
+        self._world.emit("GUILD_ROLE_UPDATE", Intent.GUILDS, role=wire.role(role))
 
     def rate_limit(self, pattern: str = "", *, times: int = 1, retry_after: float = 0.1) -> None:
         """Answer 429 to the next requests whose "METHOD /path" contains the regex."""
@@ -161,10 +150,6 @@ class Server:
     async def drop_gateway(self) -> None:
         """Close the connection. A bot that resumes is sent what it missed."""
         await self._world.gateway.drop(4000)
-
-    def _set_permissions(self, permissions: int) -> None:
-        self.guild.bot_role.permissions = permissions
-        self._world.emit("GUILD_ROLE_UPDATE", Intent.GUILDS, role=wire.role(self.guild.bot_role))
 
     async def _download(self, http: web.Request) -> web.Response:
         file = self._world.files.get(int(http.match_info["id"]))

@@ -129,7 +129,7 @@ class Wire:
             "timestamp": _created(item.id),
             "edited_timestamp": item.edited_at,
             "tts": False,
-            "pinned": item.pinned_at is not None,
+            "pinned": False,
             "mention_everyone": guild.everyone in item.mentions,
             "mention_roles": [str(m.id) for m in roles],
             "mentions": [

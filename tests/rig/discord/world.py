@@ -103,11 +103,6 @@ class World:
             where = {"id": str(message.id), "channel_id": str(message.channel.id)}
             self.emit("MESSAGE_DELETE", Intent.MESSAGES, **where)
 
-    def pin(self, message: Message, pinned: bool) -> None:
-        message.pinned_at = wire.now() if pinned else None
-        self.announce("MESSAGE_UPDATE", message)
-        self.emit("CHANNEL_PINS_UPDATE", Intent.GUILDS, channel_id=str(message.channel.id))
-
     def react(self, message: Message, user: User, emoji: str, add: bool) -> None:
         users = message.reactions.get(emoji, [])
         if (user in users) == add:
