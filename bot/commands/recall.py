@@ -33,6 +33,7 @@ async def search(context: Context, arguments: Question) -> Answer:
     limit = recall.settings.recall.limit
     own = Query(context.table.current.id, query.player(context.person.id), question, limit=limit)
     async with context.table.aside():
+        await recall.load()
         # Some platforms show a quiet answer to the whole channel. So it is either sent in secret,
         # or comes of a search that never saw the caller's secrets.
         glance = await recall.engine.search(own, wait=0)
@@ -53,6 +54,7 @@ async def search(context: Context, arguments: Question) -> Answer:
 async def stats(context: Context, _: Arguments) -> Answer:
     recall, story_id = context.table.services.recall, context.table.current.id
     async with context.table.aside():
+        await recall.load()
         totals = await recall.engine.totals(Query(story_id, OPERATOR))
     lines = [
         Text(f"recall.scope_{await recall.scope(story_id)}"),
