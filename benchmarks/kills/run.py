@@ -68,8 +68,7 @@ async def run(home, kills, seed):
             start_seconds = await start()
             await asyncio.gather(*(party.gather() for party in parties))
             while report.counts["kills"] < kills:
-                playing = asyncio.gather(*(party.play() for party in parties))
-                await kill_during(playing, moments.uniform(0, _LONGEST_LIFE_SECONDS))
+                await kill_during(_play(parties), moments.uniform(0, _LONGEST_LIFE_SECONDS))
                 if report.counts["kills"] < kills and moments.random() < _KILLED_WHILE_STARTING:
                     await kill_during(start(), start_seconds * moments.random())
                 start_seconds = await start()
@@ -86,3 +85,10 @@ async def run(home, kills, seed):
     if "Traceback" in lives.log.read_text("utf-8"):
         report.broken.append("the log has a traceback")
     return report
+
+
+async def _play(parties):
+    """Unlike `gather`, it ends only once every party has stopped."""
+    async with asyncio.TaskGroup() as group:
+        for party in parties:
+            group.create_task(party.play())

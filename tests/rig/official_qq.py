@@ -1,6 +1,7 @@
 """A loopback stand-in for QQ's open platform, which refuses what QQ is known to refuse."""
 
 import asyncio
+import contextlib
 import itertools
 import re
 from collections import defaultdict, deque
@@ -90,7 +91,8 @@ class OfficialQQ:
         return {"app_id": APP_ID, "send_gap_seconds": 0, **addresses}
 
     async def ready(self):
-        await asyncio.wait_for(self._connected.wait(), 30)
+        async with asyncio.timeout(30):
+            await self._connected.wait()
 
     async def hang_up(self, code=4009):
         self._connected.clear()
@@ -137,7 +139,8 @@ class OfficialQQ:
         return await self.next(message.chat)
 
     async def next(self, chat):
-        return await asyncio.wait_for(self._inbox[chat].get(), 20)
+        async with asyncio.timeout(20):
+            return await self._inbox[chat].get()
 
     async def ask(self, group, user, text, **fields):
         await self.say(group, user, text, **fields)
@@ -197,7 +200,8 @@ class OfficialQQ:
         async for frame in socket:
             if frame.type is WSMsgType.TEXT and frame.json()["op"] == 1:
                 self.heartbeats += 1
-                await socket.send_json({"op": 11})
+                with contextlib.suppress(ConnectionError):  # The bot has been killed.
+                    await socket.send_json({"op": 11})
         return socket
 
     async def _post(self, request):

@@ -88,7 +88,8 @@ class Interaction:
         """Deliver it, then wait until the bot has stopped thinking and gone quiet."""
         self._world.gateway.dispatch("INTERACTION_CREATE", self._event(data))
         try:
-            await asyncio.wait_for(self._answered.wait(), ACK_SECONDS)
+            async with asyncio.timeout(ACK_SECONDS):
+                await self._answered.wait()
         except TimeoutError:
             self._missed = True
             name = data.get("name") or data["custom_id"]

@@ -146,7 +146,8 @@ class Gateway:
         await socket.send(self._connection.payload_to_json(payload))
 
     async def _receive(self, socket: ClientConnection, seconds: float) -> Payload | None:
-        frame = await asyncio.wait_for(socket.recv(), seconds)
+        async with asyncio.timeout(seconds):
+            frame = await socket.recv()
         try:
             return self._connection.data_to_payload(self._bot, frame)
         except ValueError:

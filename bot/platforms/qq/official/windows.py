@@ -97,7 +97,8 @@ class Windows:
             released = self._released.setdefault(place.channel, asyncio.Event())
             while not released.is_set():
                 with contextlib.suppress(TimeoutError):
-                    await asyncio.wait_for(released.wait(), _PATIENCE_SECONDS)
+                    async with asyncio.timeout(_PATIENCE_SECONDS):
+                        await released.wait()
                 if not released.is_set() and len(self._released) > _MOST_CHATS_WAITING:
                     raise Unreachable("nobody has written to the bot there")
         return window
