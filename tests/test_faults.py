@@ -175,7 +175,7 @@ async def test_history_past_any_prompt_leaves_memory_and_no_prompt_changes(home,
 
 
 async def test_only_so_many_tables_stay_in_memory(game, monkeypatch):
-    monkeypatch.setattr(recent, "MOST_LINES", 600)
+    monkeypatch.setattr(recent, "MOST_BYTES", 2_000_000)
     places = [dataclasses.replace(TAVERN, channel=f"test:{n}") for n in range(12)]
     for place in places:
         await game.rp("use mira", at=place)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
@@ -10,6 +10,7 @@ from bot.i18n import Text
 from bot.text.tokens import estimate
 
 Route = Literal["tool", "schema", "prompt"]  # Ways to make a model answer in a given shape.
+MESSAGE_FRAME_TOKENS = 4  # What a chat template puts around each.
 _TOOL_FRAME_TOKENS = 16
 
 
@@ -17,6 +18,10 @@ _TOOL_FRAME_TOKENS = 16
 class Message:
     role: Literal["system", "user", "assistant"]
     content: str
+    tokens: int = field(init=False, compare=False, repr=False)  # Estimated once, read every turn.
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tokens", estimate(self.content) + MESSAGE_FRAME_TOKENS)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Writing an OpenAI-style request."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,14 +10,16 @@ from typing import Any
 from bot.llm.model import Message, Receipt, Route, Tool
 from bot.llm.providers import Provider
 from bot.settings.models import ModelSettings, Sampling
-from bot.text import tokens
 
 _LEAST_ROOM_FOR_A_TOOL = 500  # Tokens. A short cap on replies must not cut its arguments off.
-_TOKENS_AROUND_A_MESSAGE = 4
 
 
 def message_tokens(message: Message) -> int:
-    return tokens.estimate(message.content) + _TOKENS_AROUND_A_MESSAGE
+    return message.tokens
+
+
+def tokens_in(messages: Iterable[Message]) -> int:
+    return sum(message.tokens for message in messages)
 
 
 def tool_tokens(tools: Sequence[Tool]) -> int:
@@ -47,7 +49,7 @@ class Request:
 
     @cached_property
     def estimated_tokens(self) -> int:
-        return sum(map(message_tokens, self.messages)) + tool_tokens(self.tools)
+        return tokens_in(self.messages) + tool_tokens(self.tools)
 
     def body(self, settings: ModelSettings, provider: Provider, cap_field: str) -> dict[str, Any]:
         if self.terms.preset:

@@ -35,7 +35,7 @@ def _who_is_due(table: Table) -> str | None:
     for persona, start in table.windows.items() if view.turns >= table.no_summary_before else ():
         covered = summary.until if (summary := view.story_so_far(persona)) else 0
         left_out = sum(1 for _ in view.witnessed_between(persona, covered, start))
-        if left_out >= _SMALLEST_BLOCK or (view.unloaded and covered < view.history[0].entry.at):
+        if left_out >= _SMALLEST_BLOCK or (view.unloaded and covered < view.history.times[0]):
             return persona
     return None
 
@@ -102,7 +102,7 @@ def _block(scene: Scene, lines: list[Line]) -> list[Line]:
     room = scene.model.prompt_tokens // 2
     block: list[Line] = []
     for line in lines:
-        room -= tokens.estimate(line.body.text) + transcript.MESSAGE_OVERHEAD
+        room -= line.tokens
         if room < 0 and block:
             break
         block.append(line)

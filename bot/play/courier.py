@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import logging
+import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Self
@@ -30,7 +31,7 @@ class Unrecorded(Exception):
 async def send(database: Database, platform: Platform, letter: Letter) -> None:
     """Keeps trying while the platform is away. Raises Undeliverable once the letter is dropped."""
     if not letter.fleeting:
-        letter.progress.save = partial(_save, database, letter)
+        _keep_progress(database, letter)
     if letter.replaces and letter.slot:
         await _find_reply(database, platform, letter, letter.slot)
     elif letter.replaces and not await _find_card(database, letter):
@@ -135,7 +136,7 @@ class Draft:
         self._changed = asyncio.Event()
         self._finished = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        letter.progress.save = partial(_save, database, letter)
+        _keep_progress(database, letter)
 
     def show(self, text: str) -> None:
         if self._interval is not None and text and text != self._text:
@@ -173,6 +174,11 @@ class Draft:
                 await self._platform.deliver(message, progress)
             if progress.ids != before:
                 await progress.save()
+
+
+def _keep_progress(database: Database, letter: Letter) -> None:
+    # Weakly, or every letter would be a cycle, and wait for the garbage collector.
+    letter.progress.save = partial(_save, database, weakref.proxy(letter))
 
 
 async def _save(database: Database, letter: Letter) -> None:

@@ -1,39 +1,46 @@
-"""The tables that stay in memory, bounded by the messages that they hold between them."""
-
-from dataclasses import dataclass
+"""The tables that stay in memory, bounded by what they weigh between them."""
 
 from cachetools import LRUCache
 
 from bot.play.table import Table
 from bot.storage import replay
+from bot.story.view import View
 
-MOST_LINES = 30_000  # About three kilobytes each, with their records and renderings.
-_LEAST_LINES = 60  # What any table counts as.
-_TRIM_EVERY = 20
-
-
-@dataclass(slots=True)
-class _Kept:
-    table: Table
-    lines: int = 0  # When it was last trimmed.
+MOST_BYTES = 96 * 2**20
+_LEAST_BYTES = 200_000  # What any table counts as.
 
 
 class RecentTables:
     def __init__(self) -> None:
-        self._kept: LRUCache[str, _Kept] = LRUCache(
-            MOST_LINES, lambda kept: max(kept.lines, _LEAST_LINES)
-        )
+        self._kept: LRUCache[str, Table] = LRUCache(MOST_BYTES, _counted_as)
 
     def touch(self, table: Table) -> None:
         if self._kept.get(table.place.channel) is None:
-            self._kept[table.place.channel] = _Kept(table)
+            self._kept[table.place.channel] = table
 
     def weigh(self, table: Table) -> None:
-        """With the table open. Messages that no prompt can reach are let go."""
-        kept = self._kept.get(table.place.channel)
-        if kept and table.story and abs(len(table.story.view.history) - kept.lines) >= _TRIM_EVERY:
+        """With the table open. Older messages are packed, and those past any prompt let go."""
+        if table.story and table.story.view.history.pack():
             replay.unload(table.story.view, table.services.history_tokens)
-            self._kept[table.place.channel] = _Kept(kept.table, len(table.story.view.history))
+        if self._kept.get(table.place.channel) is table:
+            self._kept[table.place.channel] = table
 
     def drop(self, channel: str) -> None:
         self._kept.pop(channel, None)
+
+
+def _counted_as(table: Table) -> int:
+    weight = _bytes_of(table.story.view) if table.story else 0
+    return min(max(weight, _LEAST_BYTES), MOST_BYTES)
+
+
+def _bytes_of(view: View) -> int:
+    """An estimate, with what prompts keep of it. The sizes were measured on CPython 3.11."""
+    history, books, text = view.history, view.books, sum(view.history.tokens)
+    messages = 1500 * history.loose + 200 * len(history) + 3 * text
+    renderings = (100 * len(history) + 3 * text) * len(view.cast.seats)
+    records = len(books.events) + len(books.memories) + len(books.reviews) + len(books.decisions)
+    small_records = len(view.roster.members) + len(view.edits)
+    small_records += sum(map(len, books.state.subjects.values()))
+    small_records += sum(len(s.events) + len(s.memory) for s in view.simulation.subjects.values())
+    return 80_000 + messages + renderings + 1900 * records + 1000 * small_records

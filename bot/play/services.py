@@ -55,7 +55,7 @@ class Services:
     @cached_property
     def history_tokens(self) -> int:
         """Enough for any model, so that choosing another rereads nothing."""
-        return max(traits.info.context_tokens for traits in self._traits.values())
+        return max(traits.info.prompt_tokens for traits in self._traits.values())
 
     @cached_property
     def _traits(self) -> dict[str, Traits]:

@@ -21,8 +21,9 @@ from bot.play import options, uploads
 from bot.play.manners.exchanges import Exchanges
 from bot.play.manners.reposts import Reposts
 from bot.play.options import Choices, Option, Options
+from bot.play.prompting.memo import Memo
 from bot.play.prompting.prompt import Prompt
-from bot.play.prompting.scene import Memo, Scene
+from bot.play.prompting.scene import Scene
 from bot.play.services import Services, Traits
 from bot.storage import channels, ledger, outbox, posts, replay
 from bot.storage.database import StorageError
@@ -82,7 +83,7 @@ class Table:
         self.exchanges = Exchanges()
         self.last_prompt: Prompt | None = None
         self.last_failure: Failure | None = None
-        self._rendered: Memo = {}
+        self.prompt_memo = Memo()
         self._told: dict[str, int] = {}
         self._lock = asyncio.Lock()
         self.loaded = False
@@ -197,7 +198,7 @@ class Table:
             options.resolve(self.services.settings, persona, self.server, self.channel),
             traits.info,
             traits.state_mode == "inline" and traits.habit.worth_offering,
-            memo=self._rendered,
+            memo=self.prompt_memo,
             seed=ledger.new_id(),
         )
 
@@ -359,7 +360,7 @@ class Table:
     def _switch_to(self, story: Story) -> None:
         self.interrupt()
         self.story, self.damage, self.last_prompt = story, None, None
-        self.no_summary_before, self.windows, self._rendered = 0, {}, {}
+        self.no_summary_before, self.windows, self.prompt_memo = 0, {}, Memo()
         self.reposts.forget()  # Erasure comes this way too.
 
     def _load(self, connection: Connection) -> None:

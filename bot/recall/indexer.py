@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # How much is done, and of how much.
-_CACHE_BYTES = 64 * 2**20
+_CACHE_BYTES = 32 * 2**20
 _LEAST_BYTES = 16 * 2**10
 _QUICK_DOCUMENTS = 10_000  # Work on fewer is over sooner than a thread would start it.
 _QUICK_ROWS = 32

@@ -16,7 +16,6 @@ from bot.storage.schema import entries, snapshots, stories
 from bot.story import snapshot
 from bot.story.entries import Checkpoint, CorruptStory, Entry, Replied, Said, chain_hash, read
 from bot.story.view import Line, View
-from bot.text import tokens
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +42,8 @@ def load(connection: Connection, story_id: str, history_tokens: int) -> Story:
             story.view = view
             break
         tail.append(entry)
-        history_tokens -= _size(entry)
+        if isinstance(entry.body, Said | Replied):
+            history_tokens -= Line(entry, entry.body).tokens
     for entry in reversed(tail):
         story.view.apply(entry)
     story.view.edits = edits.of(connection, story_id)
@@ -113,9 +113,9 @@ def unload(view: View, history_tokens: int) -> None:
     start = len(view.history)
     while start > 0 and history_tokens >= 0:
         start -= 1
-        history_tokens -= _size(view.history[start].entry)
+        history_tokens -= view.history.tokens[start]
     if (start := start - _PAGE) > 0:
-        view.unloaded += [line.entry.seq for line in view.history[:start]]
+        view.unloaded += view.history.seqs[:start]
         del view.history[:start]
 
 
@@ -134,15 +134,9 @@ def _restore(connection: Connection, story: Story, entry: Entry, room: int) -> V
     loaded, end = lines(connection, story.id, saved.waiting), len(saved.history)
     while end > 0 and room >= 0:
         page = lines(connection, story.id, saved.history[max(0, end - _PAGE) : end])
-        room -= sum(_size(line.entry) for line in page)
+        room -= sum(line.tokens for line in page)
         loaded, end = loaded + page, end - _PAGE
     return saved.view(entry, {line.entry.seq: line for line in loaded})
-
-
-def _size(entry: Entry) -> int:
-    """No more than it takes in a prompt, so that enough history is read."""
-    text = entry.body.text if isinstance(entry.body, Said | Replied) else ""
-    return tokens.estimate(text) + 4 if text else 0
 
 
 @lru_cache(2048)  # By the whole row, so damage is still seen. Rewinds read the same rows often.

@@ -13,10 +13,15 @@ Risk = Literal["medium", "high"]
 IssueClass = Literal["schema", "evidence", "permission", "conflict", "review"]
 Source = Literal["inline", "sidecar", "repair", "review-accept", "manual", "correction", "tick"]
 TurnStatus = Literal["finalized", "finalized-rejected", "incomplete"]
+_NO_FIELDS: set[str] = set()
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+    def model_post_init(self, _: object) -> None:
+        """Which fields were given is never asked, and noting it doubles a record's memory."""
+        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
 
 
 class Evidence(Record):

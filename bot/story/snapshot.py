@@ -10,7 +10,8 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from bot.story.entries import Checkpoint, Entry
-from bot.story.view import Line, Summary, View
+from bot.story.history import History, Line
+from bot.story.view import Summary, View
 
 VERSION = 3  # Raise it when `Summary` changes: older snapshots are then passed over.
 
@@ -28,7 +29,7 @@ class Snapshot:
         start = max((n + 1 for n, seq in enumerate(self.history) if seq not in lines), default=0)
         view = View(
             **vars(self.summary),
-            history=[lines[seq] for seq in self.history[start:]],
+            history=History(lines[seq] for seq in self.history[start:]),
             unloaded=self.history[:start],
             waiting={lines[seq].entry.id: lines[seq] for seq in self.waiting},
         )
@@ -40,7 +41,7 @@ _SNAPSHOT = TypeAdapter(Snapshot)
 
 
 def take(view: View, assets: dict[str, str]) -> tuple[Checkpoint, bytes]:
-    history = view.unloaded + [line.entry.seq for line in view.history]
+    history = [*view.unloaded, *view.history.seqs]
     waiting = [line.entry.seq for line in view.waiting.values()]
     data = zlib.compress(_SNAPSHOT.dump_json(Snapshot(view, history, waiting)), 1)
     checkpoint = Checkpoint(

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from pydantic import JsonValue
 
@@ -28,6 +28,8 @@ from bot.story.entries import (
     WorldsChosen,
     Written,
 )
+from bot.story.history import History
+from bot.story.history import Line as Line
 from bot.story.roster import Roster
 from bot.story.simulation.records import Confided, Seated, Staged, Switched, Ticked
 from bot.story.simulation.running import Simulation
@@ -37,14 +39,6 @@ _MAX_WAITING = 100
 _MAX_SUMMARIES = 5
 _CHECKPOINT_COMMITS = 50
 _CHECKPOINT_ENTRIES = 500  # For stories that are all talk.
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    """An entry that is part of the conversation."""
-
-    entry: Entry
-    body: Said | Replied
 
 
 @dataclass(frozen=True)
@@ -89,7 +83,7 @@ class Summary:
 @dataclass
 class View(Summary):
     head: Entry | None = None
-    history: list[Line] = field(default_factory=list)  # In the order the personas heard it.
+    history: History = field(default_factory=History)
     unloaded: list[int] = field(default_factory=list)  # History too old for any prompt.
     waiting: dict[str, Line] = field(default_factory=dict)  # Addressed and not yet answered.
     checkpoint: Checkpoint | None = None
@@ -121,9 +115,13 @@ class View(Summary):
 
     def witnessed_between(self, persona: str, after: int, before: int) -> Iterator[Line]:
         """Oldest first. A reply that stands before talk which preceded it may be missed."""
-        start = bisect_right(self.history, after, key=lambda line: line.entry.at)
-        lines = takewhile(lambda line: line.entry.at < before, islice(self.history, start, None))
-        return (line for line in lines if self.cast.witness(persona).knows(line.entry.audience))
+        times, knows = self.history.times, self.cast.witness(persona).knows
+        places = takewhile(
+            lambda n: times[n] < before, range(bisect_right(times, after), len(times))
+        )
+        return (
+            line for line in map(self.history.__getitem__, places) if knows(line.entry.audience)
+        )
 
     def story_so_far(self, persona: str) -> Summarised | None:
         """Her newest summary that was not written from words since edited or deleted."""
@@ -202,11 +200,11 @@ class View(Summary):
             if self.locked:
                 raise CorruptStory(f"entry {entry.seq} replaces a locked lead")
             # The former lead's greeting, and what was asked of her, are not the new one's.
-            self.history = [
+            self.history = History(
                 line
                 for line in self.history
                 if isinstance(line.body, Said) or line.body.persona != self.lead.persona
-            ]
+            )
         self.lead = lead
         self.cast.lead(lead)
         self._drop_settled()
@@ -226,7 +224,8 @@ class View(Summary):
     def _reply(self, line: Line, reply: Replied) -> None:
         asked = [self.waiting[key].entry.seq for key in reply.answers if key in self.waiting]
         if reply.attempt and not asked:  # Written again after she had left.
-            asked = [past.entry.seq for past in self.history if past.entry.id in reply.answers]
+            past = zip(self.history.ids, self.history.seqs, strict=True)
+            asked = [seq for key, seq in past if key in reply.answers]
         if reply.persona not in self.roster.members:  # A speaker in an imported chat.
             self.roster.meet(reply.persona, reply.name)
         self.cast.reply(reply)
@@ -246,9 +245,8 @@ class View(Summary):
         self.props[reply.persona] = Props(
             reply.timers, had.variables | reply.variables, had.skills + reply.skills
         )
-        places = range(len(self.history), 0, -1) if reply.after else ()
-        seen = (place for place in places if self.history[place - 1].entry.id == reply.after)
-        self._insert(next(seen, len(self.history)), line)
+        seen = self.history.place_of(reply.after) if reply.after else None
+        self._insert(len(self.history) if seen is None else seen + 1, line)
 
     def _drop_settled(self) -> None:
         self.waiting = {key: w for key, w in self.waiting.items() if key in self.cast.queues}

@@ -3,15 +3,19 @@
 import json
 import math
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from pydantic import JsonValue
 
 from bot.i18n import Text
+from bot.play.prompting.memo import Cues, Memo
 from bot.play.prompting.scene import Scene
 from bot.play.prompting.system_prompt import paragraphs
+from bot.story.books import MAX_EVENTS, MAX_MEMORIES
 from bot.story.records import Event, Memory
 from bot.story.state import segments
 from bot.text import tokens
@@ -20,6 +24,7 @@ from bot.text.words import fold
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
+_MOST_CUES = (MAX_EVENTS + MAX_MEMORIES) * 3 // 2
 _WEIGHTY = 0.8
 _FILLER = "the and you your was were are for with that this her his she has had have not but"
 _TERM = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W\u3040-\u9fff]{3,})")
@@ -38,9 +43,9 @@ def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: in
     previous = json.dumps(output, ensure_ascii=False) if output else ""
     previous = previous and (tokens.clip(previous, budget - tokens.estimate(state)) or "…")
     witnessed = [event for _, event in books.events if knows(event.audience)]
-    events = _relevant(witnessed, talk, min(budgets.events, room // 4))
+    events = _relevant(scene.memo, witnessed, talk, min(budgets.events, room // 4))
     own = [memory for _, memory in books.memories if memory.owner == persona.id]
-    memories = _relevant(own, talk, min(budgets.memories, room // 4))
+    memories = _relevant(scene.memo, own, talk, min(budgets.memories, room // 4))
     return paragraphs(
         section("state", state),
         section("previous_state", previous),
@@ -64,26 +69,35 @@ def state_text(scene: Scene, budget: int) -> str:
     return "\n".join(kept + (["…"] if len(kept) < len(facts) else []))
 
 
-def _relevant(items: Sequence[Event | Memory], talk: str, budget: int) -> str:
+def _relevant(memo: Memo, items: Sequence[Event | Memory], talk: str, budget: int) -> str:
     """By rare words shared with the talk, importance and recency; shown oldest first."""
     if not items:
         return ""
-    wanted = terms_in.__wrapped__(talk)
-    shared = [terms_in(" ".join((i.summary, *getattr(i, "keys", ())))) & wanted for i in items]
-    counts = Counter(term for terms in shared for term in terms)
-    folded, scores = fold(talk), {}
-    for index, (item, terms) in enumerate(zip(items, shared, strict=True)):
-        age, importance = len(items) - 1 - index, getattr(item, "importance", 0.5)
-        match = sum(math.log((len(items) + 1) / counts[term]) for term in terms)
-        if isinstance(item, Memory):  # A key may be a single character, which is no term.
-            match += sum(2 for key in item.keys if key.strip() and fold(key) in folded)
+    wanted, folded = set(map(hash, terms_in.__wrapped__(talk))), fold(talk)
+    cues = [_cues(memo, item) for item in items]
+    shared = [wanted.intersection(cue.terms) for cue in cues]
+    counts = Counter(chain.from_iterable(shared))
+    rarity = {term: math.log((len(items) + 1) / count) for term, count in counts.items()}
+    scores = {}
+    for index, (item, cue, terms) in enumerate(zip(items, cues, shared, strict=True)):
+        age, importance = len(items) - 1 - index, item.importance if type(item) is Event else 0.5
+        # A key may be a single character, which is no term.
+        match = sum(map(rarity.__getitem__, terms)) + 2 * sum(map(folded.__contains__, cue.keys))
         if match > 0.5 or age < _ALWAYS_RECENT or importance >= _WEIGHTY:
-            scores[f"- {one_line(item.summary, 1000)}"] = (
-                match + importance + 2 / (1 + age),
-                index,
-            )
+            scores[item.summary] = match + importance + 2 / (1 + age), index
     best = sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_ITEMS]
-    return "\n".join(sorted(_within(best, budget), key=lambda line: scores[line][1]))
+    places = {f"- {one_line(summary, 1000)}": scores[summary][1] for summary in best}
+    return "\n".join(sorted(_within(places, budget), key=places.__getitem__))
+
+
+def _cues(memo: Memo, item: Event | Memory) -> Cues:
+    keys = item.keys if type(item) is Memory else ()
+    if (cues := memo.cues.get(words := "\n".join((item.summary, *keys)))) is None:
+        if len(memo.cues) > _MOST_CUES:
+            memo.cues.clear()
+        terms = array("q", map(hash, terms_in.__wrapped__(words)))
+        cues = memo.cues[words] = Cues(terms, tuple(fold(key) for key in keys if key.strip()))
+    return cues
 
 
 def _within(lines: Iterable[str], budget: int) -> list[str]:

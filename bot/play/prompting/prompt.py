@@ -9,8 +9,8 @@ from pydantic import JsonValue
 
 from bot.i18n import Text, render
 from bot.library.lore.records import Hit, Timers
-from bot.llm.model import Message, ModelInfo
-from bot.llm.request import tool_tokens
+from bot.llm.model import MESSAGE_FRAME_TOKENS, Message, ModelInfo
+from bot.llm.request import tokens_in, tool_tokens
 from bot.play.prompting import inserts, skills, transcript
 from bot.play.prompting.current_view import current_view
 from bot.play.prompting.placeholders import chat_for, local_time, macros_for
@@ -42,7 +42,7 @@ class Prompt:
 
     @property
     def size(self) -> int:
-        return sum(map(transcript.size, self.messages))
+        return tokens_in(self.messages)
 
 
 class Outline:
@@ -72,8 +72,8 @@ class Outline:
         self._opening = _opening(scene, spare // 8)
 
         framing = (self._system_text, self._note(self._notes), self._opening, _immersion(scene))
-        room -= sum(tokens.estimate(text) + transcript.MESSAGE_OVERHEAD for text in framing)
-        room -= sum(map(transcript.size, (*scene.closing, *(m for _, m in self._inserts))))
+        room -= sum(tokens.estimate(text) + MESSAGE_FRAME_TOKENS for text in framing)
+        room -= tokens_in((*scene.closing, *(m for _, m in self._inserts)))
         # Kept free whether or not it is used, so that the history's start does not waver.
         self.recall_room = 0 if scene.model.demo else min(_MOST_RECALLED_TOKENS, max(room, 0) // 8)
         self._lookup_room = max(room, 0) // 6 if scene.lookups else 0
@@ -81,7 +81,7 @@ class Outline:
         self._recent, self.starts_at = transcript.recent(scene, room)
 
     def prompt(self, recalled: str = "") -> Prompt:
-        scene, history = self._scene, list(self._recent.values())
+        scene, history = self._scene, list(self._recent)
         additions = [(max(len(history) - depth, 0), message) for depth, message in self._inserts]
         if notes := paragraphs(self._notes, tokens.clip(recalled, self.recall_room)):
             replies = (n for n in range(len(history), 0, -1) if history[n - 1].role != "user")

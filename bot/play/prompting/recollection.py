@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from functools import partial
-from itertools import takewhile
 
 from bot.i18n import Text
 from bot.play.prompting import transcript
@@ -85,8 +84,8 @@ def _reaches(view: View, window_start: int, indexed: Source) -> bool:
     """Whether it was indexed on this branch, with these edits, and past the window's start."""
     if (indexed.edited or 0) != sum(edit.at for edit in view.edits.values()):
         return False
-    in_window = takewhile(lambda line: line.entry.at >= window_start, reversed(view.history))
-    return any(line.entry.hash == indexed.head_hash for line in in_window)
+    head, seqs, times = indexed.head, view.history.seqs, view.history.times
+    return head is not None and head in seqs and times[seqs.index(head)] >= window_start
 
 
 def _has_left(scene: Scene, window_start: int) -> bool:

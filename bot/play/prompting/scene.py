@@ -9,16 +9,13 @@ from bot.library.skills import Skill
 from bot.library.world import World
 from bot.llm.model import Message, ModelInfo, Tool
 from bot.play.options import Options
+from bot.play.prompting.memo import Memo
 from bot.story import proposal
 from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
 from bot.story.view import Line, Props, View
 
 FINALIZE = Tool(proposal.TOOL_NAME, "Record what this turn changed in the story.", proposal.SCHEMA)
-
-# Messages as the model reads them, with their sizes: by persona, with what they were made from.
-Rendered = dict[str, tuple[tuple[str, Message], int]]
-Memo = dict[str, tuple[object, Rendered]]
 
 
 @dataclass(frozen=True)
@@ -32,7 +29,7 @@ class Scene:
     options: Options
     model: ModelInfo
     offers_tool: bool
-    memo: Memo = field(default_factory=dict)
+    memo: Memo = field(default_factory=Memo)
     seed: str = ""  # For chance in lore and macros.
     generation: str = "normal"  # Or continue, or swipe.
     lookups: tuple[Tool, ...] = ()

@@ -2,23 +2,27 @@
 
 import json
 from collections.abc import Iterable
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.i18n import Language, Text
-from bot.llm.model import Message
-from bot.play.prompting.scene import Rendered, Scene
+from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
+from bot.llm.request import tokens_in
+from bot.play.prompting.memo import Rendered
+from bot.play.prompting.scene import Scene
 from bot.story.audience import is_open
 from bot.story.entries import Said
 from bot.story.roster import plain_name
 from bot.story.view import Line
 from bot.text import tokens
 
-MESSAGE_OVERHEAD = 4  # Tokens that a chat template puts around each message.
+_SPARE_RENDERINGS = 32  # Of messages that have left the prompt.
 _UNHEARD = Message("user", "")
 
 
 class Window(NamedTuple):
-    messages: dict[str, Message]  # By entry.
+    messages: list[Message]
     starts_at: int  # The time of the oldest, or 0.
 
 
@@ -27,32 +31,34 @@ def recent(scene: Scene, room: int) -> Window:
 
     The start moves in blocks, for the prefix cache.
     """
-    view, knows, rendered = scene.view, scene.witness.knows, _rendered(scene)
+    history, knows, rendered = scene.view.history, scene.witness.knows, _rendered(scene)
     asking = {line.entry.id: _message(scene, line) for line in scene.answering}
     waiting = _fitted({key: message for key, message in asking.items() if message.content}, room)
-    room -= sum(map(size, waiting.values()))
-    kept: list[tuple[str, Message]] = []
-    oldest: list[int] = []
-    for age, line in enumerate(reversed(view.history)):
-        if (key := line.entry.id) in waiting:
-            pair = key, waiting[key]
-        else:
-            if key not in rendered:
-                message = _message(scene, line) if knows(line.entry.audience) else _UNHEARD
-                rendered[key] = (key, message), size(message) if message.content else 0
-            pair, cost = rendered[key]
-            if not cost:
-                continue
-            if (room := room - cost) < 0:
-                block = 2 ** (max(len(kept) // 3, 1).bit_length() - 1)
-                del kept[len(kept) - (age - view.messages) % block :]
-                break
-        kept.append(pair)
-        oldest.append(line.entry.at)
-    if len(rendered) > 2 * len(oldest) + 100:
-        rendered.clear()
+    room -= tokens_in(waiting.values())
+    kept: dict[int, Message] = {}  # By place, newest first.
+    place = 0
+    for place, key in zip(history.newest_first(), reversed(history.ids), strict=True):
+        if key in waiting:
+            kept[place] = waiting[key]
+            continue
+        if (message := rendered.get(key)) is None:
+            heard = knows((line := history[place]).entry.audience)
+            message = rendered[key] = _message(scene, line) if heard else _UNHEARD
+        if not message.content:
+            continue
+        if (room := room - message.tokens) < 0:
+            block = 2 ** (max(len(kept) // 3, 1).bit_length() - 1)
+            for _ in range((len(history) - 1 - place - scene.view.messages) % block):
+                kept.popitem()
+            break
+        kept[place] = message
+    oldest = next(reversed(kept), len(history))
+    if len(rendered) > len(history) - place + _SPARE_RENDERINGS:
+        for key in rendered.keys() - history.ids[place:]:
+            del rendered[key]
     # A question that later talk has pushed out goes last, where its reply will follow it.
-    return Window(dict(reversed(kept)) | waiting, oldest[len(kept) - 1] if kept else 0)
+    pushed_out = [message for key, message in waiting.items() if history.place_of(key) not in kept]
+    return Window([*reversed(kept.values()), *pushed_out], history.times[oldest] if kept else 0)
 
 
 def _rendered(scene: Scene) -> Rendered:
@@ -66,31 +72,26 @@ def _rendered(scene: Scene) -> Rendered:
         tuple(view.edits.values()),
         tuple(member.label for member in members),
     )
-    if (memo := scene.memo.get(scene.persona.id)) is None or memo[0] != made_from:
-        memo = scene.memo[scene.persona.id] = made_from, {}
+    if (memo := scene.memo.transcripts.get(scene.persona.id)) is None or memo[0] != made_from:
+        memo = scene.memo.transcripts[scene.persona.id] = made_from, {}
     return memo[1]
 
 
-def size(message: Message) -> int:
-    return tokens.estimate(message.content) + MESSAGE_OVERHEAD
-
-
 def _fitted(messages: dict[str, Message], room: int) -> dict[str, Message]:
-    if sum(map(size, messages.values())) <= room or not messages:
+    if tokens_in(messages.values()) <= room or not messages:
         return messages
-    share = room // len(messages) - MESSAGE_OVERHEAD
+    share = room // len(messages) - MESSAGE_FRAME_TOKENS
     return {key: Message(m.role, tokens.clip(m.content, share)) for key, m in messages.items()}
 
 
 def alternating(messages: Iterable[Message]) -> list[Message]:
     """Joins neighbours of one role, which many chat templates insist on."""
     joined: list[Message] = []
-    for message in messages:
-        if "<" in message.content:
-            message = Message(message.role, _inert(message.content))
-        if joined and joined[-1].role == message.role:
-            message = Message(message.role, f"{joined.pop().content}\n{message.content}")
-        joined.append(message)
+    for role, neighbours in groupby(messages, attrgetter("role")):
+        first, *more = neighbours
+        if more or "<" in first.content:
+            first = Message(role, _inert("\n".join(each.content for each in (first, *more))))
+        joined.append(first)
     return joined
 
 
