@@ -8,8 +8,6 @@ Each search follows a new message, as in play, so it includes catching up.
 
 import argparse
 import asyncio
-import itertools
-import random
 import tempfile
 import time
 from pathlib import Path
@@ -17,6 +15,7 @@ from statistics import quantiles
 
 from sqlalchemy import Connection
 
+from benchmarks.vocabulary import RANDOM, words
 from bot.chat import Place
 from bot.recall.query import Query, persona
 from bot.recall.service import Recall, open_recall
@@ -25,15 +24,7 @@ from bot.storage import ledger
 from bot.storage.database import Database, open_database
 from bot.storage.schema import entries, stories
 
-RANDOM = random.Random(0)
-WORDS = [f"w{rank}" for rank in range(30_000)]
-# The commonest fifty words of real text are filler, which is not indexed.
-WEIGHTS = list(itertools.accumulate(1 / (rank + 50) for rank in range(len(WORDS))))
 SEARCHES = 300
-
-
-def words(count: int) -> str:
-    return " ".join(RANDOM.choices(WORDS, cum_weights=WEIGHTS, k=count))
 
 
 def extend(connection: Connection, story_id: str, seqs: range) -> None:

@@ -95,6 +95,13 @@ async def test_what_has_left_the_window_comes_back_unasked(long_ago, game, model
     assert tokens.estimate(await unasked(game, "the silver key", room=90)) in range(1, 91)
 
 
+async def test_a_catchphrase_is_not_recalled_unasked(playing, game):
+    catchphrase = "By my whiskers, polish those tankards, sweep the hearth!"
+    await write(game, KEY, *(text for talk in SMALL_TALK * 2 for text in (talk, catchphrase)))
+    assert await unasked(game, catchphrase) == ""
+    assert KEY in await unasked(game, f"{catchphrase} And the silver key?")
+
+
 async def test_a_turn_recalls_unasked_and_by_tool_but_never_the_reply_it_replaces(
     long_ago, game, model
 ):

@@ -15,8 +15,8 @@ from pathlib import Path
 from benchmarks.load import contenders, faults, scenarios
 from benchmarks.load.discord_chat import DiscordChat
 from benchmarks.load.driver import Driver
-from benchmarks.load.markers import Echo
 from benchmarks.load.process import ProcessTree
+from benchmarks.load.tellers import Echo, Novelist
 from tests.rig.discord import Discord
 from tests.rig.model import ModelServer
 from tests.rig.onebot import OneBot
@@ -38,6 +38,8 @@ def options() -> argparse.Namespace:
     add("--groups", type=int, default=200)
     add("--messages", type=int, default=5000)
     add("--minutes", type=int, default=20, help="of the soak")
+    add("--pause", type=float, default=5, help="seconds between a group's turns in the soak")
+    add("--prose", action="store_true", help="varied words, long replies, and facts on every turn")
     add("--isolated", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if "astrbot" in arguments.bots and not arguments.astrbot:
@@ -61,7 +63,9 @@ async def load(command, driver, model, arguments):
             "concurrent": partial(scenarios.concurrent, bench, arguments.groups, 5),
             "chatter": partial(scenarios.chatter, bench, arguments.messages),
             "burst": partial(scenarios.concurrent, bench, arguments.groups, 5, burst=True),
-            "soak": partial(scenarios.soak, bench, arguments.groups, arguments.minutes),
+            "soak": partial(
+                scenarios.soak, bench, arguments.groups, arguments.minutes, arguments.pause
+            ),
         }
         for name in arguments.only:
             report[name] = await runs[name]() | {"load_average": round(os.getloadavg()[0], 2)}
@@ -69,9 +73,10 @@ async def load(command, driver, model, arguments):
 
 
 async def measure(name, folder, arguments):
+    teller = Novelist() if arguments.prose else Echo()
     more = {"database": arguments.database} if arguments.database else {}
     async with contextlib.AsyncExitStack() as stack:
-        model = await stack.enter_async_context(ModelServer(Echo(), contenders.MODEL_PORT))
+        model = await stack.enter_async_context(ModelServer(teller, contenders.MODEL_PORT))
         if name == "discord":
             discord = await stack.enter_async_context(Discord(timeout=120))
             more["discord"] = {"api_base": discord.api_base, "gateway_url": discord.gateway_url}
@@ -80,7 +85,7 @@ async def measure(name, folder, arguments):
             "astrbot": partial(contenders.astrbot, folder, arguments.astrbot),
         }.get(name, partial(contenders.talekeep, folder, **more))()
         chat = DiscordChat(discord) if name == "discord" else OneBot(bot.address, contenders.TOKEN)
-        driver = Driver(chat, setup=bot.setup, timeout=120)
+        driver = Driver(chat, teller.line, bot.setup, timeout=120)
         report = await load(bot.command, driver, model, arguments)
         if arguments.faults and name != "discord":
             report["faults"] = await faults.measure(bot.command, driver, model)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from benchmarks.load import markers
@@ -12,11 +12,6 @@ from tests.rig.onebot import OneBot
 
 OWNER = 20000
 PLAYERS = (20001, 20002, 20003, 20004, 20005)
-LINES = (
-    "I push open the tavern door, shake the rain from my cloak and look for a seat.",
-    "我把一枚银币放在柜台上，低声问老板昨晚有没有人从北边来。",
-    "I unfold the map and ask who else has been asking about the old lighthouse.",
-)
 
 
 @dataclass
@@ -29,12 +24,13 @@ class Turn:
 
 class Driver:
     def __init__(
-        self, qq: OneBot, *, setup: Sequence[str] = (), first_group: int = 1000, timeout: float = 60
+        self, qq: OneBot, line: Callable[[int], str], setup: Sequence[str], timeout: float
     ) -> None:
         self.qq = qq
+        self.line = line
         self.timeout = timeout
         self._setup = setup
-        self._groups = itertools.count(first_group)
+        self._groups = itertools.count(1000)
         self._numbers = itertools.count(1)
 
     async def new_groups(self, count: int) -> list[int]:
@@ -47,7 +43,7 @@ class Driver:
         """Address the bot without waiting for it."""
         number = next(self._numbers)
         turn = Turn(group, markers.make(group, number), time.perf_counter())
-        text = f"{LINES[number % len(LINES)]} {turn.marker}"
+        text = f"{self.line(number)} {turn.marker}"
         await self.qq.group_message(group, PLAYERS[seat % len(PLAYERS)], text, at_bot=True)
         return turn
 

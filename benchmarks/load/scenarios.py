@@ -5,8 +5,9 @@ import time
 from dataclasses import dataclass
 
 from benchmarks.load import analysis
-from benchmarks.load.driver import LINES, PLAYERS, Driver, Turn
+from benchmarks.load.driver import PLAYERS, Driver, Turn
 from benchmarks.load.process import ProcessTree
+from benchmarks.vocabulary import RANDOM
 from tests.rig.model import ModelServer
 from tests.rig.responders import Json
 
@@ -96,7 +97,7 @@ async def chatter(bench: Bench, count: int) -> Json:
     cpu = await bench.begin(delay=0)
     for index in range(count):
         player = PLAYERS[index // len(groups) % len(PLAYERS)]
-        text = f"{LINES[index % len(LINES)]} ({index})"
+        text = f"{driver.line(index)} ({index})"
         await driver.qq.group_message(groups[index % len(groups)], player, text)
         if index % 10 == 9:
             await asyncio.sleep(0.02)
@@ -106,16 +107,19 @@ async def chatter(bench: Bench, count: int) -> Json:
     return {**cost, "unasked_replies": unasked, "answers_afterwards": after.replied_at is not None}
 
 
-async def soak(bench: Bench, groups: int, minutes: float) -> Json:
+async def soak(bench: Bench, groups: int, minutes: float, pause: float) -> Json:
     """Every group plays on, with a pause between turns. Memory is read each minute."""
-    driver, turns, rss = bench.driver, 0, []
+    driver, turns, rss, waits, replies = bench.driver, 0, [], [], []
 
     async def play(group: int) -> None:
         nonlocal turns
+        await asyncio.sleep(RANDOM.uniform(0, pause))
         while True:
-            assert (await driver.turn(group, turns)).replied_at
+            turn = await driver.turn(group, turns)
+            assert turn.replied_at
+            waits.append(turn.replied_at - turn.sent_at)
             turns += 1
-            await asyncio.sleep(5)
+            await asyncio.sleep(pause)
 
     ids = await driver.new_groups(groups)
     await bench.begin(delay=0.5)
@@ -124,8 +128,9 @@ async def soak(bench: Bench, groups: int, minutes: float) -> Json:
         for _ in range(round(minutes)):
             await asyncio.sleep(60)
             rss.append(bench.tree.rss_mib())
-            for records in (bench.model.requests, driver.qq.sent, driver.qq.calls):
+            replies.append(analysis.percentiles(waits))
+            for records in (waits, bench.model.requests, driver.qq.sent, driver.qq.calls):
                 records.clear()
         for player in players:
             player.cancel()
-    return {"turns": turns, "rss_mib_by_minute": rss}
+    return {"turns": turns, "rss_mib_by_minute": rss, "to_reply_ms_by_minute": replies}

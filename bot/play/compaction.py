@@ -92,9 +92,9 @@ def _fingerprint(view: View) -> object:
 
 
 def _between(connection: Connection, story: Story, after: int, before: int) -> list[Line]:
-    spoken = replay.backwards(connection, story.id, story.head, ("said", "replied"))
+    spoken = replay.backwards(connection, story.id, story.head, ("said", "replied"), before)
     newer = takewhile(lambda entry: entry.at > after, spoken)
-    lines = [Line(e, e.body) for e in newer if e.at < before and isinstance(e.body, Said | Replied)]
+    lines = [Line(e, e.body) for e in newer if isinstance(e.body, Said | Replied)]
     return lines[::-1]
 
 

@@ -53,15 +53,15 @@ class Corpus:
         story = int(self.starts.searchsorted(position, "right")) - 1
         return story, int(self.visible[story][position - self.starts[story]])
 
-    def occurrences(self, terms: Sequence[int]) -> list[Numbers]:
-        """For each term, the positions that have it, as often as they do."""
+    def occurrences(self, terms: Sequence[int]) -> tuple[Numbers, Numbers]:
+        """For each time that a document has a term: its place in `terms`, and the position."""
         wanted = np.array(terms, np.uint64)
-        by_story = [
-            [positions[documents] for documents in story.index.occurrences(wanted)]
-            for story, positions in zip(self.stories, self._positions, strict=True)
-        ]
-        joined = map(np.concatenate, zip(*by_story, strict=True))
-        return [positions[positions >= 0] for positions in joined]
+        found = [story.index.occurrences(wanted) for story in self.stories]
+        which = np.concatenate([each for each, _ in found])
+        by_story = zip(self._positions, found, strict=True)
+        positions = np.concatenate([known[documents] for known, (_, documents) in by_story])
+        is_visible = positions >= 0
+        return which[is_visible], positions[is_visible]
 
     @cached_property
     def _positions(self) -> list[Numbers]:

@@ -52,15 +52,15 @@ class Index:
         """The documents that are the branch's messages, deleted ones too."""
         return np.flatnonzero(self.on_branch & (self.column(Field.KIND) == MESSAGE))
 
-    def occurrences(self, wanted: Postings) -> list[Numbers]:
-        """For each term, the documents that have it, as often as they do."""
-        found: list[list[Postings]] = [[wanted[:0]] for _ in wanted]
-        lowest = wanted << np.uint64(32)
+    def occurrences(self, wanted: Postings) -> tuple[Numbers, Numbers]:
+        """For each time that a document has a term: its place in `wanted`, and the document."""
+        lowest, parts, counts = wanted << np.uint64(32), [wanted[:0]], []
         for run in self.runs:
             starts, ends = run.searchsorted(lowest), run.searchsorted(lowest | _DOCUMENT_BITS)
-            for term in np.flatnonzero(ends > starts):
-                found[term].append(run[starts[term] : ends[term]])
-        return [(np.concatenate(parts) & _DOCUMENT_BITS).view(np.int64) for parts in found]
+            parts += map(run.__getitem__, map(slice, starts.tolist(), ends.tolist()))
+            counts += (ends - starts).tolist()
+        which = (np.arange(len(counts)) % len(wanted)).repeat(counts)
+        return which, (np.concatenate(parts) & _DOCUMENT_BITS).view(np.int64)
 
     def with_blocks(self, blocks: Sequence[Block]) -> Self:
         if not blocks:

@@ -19,7 +19,7 @@ Scores = NDArray[np.float32]
 _K1, _B = 1.2, 0.75
 _CONTEXT = {1: 0.5, 2: 0.3, -1: 0.3, -2: 0.15}  # What a word counts for, so many messages later.
 _OFFSETS = np.array([0, *_CONTEXT])[:, None]
-_SHARES = np.array([1, *_CONTEXT.values()], np.float32)
+_SHARES = np.array([1, *_CONTEXT.values()], np.float32)[:, None]
 _SCENE = 0.3
 _SCENE_GAP_MS = 30 * 60_000
 _LONGEST_SCENE = 48
@@ -32,6 +32,7 @@ _DAY_MS = 86_400_000
 _HALF_LIFE_BEFORE, _HALF_LIFE_AFTER = _DAY_MS / 2, 5 * _DAY_MS
 _ON_THE_DATE = 0.25
 _STRONG = 0.6  # Of the rarity of a word that occurs once.
+_EVERYDAY = 0.1  # The share of documents past which a word is one.
 _NEAR_THE_BEST = 0.4
 
 
@@ -79,38 +80,52 @@ class Ranking:
 
     def _by_words(self, weights: dict[int, float]) -> tuple[Scores, Scores, Scores]:
         """Each document's score with its neighbours, its scene's, and its matches' total rarity."""
-        scores, rarity = np.zeros((2, self._size), np.float32)
-        occurring = zip(weights.values(), self._corpus.occurrences(list(weights)), strict=True)
-        found = [(weight, positions) for weight, positions in occurring if len(positions)]
-        if not found:
-            return scores, rarity, rarity
-        found.sort(key=lambda pair: -pair[0] * math.log(1 + self._size / len(pair[1])))
-        scene_starts = self._scene_starts()
-        scene_damping = _damping(np.add.reduceat(self._lengths, scene_starts))
-        scene_scores, counts = np.zeros_like(scene_damping), np.zeros_like(scores)
-        damping = _damping(self._with_context(self._lengths))
-        for weight, positions in found[:_MOST_TERMS]:
-            positions.sort()
-            having = 1 + np.count_nonzero(positions[1:] != positions[:-1])
-            weight *= math.log(1 + (self._size - having + 0.5) / (having + 0.5))
-            # Only the documents that it reaches are touched, and `counts` is left as it was.
-            near, shares = self._reach(positions)
-            np.add.at(counts, near, shares)
-            heard, counts[near] = counts[near], 0
-            scores[near] += weight * heard / (heard + damping[near])
-            if self._query.unasked:
-                rarity[near] += weight * np.minimum(heard, 1)
-            scenes = scene_starts.searchsorted(positions, "right") - 1
-            in_scene = np.bincount(scenes, minlength=len(scene_starts))
-            scene_scores += weight * in_scene / (in_scene + scene_damping)
-        return scores, scene_scores.repeat(np.diff(scene_starts, append=self._size)), rarity
+        size, weight = self._size, np.array(list(weights.values()), np.float64)
+        which, positions = self._corpus.occurrences(list(weights))
+        # A cell is a term in a document, so that all terms are scored at once.
+        cells, counts = _totals(which * size + positions, np.ones(len(positions), np.float32))
+        having = np.bincount(which := cells // size, minlength=len(weight))
+        weight *= np.log1p((size - having + 0.5) / (having + 0.5))
+        if not (is_telling := self._telling(weight, having)[which]).any():
+            nothing = np.zeros(size, np.float32)
+            return nothing.copy(), nothing, nothing
+        cells, counts = cells[is_telling], counts[is_telling]
+        which, positions = np.divmod(cells, size)
 
-    def _reach(self, positions: Numbers) -> tuple[Numbers, Scores]:
-        """The documents that words at these positions count for, and for how much."""
+        inside = self._within_story(positions + _OFFSETS)
+        cells, heard = _totals((cells + _OFFSETS)[inside], (counts * _SHARES)[inside])
+        heard_term, near = np.divmod(cells, size)
+        worth, damping = weight[heard_term], _damping(self._with_context(self._lengths))
+        scores = np.bincount(near, worth * heard / (heard + damping[near]), size)
+        rarity = np.bincount(near, worth * np.minimum(heard, 1), size)
+        in_scene = self._by_scene(weight, which, positions, counts)
+        return scores.astype(np.float32), in_scene, rarity.astype(np.float32)
+
+    def _telling(self, weight: NDArray[np.float64], having: Numbers) -> Mask:
+        """By term, whether it is searched for."""
+        is_telling = having > 0
+        if self._query.unasked:
+            # Enough of a story's everyday words would add up to a strong match with anything.
+            is_telling &= having <= max(_EVERYDAY * self._size, 2 * self._query.limit)
+        is_telling[np.argsort(-weight * is_telling, kind="stable")[_MOST_TERMS:]] = False
+        return is_telling
+
+    def _by_scene(
+        self, weight: NDArray[np.float64], which: Numbers, positions: Numbers, counts: Scores
+    ) -> Scores:
+        starts = self._scene_starts()
+        sizes = np.append(starts[1:], self._size) - starts
+        cells = which * len(starts) + np.arange(len(starts)).repeat(sizes)[positions]
+        heard = np.bincount(cells, counts, len(weight) * len(starts)).reshape(len(weight), -1)
+        shares = heard / (heard + _damping(np.add.reduceat(self._lengths, starts)))
+        scores: Scores = (weight[:, None] * shares).sum(0).astype(np.float32).repeat(sizes)
+        return scores
+
+    def _within_story(self, near: Numbers) -> Mask:
+        """Whether each neighbour is of the same story as the document at the top of its column."""
         starts = self._corpus.starts
-        story, near = starts.searchsorted(positions, "right"), positions + _OFFSETS
-        inside = (near >= starts[story - 1]) & (near < starts[story])
-        return near[inside], _SHARES.repeat(inside.sum(1))
+        story = starts.searchsorted(near[0], "right")
+        return np.asarray((near >= starts[story - 1]) & (near < starts[story]))
 
     def _with_context(self, values: Scores) -> Scores:
         spread, starts = values.copy(), self._corpus.starts
@@ -169,6 +184,14 @@ def standardised(values: Scores) -> Scores:
     if not (len(known) and (spread := float(known.std()))):
         return np.zeros_like(values)
     return np.nan_to_num((values - float(known.mean())) / spread).astype(np.float32)
+
+
+def _totals(keys: Numbers, amounts: Scores) -> tuple[Numbers, Scores]:
+    """Each key once, in order, with the sum of its amounts."""
+    order = keys.argsort(kind="stable")  # Which is quick on runs that are already sorted.
+    keys = keys[order]
+    (firsts,) = np.append(len(keys) > 0, keys[1:] != keys[:-1]).nonzero()
+    return keys[firsts], np.add.reduceat(amounts[order], firsts)
 
 
 def _damping(lengths: Scores) -> Scores:

@@ -7,7 +7,7 @@ from bot.storage.schema import posts
 
 _KEPT = 50  # As far back as repeated undos take messages down.
 _HERE = posts.c.channel == bindparam("channel")
-_NEWEST = select(posts).where(_HERE).order_by(posts.c.at.desc())
+_NEWEST = select(posts).where(_HERE).order_by(posts.c.at.desc()).limit(1)
 _REMOVE = posts.delete().where(_HERE, posts.c.slot == bindparam("slot"))
 _PRUNE = posts.delete().where(_HERE, posts.c.at <= bindparam("oldest"))
 
@@ -19,7 +19,7 @@ def parts(connection: Connection, channel: str, slot: str) -> list[str]:
 
 def note(connection: Connection, channel: str, slot: str, ids: list[str]) -> list[str]:
     """Makes this the channel's newest post, and returns the parts of the one that was."""
-    newest = connection.execute(_NEWEST.limit(1), {"channel": channel}).first()
+    newest = connection.execute(_NEWEST, {"channel": channel}).first()
     if not ids:
         connection.execute(_REMOVE, {"channel": channel, "slot": slot})
         return []
@@ -32,7 +32,7 @@ def note(connection: Connection, channel: str, slot: str, ids: list[str]) -> lis
 
 def forget(connection: Connection, channel: str) -> None:
     """The newest is kept, as no turn's, so that the next reply still takes its buttons."""
-    newest = connection.execute(_NEWEST.limit(1), {"channel": channel}).first()
+    newest = connection.execute(_NEWEST, {"channel": channel}).first()
     connection.execute(posts.delete().where(posts.c.channel == channel))
     if newest:
         races.upsert(connection, posts, {**newest._mapping, "slot": ""})

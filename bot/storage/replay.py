@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -54,9 +55,13 @@ def load(connection: Connection, story_id: str, history_tokens: int) -> Story:
 
 
 def backwards(
-    connection: Connection, story_id: str, head: int | None, kinds: Collection[str] = ()
+    connection: Connection,
+    story_id: str,
+    head: int | None,
+    kinds: Collection[str] = (),
+    before: float = math.inf,
 ) -> Iterator[Entry]:
-    """A branch from its head to the root; with `kinds`, only those."""
+    """A branch from its head to the root; with `kinds` or a time, only those."""
     query = _ROWS.where(entries.c.story == story_id).order_by(entries.c.seq.desc()).limit(_PAGE)
     page: dict[int, Any] = {}
     while head is not None:
@@ -66,7 +71,7 @@ def backwards(
             }
         if (row := page.get(head)) is None or (row.parent is not None and row.parent >= head):
             raise CorruptStory(f"story {story_id}: entry {head} is missing or out of place")
-        if not kinds or row.kind in kinds:
+        if row.at < before and (not kinds or row.kind in kinds):
             yield _entry(story_id, tuple(row))
         head = row.parent
 
@@ -84,6 +89,9 @@ def since(connection: Connection, story: Story, seq: int) -> list[Entry]:
 
 
 def is_on_branch(connection: Connection, story: Story, seq: int) -> bool:
+    """Of a message."""
+    if seq in story.view.history.seqs or seq in story.view.unloaded:
+        return True
     return any(entry.seq == seq for entry in since(connection, story, seq)[:1])
 
 

@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Iterable
-from itertools import groupby
-from operator import attrgetter
 from typing import NamedTuple
 
 from bot.i18n import Language, Text
@@ -86,13 +84,19 @@ def _fitted(messages: dict[str, Message], room: int) -> dict[str, Message]:
 
 def alternating(messages: Iterable[Message]) -> list[Message]:
     """Joins neighbours of one role, which many chat templates insist on."""
-    joined: list[Message] = []
-    for role, neighbours in groupby(messages, attrgetter("role")):
-        first, *more = neighbours
-        if more or "<" in first.content:
-            first = Message(role, _inert("\n".join(each.content for each in (first, *more))))
-        joined.append(first)
-    return joined
+    runs: list[list[Message]] = []
+    role = ""
+    for message in messages:
+        if message.role == role:
+            runs[-1].append(message)
+        else:
+            runs.append([message])
+            role = message.role
+    return [run[0] if len(run) == 1 and "<" not in run[0].content else _joined(run) for run in runs]
+
+
+def _joined(run: list[Message]) -> Message:
+    return Message(run[0].role, _inert("\n".join(message.content for message in run)))
 
 
 def task(rules: Text, material: Text, language: Language) -> list[Message]:
