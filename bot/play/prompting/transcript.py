@@ -45,7 +45,7 @@ def recent(scene: Scene, room: int) -> Window:
         if not message.content:
             continue
         if (room := room - message.tokens) < 0:
-            block = 2 ** (max(len(kept) // 3, 1).bit_length() - 1)
+            block = 2 ** (max(len(kept) // 2, 1).bit_length() - 1)
             for _ in range((len(history) - 1 - place - scene.view.messages) % block):
                 kept.popitem()
             break
