@@ -301,3 +301,7 @@ def test_the_work_of_macros_is_bounded():
     rolling = macros()
     rolls = rolling.expand("{{roll:999d1}} " * 30).split()
     assert rolls == ["999"] * 20 + ["{{roll:999d1}}"] * 10 and rolling.expand("{{noop}}")
+
+
+async def test_a_nickname_stands_for_char(play):
+    assert "I am Annie." in await play(nickname="Annie", first_mes="I am {{char}}.")

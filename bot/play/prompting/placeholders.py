@@ -28,7 +28,7 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
     if not user:
         nobody = Text("play.terminal_player").render(persona.language)
         user = roster.label(player) if player else nobody
-    name = persona.name
+    name = persona.macro_name or persona.name
     values = {
         "char": name,
         "bot": name,
