@@ -157,7 +157,7 @@ async def report(context: Context, arguments: Number) -> Answer:
     table = context.table
     _staged(table)
     story, currency = table.current, table.services.settings.currency
-    branch = await table.services.database.run(reports.branch_of, story.id, story.head)
+    branch = await table.services.database.read(reports.branch_of, story.id, story.head)
     ticks = reports.ticks_in(branch)
     wanted = [played for played in ticks if arguments.tick in (None, played.tick.number)]
     if not wanted:
@@ -174,7 +174,7 @@ async def export(context: Context, arguments: Form) -> Later:
     frozen = View(simulation=view.simulation.without(deleted_in(view)), edits=dict(view.edits))
     frozen.roster, frozen.books.state = copy.deepcopy(view.roster), view.books.state.copy()
     read = partial(
-        table.services.database.run, reports.branch_of, table.current.id, table.current.head
+        table.services.database.read, reports.branch_of, table.current.id, table.current.head
     )
 
     async def write() -> Answer:

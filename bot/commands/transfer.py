@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -23,11 +23,11 @@ from bot.commands.command import (
 )
 from bot.i18n import Text, UserError, render
 from bot.play.facts import describe
-from bot.transfer import batch, exporting, report, unpacking
+from bot.text.clean import one_line
+from bot.transfer import exporting, jobs, report
 from bot.transfer.assets import AssetFormat, export_asset
-from bot.transfer.exporting import Exporter, StoryFormat
-from bot.transfer.stories import Destination
-from bot.transfer.unpacking import MIB, OPERATOR, UPLOAD, Found, Limits
+from bot.transfer.exporting import StoryFormat
+from bot.transfer.unpacking import MIB, UPLOAD
 
 _MOST_LINES = 30
 _importing: set[str] = set()  # Servers. One upload each bounds the memory that they take.
@@ -60,7 +60,7 @@ async def import_files(context: Context, arguments: Given) -> Answer | Later:
         return Answer(Text("transfer.send_file"), wants_file=True)
     if not arguments.file:
         raise UserError("transfer.name_path")
-    return partial(_import, context, unpacking.on_disk(_path(arguments.file)), OPERATOR)
+    return partial(_import, context, _path(arguments.file))
 
 
 @command("library export", "库 导出", Who.MODERATOR, Visibility.SECRET)
@@ -78,12 +78,11 @@ async def export_from_library(context: Context, arguments: Asset) -> Later:
 @command("story export", "故事 导出", Who.MODERATOR, Visibility.QUIET)
 async def export_story(context: Context, arguments: Telling) -> Later:
     table, story_id = context.table, context.table.current.id
-    exporter = Exporter(
-        table.services.database, context.library, context.language, table.options.time_zone
-    )
 
     async def export() -> Answer:
-        file, news = await exporter.story(story_id, arguments.format, arguments.secrets)
+        file, news = await jobs.export_story(
+            table, context.language, story_id, arguments.format, arguments.secrets
+        )
         visibility = Visibility.SECRET if arguments.secrets else None
         return Answer(news, file=await _fitted(context, file), visibility=visibility)
 
@@ -99,28 +98,21 @@ async def _import_upload(context: Context, upload: Upload) -> Answer:
     _importing.add(server)
     try:
         data = await upload.fetch(UPLOAD.file_mib)
-        return await _import(context, [unpacking.in_memory(upload.name, data)], UPLOAD)
+        return await _import(context, File(upload.name, data))
     finally:
         _importing.discard(server)
 
 
-async def _import(context: Context, given: Iterable[Found], limits: Limits) -> Answer:
-    table = context.table
-    to = Destination(
-        table.services.database,
-        context.library,
-        table.place,
-        context.language,
-        table.options.time_zone,
-    )
-    if not (outcomes := await batch.import_files(to, given, limits)):
+async def _import(context: Context, given: Path | File) -> Answer:
+    table, in_terminal = context.table, isinstance(given, Path)
+    if not (outcomes := await jobs.import_files(table, context.language, given)):
         raise UserError("transfer.nothing_found")
     async with table.open():
         if table.story and any(o.id == table.story.id and not o.unchanged for o in outcomes):
             await table.resume_story(table.story.id)  # What is in memory is behind now.
-    lines = report.report(outcomes, describe.safe)
+    lines = report.report(outcomes, one_line if in_terminal else describe.safe)
     lines += [Text("transfer.how_to_resume")] if report.has_stories(outcomes) else []
-    if len(lines) <= _MOST_LINES or limits is OPERATOR:
+    if len(lines) <= _MOST_LINES or in_terminal:
         return Answer(lines)
     whole = File("import-report.txt", render(lines, context.language).encode())
     return Answer([Text("transfer.report_attached"), *lines[-_MOST_LINES:]], file=whole)

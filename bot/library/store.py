@@ -30,10 +30,9 @@ class Folder:
 
     def write(self, files: Files) -> None:
         """A new asset's folder appears whole or not at all, and so does each changed file."""
-        assets = {"/".join(name.split("/")[:2]) for name in files}
         drafts = {
             asset: self.root / asset.replace("/", "/.new-")
-            for asset in assets
+            for asset in asset_folders(files)
             if not (self.root / asset).exists()
         }
         try:
@@ -50,6 +49,10 @@ class Folder:
                 drafts[asset].rename(self.root / asset)
         except OSError as error:
             raise UserError("library.cannot_write", reason=error.strerror) from error
+
+
+def asset_folders(files: Files) -> set[str]:
+    return {"/".join(name.split("/")[:2]) for name in files}
 
 
 def _write(path: Path, data: bytes) -> Path:

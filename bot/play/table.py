@@ -13,6 +13,7 @@ from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from bot.chat import Outgoing, Person, Place, Platform, Voice
+from bot.fairness.pace import Pace
 from bot.i18n import Language, Text, UserError
 from bot.library.persona import Persona, default_persona
 from bot.metering.account import Account
@@ -81,6 +82,7 @@ class Table:
         self.unasked: set[str] = set()  # Waiting messages that she answers of her own accord.
         self.reposts = Reposts(platform.capabilities.proxy_hold or 0)
         self.exchanges = Exchanges()
+        self.pace = Pace()
         self.last_prompt: Prompt | None = None
         self.last_failure: Failure | None = None
         self.prompt_memo = Memo()

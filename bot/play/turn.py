@@ -220,7 +220,7 @@ def _fail(table: Table, scene: Scene, call: str, notice: Text, failure: Failure)
 async def request(table: Table, scene: Scene) -> Prompt:
     """Call this with the table open."""
     make = partial(Outline, scene, datetime.now(UTC))
-    outline = await asyncio.to_thread(make) if scene.has_patterns else make()
+    outline = await asyncio.to_thread(make) if scene.is_slow else make()
     return outline.prompt(
         await recollection.recollect(table, scene, outline.starts_at, outline.recall_room)
     )

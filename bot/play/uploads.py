@@ -4,15 +4,18 @@ import asyncio
 import contextlib
 from pathlib import Path
 
+from sqlalchemy import Connection
+
 from bot.i18n import UserError
 from bot.library.catalog import Library
-from bot.library.store import Files, Folder
+from bot.library.store import Files, Folder, asset_folders
 from bot.storage import assets
 from bot.storage.database import Database
 from bot.story.hashing import digest
 
 MAX_FILES = 200_000
 MAX_MIB = 1024
+_BATCH_FILES, _BATCH_BYTES = 200, 2**20
 _PAGE_BYTES = 8 * 2**20
 
 
@@ -30,6 +33,13 @@ async def fetch(library: Library) -> None:
         await library.store.open(library)
 
 
+async def changed_elsewhere(library: Library) -> None:
+    """Another process of this home has saved files, or has tried to."""
+    if isinstance(library.store, Uploads):
+        library.store.size = None
+    await asyncio.to_thread(library.reload, own_only=True)
+
+
 class Uploads:
     def __init__(self, database: Database, server: str, root: Path) -> None:
         self._database = database
@@ -38,13 +48,13 @@ class Uploads:
         self._stamp = root / ".version"
         self._lock = asyncio.Lock()
         self._opened = False
-        self._size: tuple[int, int] | None = None
+        self.size: tuple[int, int] | None = None
 
     async def open(self, library: Library) -> None:
         """Makes the copy anew, unless it is of the database's version."""
         async with self._lock:
             if not self._opened:
-                if version := await self._database.run(assets.version, self._server):
+                if version := await self._database.run(self._sound_version):
                     if version != self._copied_version():
                         await self._copy_all(version)
                     await asyncio.to_thread(library.reload, own_only=True)
@@ -52,24 +62,38 @@ class Uploads:
 
     async def save(self, files: Files) -> None:
         async with self._lock:
-            count, size = self._size or await self._database.run(assets.size, self._server)
+            count, size = self.size or await self._database.run(assets.size, self._server)
             count, size = count + len(files), size + sum(map(len, files.values()))
             if count > MAX_FILES or size > MAX_MIB * 2**20:
-                self._size = None
+                self.size = None
                 raise UserError("library.server_full", files=MAX_FILES, mib=MAX_MIB)
             if not await self._database.run(assets.version, self._server):
                 await self._copy.remove("")  # Left by another database.
-            version = await self._database.run(assets.put, self._server, files)
-            self._size = count, size
+            version = await self._store(files)
+            self.size = count, size
             await self._copy.save(files)
             self._stamp.write_text(version)
 
     async def remove(self, folder: str) -> None:
         async with self._lock:
             version = await self._database.run(assets.remove, self._server, folder)
-            self._size = None
+            self.size = None
             await self._copy.remove(folder)
             self._stamp.write_text(version)
+
+    async def _store(self, files: Files) -> str:
+        """A large book goes in batches, so that turns need not wait for the database."""
+        database, (*earlier, last) = self._database, _batches(files)
+        if not earlier:
+            return await database.run(assets.save, self._server, last)
+        await database.run(assets.begin, self._server, asset_folders(files))
+        for batch in earlier:
+            await database.politely(assets.put, self._server, batch)
+        return await database.run(assets.finish, self._server, last)
+
+    def _sound_version(self, connection: Connection) -> str:
+        assets.drop_unfinished(connection, self._server)
+        return assets.version(connection, self._server)
 
     def _copied_version(self) -> str:
         with contextlib.suppress(OSError, ValueError):
@@ -84,3 +108,14 @@ class Uploads:
             last = list(files)[-1]
         self._copy.root.mkdir(parents=True, exist_ok=True)
         self._stamp.write_text(version)
+
+
+def _batches(files: Files) -> list[dict[str, bytes]]:
+    batches: list[dict[str, bytes]] = [{}]
+    size = 0
+    for path, data in files.items():
+        if len(batches[-1]) >= _BATCH_FILES or size >= _BATCH_BYTES:
+            batches.append({})
+            size = 0
+        batches[-1][path], size = data, size + len(data)
+    return batches

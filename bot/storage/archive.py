@@ -17,7 +17,7 @@ from bot.story.entries import Entry, Replied, Said
 from bot.story.view import Edit, Line
 from bot.text.clean import one_line
 
-_SLICE = 500  # Entries to a transaction, so that other channels play on meanwhile.
+_SLICE = 500  # Entries to a transaction.
 _SPOKEN = ("said", "replied")
 
 
@@ -90,20 +90,20 @@ def move(connection: Connection, story_id: str, server: str, channel: str) -> No
 
 async def read(database: Database, story_id: str) -> Whole:
     """As it stands now. Entries never change, so play during the reading does no harm."""
-    story = await database.run(get, story_id)
-    whole = Whole(story.id, story.title, story.project, await database.run(edits.of, story_id))
+    story = await database.read(get, story_id)
+    whole = Whole(story.id, story.title, story.project, await database.read(edits.of, story_id))
     head = story.head
     while head is not None:
-        whole.branch += await database.run(_back_from, story_id, head)
+        whole.branch += await database.read(_back_from, story_id, head)
         head = whole.branch[-1].parent
     whole.branch.reverse()
-    aside = await database.run(_trace, whole)
+    aside = await database.read(_trace, whole)
     for start in range(0, len(aside), _SLICE):
-        whole.aside += await database.run(replay.lines, story_id, aside[start : start + _SLICE])
+        whole.aside += await database.read(replay.lines, story_id, aside[start : start + _SLICE])
     ids = [entry.id for entry in whole.branch] + [line.entry.id for line in whole.aside]
-    origin = await database.run(_origin, story)
+    origin = await database.read(_origin, story)
     for start in range(0, len(ids), _SLICE):
-        whole.fields |= await database.run(_fields, origin, ids[start : start + _SLICE])
+        whole.fields |= await database.read(_fields, origin, ids[start : start + _SLICE])
     return whole
 
 

@@ -1,8 +1,8 @@
 """Transactions.
 
 A transaction is a plain function, so it cannot span a model call, and costs at most one hop off
-the event loop however many statements it has. On SQLite they run one at a time. On PostgreSQL they
-overlap: one that reads and then writes what others may write needs `bot.storage.races`.
+the event loop however many statements it has. On SQLite, those that may write run one at a time. On
+PostgreSQL they overlap: one that reads and then writes what others may write needs `races`.
 """
 
 import asyncio
@@ -25,6 +25,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 _BRIEF_IN_A_ROW = 200
 _LOCK_SECONDS = 5
+_LONGEST_PAUSE = 0.05
 
 
 class StorageError(UserError):
@@ -43,9 +44,18 @@ class Database:
         self._on_threads: set[Future[Any]] = set()
         self._latest: asyncio.Future[Any] | None = None
         self._at_hand: Connection | None = None
+        self._reader: Engine | None = None
+        self._reading = ThreadPoolExecutor(1, "reading")
         self._refusing_until = 0.0
         self._is_local = engines.is_sqlite(engine)
         self._since_checkpoint = 0
+
+    @property
+    def url(self) -> str:
+        """With its password, for another process to open."""
+        if file := engines.file_of(self.engine):
+            return f"sqlite:///{file.absolute()}"
+        return self.engine.url.render_as_string(hide_password=False)
 
     async def run(
         self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -89,13 +99,43 @@ class Database:
                     raise self._failure(error) from None
         return await self.run(work, *args, **kwargs)
 
+    async def politely(
+        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """For one of many writes. SQLite's lock has no queue, so it is then left free as long."""
+        began = time.perf_counter()
+        result = await self.run(work, *args, **kwargs)
+        if self._is_local:
+            await asyncio.sleep(min(time.perf_counter() - began, _LONGEST_PAUSE))
+        return result
+
+    async def read(
+        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """For work that writes nothing and may be long. No other transaction waits for it."""
+        if not (file := engines.file_of(self.engine)):
+            return await self.run(work, *args, **kwargs)
+        self._reader = reader = self._reader or engines.for_file(file, writable=False)
+
+        def transaction() -> T:
+            try:
+                with reader.begin() as connection:
+                    return work(connection, *args, **kwargs)
+            except DBAPIError as error:
+                raise self._failure(error) from None
+
+        return await asyncio.wrap_future(self._reading.submit(transaction))
+
     def _failure(self, error: DBAPIError) -> StorageError:
         self.failures += 1
         self._refusing_until = time.monotonic() + 1
         return _explained(self.engine, error)
 
     def close(self) -> None:
+        self._reading.shutdown()
         self._threads.shutdown()
+        if self._reader:
+            self._reader.dispose()
         if self._at_hand:
             self._at_hand.close()
         self.engine.dispose()

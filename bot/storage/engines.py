@@ -46,7 +46,7 @@ def _postgres_url(url: str) -> URL:
     return parsed
 
 
-def for_file(path: Path) -> Engine:
+def for_file(path: Path, writable: bool = True) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         poolclass=StaticPool,
@@ -56,13 +56,13 @@ def for_file(path: Path) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in _PRAGMAS:
+        for pragma in _PRAGMAS if writable else ("query_only = ON",):
             connection.execute(f"PRAGMA {pragma}")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # Taking the write lock first makes a second process wait instead of fail.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if writable else "BEGIN")
 
     return engine
 

@@ -24,7 +24,7 @@ from bot.transfer.projects import same_folder
 from bot.transfer.reading import Source
 from bot.transfer.speakers import Cast, Speaker
 
-_SLICE = 200  # Rows to a transaction. On SQLite, each step of a turn may wait for one.
+_SLICE = 100  # Rows to a transaction. On SQLite, each step of a turn may wait for one.
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ async def _known(database: Database, story: Imported) -> dict[str, Stored]:
     known: dict[str, Stored] = {}
     for start in range(0, story.length, _SLICE):
         seqs = range(start, start + _SLICE)
-        for key, entry in (await database.run(sources.stored_entries, story.story, seqs)).items():
+        for key, entry in (await database.read(sources.stored_entries, story.story, seqs)).items():
             known.setdefault(key, entry)  # Later ones are copies, carried over by a rewind.
     return known
 
@@ -104,13 +104,15 @@ async def _known(database: Database, story: Imported) -> dict[str, Stored]:
 async def _store(database: Database, story: Imported, planted: Planted) -> None:
     try:
         for number, rows in enumerate(_slices(planted.entries)):
-            await database.run(sources.extend, story.story, story.length + number * _SLICE, rows)
+            await database.politely(
+                sources.extend, story.story, story.length + number * _SLICE, rows
+            )
     except HeadMoved:
         raise UserError("transfer.in_play") from None
     for rows in _slices(planted.snapshots):
-        await database.run(sources.keep_snapshots, story.story, rows)
+        await database.politely(sources.keep_snapshots, story.story, rows)
     for rows in _slices(planted.fields):
-        await database.run(sources.keep_fields, story.story, rows, again=story.length > 0)
+        await database.politely(sources.keep_fields, story.story, rows, again=story.length > 0)
 
 
 def _slices(rows: Sequence[Row]) -> Iterator[Sequence[Row]]:

@@ -15,6 +15,7 @@ from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
 from bot.story.view import Line, Props, View
 
+_QUICK_ENTRIES = 500
 FINALIZE = Tool(proposal.TOOL_NAME, "Record what this turn changed in the story.", proposal.SCHEMA)
 
 
@@ -72,7 +73,9 @@ class Scene:
         return self.answering[0].entry.audience if self.is_whisper else self.view.cast.audience
 
     @property
-    def has_patterns(self) -> bool:
-        """Other people's regular expressions are run off the event loop."""
-        keys = any(world.index.patterns for world in self.worlds)
+    def is_slow(self) -> bool:
+        """Other people's regular expressions, and large books, are run off the event loop."""
+        keys = any(
+            world.index.patterns or len(world.entries) > _QUICK_ENTRIES for world in self.worlds
+        )
         return keys or any(skill.triggers for skill in self.skills)

@@ -1,0 +1,79 @@
+"""Running long work in a process of its own.
+
+On a thread it would hold the interpreter's lock, and its memory would never go back to the system.
+A pool's workers would outlive a killed bot, so each job has a process that ends with its parent.
+"""
+
+import asyncio
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
+
+from bot.i18n import UserError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+MOST_AT_ONCE = 2
+_COMMAND = (sys.executable, "-P", "-m", __name__)  # With -P, nothing is imported from the home.
+_vacancies: WeakKeyDictionary[object, asyncio.Semaphore] = WeakKeyDictionary()  # By event loop.
+
+
+async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwargs: P.kwargs) -> T:
+    """`work` is a module's own function. Its arguments, result and errors are pickled."""
+    async with _vacancies.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MOST_AT_ONCE)):
+        child = subprocess.Popen(
+            _COMMAND,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is for the parent to deal with.
+        )
+        try:
+            result: T = await asyncio.to_thread(_converse, child, (work, args, kwargs))
+        finally:
+            child.kill()
+    return result
+
+
+def _converse(child: "subprocess.Popen[bytes]", job: object) -> Any:
+    assert child.stdin and child.stdout
+    try:
+        with child:
+            pickle.dump(job, child.stdin, pickle.HIGHEST_PROTOCOL)
+            child.stdin.flush()
+            result, error, trace = pickle.load(child.stdout)
+    except (OSError, EOFError, pickle.UnpicklingError):
+        raise UserError("fairness.worker_died") from None
+    if error:
+        error.add_note(trace)
+        raise error
+    return result
+
+
+def _serve() -> None:
+    work, args, kwargs = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    answer: tuple[object, Exception | None, str]
+    try:
+        answer = asyncio.run(work(*args, **kwargs)), None, ""
+    except Exception as error:
+        answer = None, error, "".join(traceback.format_tb(error.__traceback__))
+    with contextlib.suppress(OSError):
+        pickle.dump(answer, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
+        sys.stdout.buffer.flush()
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    _serve()
