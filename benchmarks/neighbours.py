@@ -33,6 +33,11 @@ async def flood(bot, group):
     return f"said it was busy {sum('busy' in text for text in bot.qq.texts(group))} time(s)"
 
 
+async def _timed(*steps):
+    started, answers = time.perf_counter(), [await step for step in steps]
+    return f"{time.perf_counter() - started:.0f} s: {answers[0][:40]!r}"
+
+
 async def _import(bot, group, name, data):
     await bot.qq.group_message(group, OWNER, [await bot.qq.file(name, data)], role="owner")
     started = time.perf_counter()
@@ -45,8 +50,24 @@ async def huge_chat(bot, group):
     return await _import(bot, group, "long.jsonl", _CHAT)
 
 
+async def its_search(bot, group):
+    """The first search of that chat, which has to index it."""
+    await bot.command(group, "story resume long")
+    return await _timed(bot.command(group, "recall ferry"))
+
+
+async def its_export(bot, group):
+    return await _timed(bot.command(group, "story export jsonl"))
+
+
 async def huge_book(bot, group):
     return await _import(bot, group, "atlas.json", _BOOK)
+
+
+async def its_reading(bot, group):
+    """That book is read when a story first uses it."""
+    await bot.command(group, "story new")
+    return await _timed(bot.command(group, "story world atlas"), bot.turn(group))
 
 
 async def slow_regex(bot, group):
@@ -72,6 +93,13 @@ def _furnish(home):
 
 _CHAT = chat(*((said, replied)[n % 2](f"{n}. {_LINE}") for n in range(_MESSAGES)))
 _BOOK = _book(f"place {n}" for n in range(_MESSAGES // 10))
+_EXCESSES = {  # Each with its group.
+    nothing: 2,
+    slow_regex: 3,
+    **dict.fromkeys((huge_chat, its_search, its_export), 4),
+    **dict.fromkeys((huge_book, its_reading), 5),
+    flood: 6,
+}
 
 
 async def main():
@@ -79,7 +107,7 @@ async def main():
         await bot.command(_BYSTANDERS, "use ann")
         for _ in range(_WARM_UP_TURNS):
             await bot.turn(_BYSTANDERS)
-        for group, excess in enumerate((nothing, slow_regex, huge_chat, huge_book, flood), 2):
+        for excess, group in _EXCESSES.items():
             await bot.command(group, "use ann")
             going_on, waits = asyncio.create_task(excess(bot, group)), []
             while not going_on.done():

@@ -71,7 +71,7 @@ async def resume(context: Context, arguments: Which) -> Answer:
 @command("story clone", "故事 克隆", Who.MODERATOR)
 async def clone(context: Context, arguments: Title) -> Answer:
     story, title = _source(context, arguments.title)
-    path = await context.table.services.database.run(_path, story, story.head, False)
+    path = await context.table.services.database.read(_path, story, story.head, False)
     return await _continue_here(context, story, path, title)
 
 
@@ -81,7 +81,7 @@ async def fork(context: Context, arguments: Point) -> Answer:
     assert point  # Every part of it is optional.
     story, title = _source(context, point[3])
     seq, before = int(point[2]) if point[2] else story.head, bool(point[1])
-    path = await table.services.database.run(_path, story, seq, before)
+    path = await table.services.database.read(_path, story, seq, before)
     if (thread := await table.platform.open_thread(table.place, title)) is None:
         return await _continue_here(context, story, path, title)
     story_id = await table.services.database.run(branches.copy, story, path, thread, title)

@@ -98,6 +98,8 @@ async def leave(context: Context, arguments: Leaver) -> Answer:
             raise UserError("command.moderators_only", path="sim leave <role>")
         named = simulation.find(arguments.role)
         speaker = next((k for k in simulation.players if simulation.role_of(k) == named), "")
+        if not speaker:
+            raise UserError("sim.nobody_plays", name=describe.safe(arguments.role))
     if not (role := simulation.role_of(speaker)):
         raise UserError("sim.not_joined")
     await table.record(Seated(speaker=speaker, subject=role.id, present=False))

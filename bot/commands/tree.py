@@ -49,7 +49,7 @@ async def tree(context: Context, arguments: Where) -> Answer:
 
 
 async def _draw(database: Database, story: Story, wanted: int) -> list[Text]:
-    nodes = await database.run(branches.outline, story.id)
+    nodes = await database.read(branches.outline, story.id)
     rows = await asyncio.to_thread(list, _rows(nodes, story.head))
     page = from_the_end(len(rows), wanted, _ROWS_ON_A_PAGE)
     # Earlier branch points are why one opens the tree, so the first page has the latest of them.

@@ -6,6 +6,7 @@ A pool's workers would outlive a killed bot, so each job has a process that ends
 
 import asyncio
 import contextlib
+import logging
 import os
 import pickle
 import subprocess
@@ -17,6 +18,8 @@ from typing import Any, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 from bot.i18n import UserError
+
+log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -52,7 +55,8 @@ def _converse(child: "subprocess.Popen[bytes]", job: object) -> Any:
     except (OSError, EOFError, pickle.UnpicklingError):
         raise UserError("fairness.worker_died") from None
     if error:
-        error.add_note(trace)
+        if not isinstance(error, UserError):
+            log.error("Where a process apart failed:\n%s", trace)
         raise error
     return result
 

@@ -13,7 +13,7 @@ checking:
   zh: "正在检查世界“{id}”。"
 no_world:
   en: "No world is chosen. These have a simulation, which /rp sim start <world> begins: {worlds}."
-  zh: "还没有选择世界。以下世界带有模拟，可用 /rp 模拟 开始 <世界> 开始：{worlds}。"
+  zh: "还没有选择世界。以下世界带有模拟，可用 /rp sim start <世界> 开始：{worlds}。"
 lacks_player:
   en: "Missing: a player's character (simulation/subjects/<id>/subject.md, with kind: player)."
   zh: "缺少：玩家角色（simulation/subjects/<id>/subject.md，写明 kind: player）。"
@@ -34,7 +34,7 @@ misnamed_file:
   zh: "该文件不会被读取。请改名为 {name}。"
 offer_draft:
   en: "/rp sim draft [premise] drafts what is missing, and shows it to you before anything is written."
-  zh: "/rp 模拟 起草 [题材] 会起草缺少的部分，写入前先给你过目。"
+  zh: "/rp sim draft [题材] 会起草缺少的部分，写入前先给你过目。"
 button_draft:
   en: "Draft it"
   zh: "起草"
@@ -43,28 +43,28 @@ button_write:
   zh: "写入这些文件"
 drafted:
   en: "Nothing is written yet. /rp sim draft --yes writes these {count} files into this server's library; drafting again replaces them."
-  zh: "还没有写入任何内容。/rp 模拟 起草 确认 会把这 {count} 个文件写入本服务器的库；再次起草则会替换它们。"
+  zh: "还没有写入任何内容。/rp sim draft --yes 会把这 {count} 个文件写入本服务器的库；再次起草则会替换它们。"
 no_draft:
   en: "Nothing could be drafted. {advice}"
   zh: "没能起草。{advice}"
 no_draft_yet:
   en: "There is no draft to write. Make one with /rp sim draft."
-  zh: "没有可写入的草稿。请先用 /rp 模拟 起草。"
+  zh: "没有可写入的草稿。请先用 /rp sim draft。"
 nothing_to_draft:
   en: "That world lacks nothing. Begin with /rp sim start, or choose another with /rp sim setup <world>."
-  zh: "这个世界什么都不缺。用 /rp 模拟 开始 开始，或用 /rp 模拟 准备 <世界> 换一个。"
+  zh: "这个世界什么都不缺。用 /rp sim start 开始，或用 /rp sim setup <世界> 换一个。"
 ready:
   en: "Ready. Begin with /rp sim start {id}."
-  zh: "准备好了。用 /rp 模拟 开始 {id} 开始。"
+  zh: "准备好了。用 /rp sim start {id} 开始。"
 not_ready:
   en: "“{id}” is not ready to be simulated. /rp sim setup {id} says what it needs."
-  zh: "“{id}”还不能用于模拟。/rp 模拟 准备 {id} 会列出需要补齐的内容。"
+  zh: "“{id}”还不能用于模拟。/rp sim setup {id} 会列出需要补齐的内容。"
 other_world:
   en: "This story simulates “{id}”. For another world, begin with /rp story new."
-  zh: "这个故事模拟的是“{id}”。要换世界，请先 /rp 故事 新建。"
+  zh: "这个故事模拟的是“{id}”。要换世界，请先 /rp story new。"
 started:
   en: "{title} begins. Join with /rp sim join [role], or by addressing me. From then on all that you write here is your character's action, unless it starts with // or ((."
-  zh: "《{title}》开始了。用 /rp 模拟 加入 [角色] 或直接 @我 加入。此后你在这里写的每句话都是角色的行动；以 // 或（（ 开头的除外。"
+  zh: "《{title}》开始了。用 /rp sim join [角色] 或直接 @我 加入。此后你在这里写的每句话都是角色的行动；以 // 或（（ 开头的除外。"
 role:
   en: "• {id}: {name}. {about}"
   zh: "• {id}：{name}。{about}"
@@ -73,31 +73,31 @@ resumed:
   zh: "《{title}》继续。"
 stopped:
   en: "The simulation is stopped. /rp sim start goes on with it."
-  zh: "模拟已停止。用 /rp 模拟 开始 可以继续。"
+  zh: "模拟已停止。用 /rp sim start 可以继续。"
 not_running:
   en: "No simulation is running here. A moderator can begin one with /rp sim start."
-  zh: "这里没有正在进行的模拟。管理员可以用 /rp 模拟 开始 开始。"
+  zh: "这里没有正在进行的模拟。管理员可以用 /rp sim start 开始。"
 joined:
   en: "{player} plays {name}."
   zh: "{player}扮演{name}。"
 joined_with_sheet:
   en: "{player} plays {name}. /rp sim me shows what only you know."
-  zh: "{player}扮演{name}。用 /rp 模拟 我 查看只有你知道的事。"
+  zh: "{player}扮演{name}。用 /rp sim me 查看只有你知道的事。"
 no_such_role:
   en: "That role is not free. These are: {roles}. Or name your own character with /rp me name, and then /rp sim join."
-  zh: "没有这个空缺角色。可选：{roles}。也可以先用 /rp 我 名字 给自己的角色起名，再 /rp 模拟 加入。"
+  zh: "没有这个空缺角色。可选：{roles}。也可以先用 /rp me name 给自己的角色起名，再 /rp sim join。"
 not_joined:
   en: "You have no character here yet. Join with /rp sim join."
-  zh: "你在这里还没有角色。请用 /rp 模拟 加入。"
+  zh: "你在这里还没有角色。请用 /rp sim join。"
 your_role:
   en: "You are {name}."
   zh: "你是{name}。"
 left:
   en: "{name} leaves the scene, and ticks no longer wait for them. /rp sim join brings them back."
-  zh: "{name}离开了场景，之后不再等待其行动。用 /rp 模拟 加入 回来。"
+  zh: "{name}离开了场景，之后不再等待其行动。用 /rp sim join 回来。"
 added:
   en: "{name} is now the subject “{id}”, and knows only her own card. The leader brings her in when the story calls for it, or when you say so in /rp sim tick."
-  zh: "{name}已成为主体“{id}”，她只知道自己角色卡上的内容。剧情需要时主管会让她登场，你也可以在 /rp 模拟 推进 里指示。"
+  zh: "{name}已成为主体“{id}”，她只知道自己角色卡上的内容。剧情需要时主管会让她登场，你也可以在 /rp sim tick 里指示。"
 already_subject:
   en: "{name} is a subject already."
   zh: "{name}已经是主体了。"
@@ -130,19 +130,19 @@ progress_write:
   zh: "▰▰▰▰ 正在落笔……"
 failed:
   en: "The tick failed, and nothing has changed. {again} A moderator can see why with /rp inspect model."
-  zh: "这一步没有成功，一切照旧。{again}管理员可用 /rp 检查 模型 查看原因。"
+  zh: "这一步没有成功，一切照旧。{again}管理员可用 /rp inspect model 查看原因。"
 cannot_recall:
   en: "The tick stopped, because its subjects cannot recall their past. {reason} {again}"
   zh: "这一步已中止，因为角色无法回忆过去。{reason}{again}"
 retry_actions:
   en: "Your actions are kept, and /rp retry tries again."
-  zh: "你们的行动都还在，可用 /rp 重试 再来一次。"
+  zh: "你们的行动都还在，可用 /rp retry 再来一次。"
 tick_again:
   en: "/rp sim tick tries again."
-  zh: "可用 /rp 模拟 推进 再来一次。"
+  zh: "可用 /rp sim tick 再来一次。"
 no_embedding:
   en: "Subjects recall with an embedding model, and none is set. The operator can add “embedding” to talekeep.yaml, or choose “recall: keywords” under “simulation”; if “embeddings” lists some, choose one with /rp settings set embedding."
-  zh: "角色靠嵌入模型回忆，但目前没有配置。运营者可以在 talekeep.yaml 中添加 embedding，或在 simulation 下选择 recall: keywords；如果 embeddings 里已有模型，可用 /rp 设置 修改 embedding 选择。"
+  zh: "角色靠嵌入模型回忆，但目前没有配置。运营者可以在 talekeep.yaml 中添加 embedding，或在 simulation 下选择 recall: keywords；如果 embeddings 里已有模型，可用 /rp settings set embedding 选择。"
 whisper_failed:
   en: "{name} cannot answer just now, and has not heard you. Whisper again in a moment."
   zh: "{name}现在无法回答，也没有听到你的话。请稍后再说一次。"
@@ -151,13 +151,13 @@ moderator_rewinds:
   zh: "模拟的每一步属于所有人，只有管理员可以回退。"
 no_continuing:
   en: "A tick cannot be continued. Act, or move the world on with /rp sim tick."
-  zh: "模拟的一步不能续写。请行动，或用 /rp 模拟 推进 让世界继续。"
+  zh: "模拟的一步不能续写。请行动，或用 /rp sim tick 让世界继续。"
 scheduled:
   en: "The world moves every {minutes} min. It pauses after {most} such ticks in a row, until a player acts. /rp sim schedule 0 ends this."
-  zh: "世界每 {minutes} 分钟自行推进一次。连续 {most} 次无人行动就暂停，直到有玩家行动。用 /rp 模拟 定时 0 取消。"
+  zh: "世界每 {minutes} 分钟自行推进一次。连续 {most} 次无人行动就暂停，直到有玩家行动。用 /rp sim schedule 0 取消。"
 unscheduled:
   en: "The world moves only when someone acts. /rp sim schedule <minutes> makes it move by itself."
-  zh: "世界只在有人行动时推进。用 /rp 模拟 定时 <分钟> 让它自行运转。"
+  zh: "世界只在有人行动时推进。用 /rp sim schedule <分钟> 让它自行运转。"
 bad_interval:
   en: "Give from 1 to {most} minutes, or 0 for no schedule."
   zh: "请填 1 到 {most} 分钟；填 0 表示取消。"
@@ -245,3 +245,6 @@ status_running:
 status_stopped:
   en: "Simulation: {title}, stopped at tick {tick}."
   zh: "模拟：《{title}》，停在第 {tick} 步。"
+nobody_plays:
+  en: "No player has the role “{name}”. Check its spelling, or give its id."
+  zh: "没有玩家扮演“{name}”。请检查名字，或改用它的 ID。"

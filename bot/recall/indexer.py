@@ -5,19 +5,23 @@ most turns write nothing.
 """
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from bot.fairness.apart import apart
+from bot.i18n import UserError
 from bot.recall.block import PARSER_VERSION, Block
 from bot.recall.documents import identity
 from bot.recall.index import Index
 from bot.storage import edits, recall_cache, recall_sources
-from bot.storage.database import Database, StorageError
+from bot.storage.database import Database, StorageError, open_database
 from bot.storage.recall_cache import BLOCK_ENTRIES, StoredBlock
 from bot.storage.recall_sources import Row, Source
 
@@ -29,6 +33,7 @@ _CACHE_BYTES = 32 * 2**20
 _LEAST_BYTES = 16 * 2**10
 _QUICK_DOCUMENTS = 10_000  # Work on fewer is over sooner than a thread would start it.
 _QUICK_ROWS = 32
+_LONG_BACKLOG = 10_000  # Entries, as of an import. They take longer than a process does to start.
 
 
 @dataclass
@@ -73,12 +78,16 @@ class Indexer:
 
     async def _caught_up(self, state: _State, source: Source, progress: Progress | None) -> _State:
         blocks = [] if state.last else await self._stored(state, source.id)
+        if not progress and (source.head or 0) - state.sealed > _LONG_BACKLOG:
+            with contextlib.suppress(UserError):  # Then it is done here.
+                await apart(_store_blocks, self._database.url, source)
+            blocks = await self._stored(state := _State(), source.id)
         while True:
             # From the last entry that was read, to see that the story is still the same one.
             start, overlap = (state.last[0], 1) if state.last else (0, 0)
             wanted = BLOCK_ENTRIES - state.loose + overlap
             is_near = state.source and 0 <= (source.head or 0) - start < _QUICK_ROWS
-            run = self._database.briefly if is_near else self._database.run
+            run = self._database.briefly if is_near else self._database.read
             rows = await run(recall_sources.rows_from, source.id, start, wanted)
             if state.last and [(row.seq, row.hash) for row in rows[:1]] != [state.last]:
                 return await self._caught_up(_State(), source, progress)
@@ -109,7 +118,7 @@ class Indexer:
     async def _stored(self, state: _State, story_id: str) -> list[Block]:
         """As far as they run unbroken."""
         blocks: list[Block] = []
-        run = self._database.run
+        run = self._database.read
         while page := await run(recall_cache.blocks, story_id, state.sealed, PARSER_VERSION):
             for stored in page:
                 if stored.start != state.sealed or not (block := Block.unpack(stored.data)):
@@ -130,7 +139,12 @@ class Indexer:
             log.warning("story %s: a block of the index was not stored: %s", story_id, error)
 
     async def _read(self, story_id: str, start: int, count: int) -> list[Row]:
-        return await self._database.run(recall_sources.rows_from, story_id, start, count)
+        return await self._database.read(recall_sources.rows_from, story_id, start, count)
+
+
+async def _store_blocks(url: str, source: Source) -> None:
+    async with open_database(url, Path()) as database:
+        await Indexer(database).current(source, progress=lambda *_: None)
 
 
 async def _parse(rows: list[Row]) -> Block:

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from bot.i18n import Text
 from bot.llm.model import ModelInfo
 from bot.play.facts import finalize, notices, reviews
+from bot.play.facts.repeats import without_repeats
 from bot.play.rewinding import moves, redo
 from bot.play.rewinding.last_turn import LastTurn
 from bot.play.simulation.recording import PRIVATE, Recording
@@ -65,7 +66,7 @@ async def commit(
     for audience, changes in zip((PRIVATE, present), _sorted(situation, outcome), strict=True):
         if changes:
             turn = Turn(turn_id, view.turns + 1, NARRATOR, (*asked,), "", (), audience, ruling)
-            verdict = _judged(view, situation, turn, changes, policy)
+            verdict = without_repeats(_judged(view, situation, turn, changes, policy), view.books)
             attempt = Attempt(model=leader.name)
             recording.add(finalize.result_of(view.books, turn, verdict, "tick", attempt), audience)
             pending += verdict.reviews
