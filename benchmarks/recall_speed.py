@@ -57,7 +57,7 @@ async def searches(
     length: int,
     unasked: bool = False,
 ) -> None:
-    elapsed, used = [], []
+    elapsed, used, engine = [], [], await recall.engine()
     for seq in range(length, length + SEARCHES):
         await database.run(extend, story_id, range(seq, seq + 1))
         question = words(24 if unasked else RANDOM.randint(4, 8))
@@ -65,7 +65,7 @@ async def searches(
             story_id, persona("mira"), question, limit=6 if unasked else 10, unasked=unasked
         )
         began, began_cpu = time.perf_counter(), time.process_time()
-        await recall.engine.search(query, 0 if unasked else None)
+        await engine.search(query, 0 if unasked else None)
         elapsed.append(1000 * (time.perf_counter() - began))
         used.append(1000 * (time.process_time() - began_cpu))
     wall, cpu = quantiles(elapsed, n=20), quantiles(used, n=20)
@@ -87,7 +87,7 @@ async def main(home: Path, url: str, messages: int, others: int) -> None:
             await searches("  unasked", recall, database, "long", messages + SEARCHES, unasked=True)
             for number in range(others // 10_000):
                 await database.run(extend, f"other{number}", range(10_000))
-                await recall.engine.stories(f"other{number}", None)
+                await (await recall.engine()).stories(f"other{number}", None)
             await searches(f"1,000 among {others:,} indexed", recall, database, "crowded", 1000)
 
 

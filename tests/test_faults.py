@@ -35,7 +35,7 @@ def stalled():
 async def test_a_few_kills_under_mixed_play_break_nothing(empty_home):
     report = await run(empty_home, kills=3, seed=1)
     assert report.broken == []
-    assert report.counts["qq: replies sent"] and report.counts["discord: replies sent"]
+    assert all(report.counts[f"{name}: replies sent"] for name in ("qq", "official_qq", "discord"))
 
 
 @pytest.mark.parametrize(

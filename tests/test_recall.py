@@ -223,4 +223,9 @@ async def test_another_writer_and_unknown_or_broken_entries(home, playing, game)
 async def test_a_turn_does_not_wait_for_a_large_index(long_ago, game, monkeypatch):
     monkeypatch.setattr(recollection, "_INDEX_WAIT_SECONDS", 0)
     assert await unasked(game, "the silver key") == ""
-    await until(lambda: game.stage.services.recall.engine.indexer._states)
+    await until(
+        lambda: (
+            "_engine" in vars(recall := game.stage.services.recall)
+            and recall._engine.indexer._states
+        )
+    )

@@ -119,7 +119,7 @@ async def test_a_failing_endpoint_leaves_words_and_is_tried_later(
         assert HOUND in answer and "embedding model failed" in answer
     assert len(judges.requests) == 1
     judges.failure = None
-    game.stage.services.recall.engine.meanings.failures.expire(float("inf"))
+    (await game.stage.services.recall.engine()).meanings.failures.expire(float("inf"))
     assert HOUND in await game.rp("recall dog")
 
 
@@ -164,7 +164,9 @@ async def test_real_local_models_as_onnx_and_as_safetensors(begin, game, name):
     found = await search(game, "Which pet needs a vet?")
     assert found.hits[0].document.text == HOUND and found.notes == []
     answers = ["Berlin has 3.5 million inhabitants.", "Berlin is known for its museums."]
-    right, wrong = await recall.engine.reranker.score("How many people live in Berlin?", answers)
+    right, wrong = await (await recall.engine()).reranker.score(
+        "How many people live in Berlin?", answers
+    )
     assert right > 5 > 0 > wrong
 
 

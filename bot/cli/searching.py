@@ -61,7 +61,7 @@ async def answer_all(
 async def rebuild(home: Home, story_id: str | None) -> None:
     language = home.settings.language
     async with _opened(home) as recall:
-        engine = recall.engine
+        engine = await recall.engine()
         chosen = [story_id] if story_id else await engine.database.run(recall_sources.story_ids)
         for number, each in enumerate(chosen, 1):
             await recall.drop(each)

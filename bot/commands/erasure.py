@@ -11,7 +11,7 @@ from bot.play.facts import describe
 from bot.text.words import fold, parse_flag
 
 _EVERYWHERE = ("everywhere", "全部")
-_PLAYER_ID = re.compile(r"(?:<@!?)?([0-9]{1,20})>?|([a-z]+:\S{1,60})")
+_PLAYER_ID = re.compile(r"(?:<@!?)?([0-9]{1,20})>?|([a-z_]+:\S{1,60})")
 
 
 class Confirmation(Arguments):

@@ -33,10 +33,10 @@ async def search(context: Context, arguments: Question) -> Answer:
     limit = recall.settings.recall.limit
     own = Query(context.table.current.id, query.player(context.person.id), question, limit=limit)
     async with context.table.aside():
-        await recall.load()
+        engine = await recall.engine()
         # Some platforms show a quiet answer to the whole channel. So it is either sent in secret,
         # or comes of a search that never saw the caller's secrets.
-        glance = await recall.engine.search(own, wait=0)
+        glance = await engine.search(own, wait=0)
         secret = not all(
             CHANNEL.may_read(h.document.audience) for h in glance.hits + glance.related
         )
@@ -54,13 +54,13 @@ async def search(context: Context, arguments: Question) -> Answer:
 async def stats(context: Context, _: Arguments) -> Answer:
     recall, story_id = context.table.services.recall, context.table.current.id
     async with context.table.aside():
-        await recall.load()
-        totals = await recall.engine.totals(Query(story_id, OPERATOR))
+        engine = await recall.engine()
+        totals = await engine.totals(Query(story_id, OPERATOR))
     lines = [
         Text(f"recall.scope_{await recall.scope(story_id)}"),
         Text("recall.totals", stories=totals.stories, **totals.documents),
     ]
-    if meanings := recall.engine.meanings:
+    if meanings := engine.meanings:
         lines.append(Text("recall.unembedded", count=totals.unembedded))
         lines += [Text("recall.embedding_failed")] if story_id in meanings.failures else []
     return Answer([*lines, *settings_summary(recall.settings)])

@@ -33,8 +33,8 @@ no_stories:
   en: "No stories were found."
   zh: "没有符合条件的故事。"
 no_channel:
-  en: "“{channel}” is not a known channel. Write discord:CHANNEL_ID --server SERVER_ID, qq:group:NUMBER, qq:private:NUMBER or terminal."
-  zh: "不认识频道“{channel}”。请写成 discord:频道ID --server 服务器ID、qq:group:群号、qq:private:QQ号 或 terminal。"
+  en: "“{channel}” is not a known channel. Write discord:CHANNEL_ID --server SERVER_ID, qq:group:NUMBER, qq:private:NUMBER, official_qq:group:OPENID or terminal."
+  zh: "不认识频道“{channel}”。请写成 discord:频道ID --server 服务器ID、qq:group:群号、qq:private:QQ号、official_qq:group:OPENID 或 terminal。"
 being_played:
   en: "{channel} is playing this story. Start or resume another one there first."
   zh: "{channel} 正在玩这个故事。请先在那里新建或恢复别的故事。"

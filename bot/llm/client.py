@@ -3,7 +3,8 @@
 import asyncio
 import logging
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from urllib.parse import urlsplit
 
 from bot import web
@@ -14,6 +15,7 @@ from bot.llm.model import (
     Message,
     ModelError,
     ModelInfo,
+    OnText,
     Receipt,
     Route,
     Tool,
@@ -69,7 +71,7 @@ class OpenAIChat:
     async def complete(
         self,
         messages: Sequence[Message],
-        on_text: Callable[[str], None] | None = None,
+        on_text: OnText | None = None,
         tools: Sequence[Tool] = (),
         terms: Terms = UNMETERED,
     ) -> Completion:
@@ -93,7 +95,7 @@ class OpenAIChat:
             self._routes = self._routes[self._routes.index(route) :]
         return Extraction(next((c.arguments for c in completion.calls), completion.text), route)
 
-    async def _ask(self, request: Request, on_text: Callable[[str], None] | None) -> Completion:
+    async def _ask(self, request: Request, on_text: OnText | None) -> Completion:
         seconds = self.settings.timeout_seconds or TIMEOUT_SECONDS
         try:
             async with asyncio.timeout(seconds):
@@ -106,9 +108,7 @@ class OpenAIChat:
             detail = one_line(redact(error.detail[:2000], [self._api_key]), 300)
             raise ModelError(error.kind, detail) from None
 
-    async def _with_retries(
-        self, request: Request, on_text: Callable[[str], None] | None
-    ) -> Completion:
+    async def _with_retries(self, request: Request, on_text: OnText | None) -> Completion:
         retries, may_switch_cap = 0, bool(self.settings.reply_tokens)
         may_drop_usage = self._asks_usage
         while True:
@@ -132,7 +132,7 @@ class OpenAIChat:
             await asyncio.sleep(wait)
 
     async def _send(
-        self, request: Request, on_text: Callable[[str], None] | None, receipt: Receipt
+        self, request: Request, on_text: OnText | None, receipt: Receipt
     ) -> wire.Answer:
         answer, loop = wire.Answer(), asyncio.get_running_loop()
         body = request.body(self.settings, self._provider, self._cap_field)
@@ -153,8 +153,8 @@ class OpenAIChat:
                 async for payload in wire.payloads(response.content.iter_any()):
                     if answer.add(payload):
                         silence.reschedule(loop.time() + stall)
-                        if on_text and self._may_stream(answer):
-                            on_text(clean(reasoning.showable(answer.text)))
+                        if on_text:
+                            on_text(partial(self._showable, answer))
                     if answer.done:  # Reading to the end lets the connection be reused.
                         silence.reschedule(loop.time() + 0.5)
         except web.FAULTS as error:
@@ -169,6 +169,9 @@ class OpenAIChat:
         if not (answer.done or answer.finish_reason):
             raise ModelError("cut_off", "the stream ended early", retry=True)
         return answer
+
+    def _showable(self, answer: wire.Answer) -> str:
+        return clean(reasoning.showable(answer.text)) if self._may_stream(answer) else ""
 
     def _may_stream(self, answer: wire.Answer) -> bool:
         if self.settings.inline_reasoning is False:

@@ -10,6 +10,9 @@ from bot.i18n import Text
 from bot.text.tokens import estimate
 
 Route = Literal["tool", "schema", "prompt"]  # Ways to make a model answer in a given shape.
+# Told of more output, with a way to read all that can be shown so far. Reading it for every token
+# would cost more than the rest of a turn.
+OnText = Callable[[Callable[[], str]], None]
 MESSAGE_FRAME_TOKENS = 4  # What a chat template puts around each.
 _TOOL_FRAME_TOKENS = 16
 
@@ -104,10 +107,10 @@ class ChatModel(Protocol):
     async def complete(
         self,
         messages: Sequence[Message],
-        on_text: Callable[[str], None] | None = None,
+        on_text: OnText | None = None,
         tools: Sequence[Tool] = (),
     ) -> Completion:
-        """`on_text` is given all that can be shown so far. A retry starts it over."""
+        """A retry starts the text of `on_text` over."""
 
     async def extract(self, messages: Sequence[Message], tool: Tool) -> Extraction:
         """The tool's arguments and nothing else, by the best route that the provider has."""

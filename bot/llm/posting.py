@@ -6,7 +6,7 @@ from typing import Any
 
 from bot import web
 from bot.llm import wire
-from bot.llm.model import ModelError, Usage
+from bot.llm.model import ModelError
 from bot.text.clean import one_line, redact
 
 
@@ -36,13 +36,3 @@ class JsonService:
             return json.loads(text)
         except ValueError:
             raise ModelError("garbled", "the answer is not JSON") from None
-
-
-def reported_usage(answer: Any) -> Usage:
-    """Empty if the answer does not say."""
-    try:
-        usage = answer["usage"]
-        read = usage.get("prompt_tokens") or usage.get("input_tokens") or 0
-        return Usage(max(0, int(read)), max(0, int(usage.get("output_tokens") or 0)))
-    except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
-        return Usage()

@@ -14,10 +14,6 @@ from bot.settings.models import ModelSettings, Sampling
 _LEAST_ROOM_FOR_A_TOOL = 500  # Tokens. A short cap on replies must not cut its arguments off.
 
 
-def message_tokens(message: Message) -> int:
-    return message.tokens
-
-
 def tokens_in(messages: Iterable[Message]) -> int:
     return sum(message.tokens for message in messages)
 

@@ -1,17 +1,15 @@
 """Token counts, in each provider's spelling."""
 
-from typing import Any
-
 from bot.llm.model import Usage
 
 _MOST_TOKENS = 10**8  # A count past this is a fault, and would use up every cap.
 
 
-def reported_usage(chunk: dict[str, Any]) -> Usage | None:
+def reported_usage(chunk: object) -> Usage | None:
     """None where the chunk has no counts, or only the zeros of a server that does not count."""
-    if usage := chunk.get("usage") or _at(chunk, "x_groq", "usage") or _in_choice(chunk):
+    if usage := _at(chunk, "usage") or _at(chunk, "x_groq", "usage") or _in_choice(chunk):
         return _from_usage(usage)
-    if timings := chunk.get("timings"):  # llama.cpp
+    if timings := _at(chunk, "timings"):  # llama.cpp
         cached = _count(timings, "cache_n")
         if read := _count(timings, "prompt_n") + cached:
             return Usage(read, _count(timings, "predicted_n"), cached)
@@ -37,8 +35,8 @@ def _from_usage(usage: object) -> Usage | None:
     return Usage(read, written, min(cached, read)) if read else None
 
 
-def _in_choice(chunk: dict[str, Any]) -> object:
-    choices = chunk.get("choices")
+def _in_choice(chunk: object) -> object:
+    choices = _at(chunk, "choices")
     return _at(choices[0], "usage") if choices and isinstance(choices, list) else None
 
 

@@ -9,8 +9,17 @@ from functools import partial
 from typing import TypeVar
 
 from bot.llm.client import OpenAIChat
-from bot.llm.model import Completion, Extraction, Message, ModelError, ModelInfo, Receipt, Tool
-from bot.llm.request import Request, Terms, message_tokens, tool_tokens
+from bot.llm.model import (
+    Completion,
+    Extraction,
+    Message,
+    ModelError,
+    ModelInfo,
+    OnText,
+    Receipt,
+    Tool,
+)
+from bot.llm.request import Request, Terms, tokens_in, tool_tokens
 from bot.metering.gate import Gate
 from bot.metering.refusal import LimitReached
 from bot.settings.models import Sampling
@@ -52,7 +61,7 @@ class MeteredModel:
     async def complete(
         self,
         messages: Sequence[Message],
-        on_text: Callable[[str], None] | None = None,
+        on_text: OnText | None = None,
         tools: Sequence[Tool] = (),
     ) -> Completion:
         def ask(client: OpenAIChat, sent: Sequence[Message], terms: Terms) -> Awaitable[Completion]:
@@ -125,9 +134,9 @@ def _fitted(messages: Sequence[Message], room: int) -> list[Message]:
     """Without as much of the oldest history as need be. Empty if that is not enough."""
     system = [message for message in messages[:1] if message.role == "system"]
     history = messages[len(system) :]
-    total = sum(map(message_tokens, messages))
+    total = tokens_in(messages)
     for start, message in enumerate(history):
         if total <= room and (not start or message.role == "user"):
             return [*system, *history[start:]]
-        total -= message_tokens(message)
+        total -= message.tokens
     return []

@@ -131,16 +131,17 @@ class Draft:
         self._interval = platform.capabilities.draft_interval if streamed else None
         self._platform = platform
         self._letter = letter
-        self._text = ""
+        self._read: Callable[[], str] = str
         self.on_display = False
         self._changed = asyncio.Event()
         self._finished = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
         _keep_progress(database, letter)
 
-    def show(self, text: str) -> None:
-        if self._interval is not None and text and text != self._text:
-            self._text = text
+    def show(self, read: Callable[[], str]) -> None:
+        """`read` gives the text, and is called only when an update is due."""
+        if self._interval is not None:
+            self._read = read
             self._changed.set()
             self._task = self._task or asyncio.create_task(self._follow(self._interval))
 
@@ -157,19 +158,22 @@ class Draft:
             await self._task  # A send cut short would leave a message that nobody knows of.
 
     async def _follow(self, interval: float) -> None:
-        progress = self._letter.progress
+        progress, shown = self._letter.progress, ""
         while await self._changed.wait():
             # Waiting first means that a quick reply is sent once, whole.
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._finished.wait(), max(interval, 0.01))
+                async with asyncio.timeout(max(interval, 0.01)):
+                    await self._finished.wait()
             if self._finished.is_set():
                 return
             if self._held():
                 continue
             self._changed.clear()
-            self.on_display = True
+            if (text := self._read()) in ("", shown):
+                continue
+            self.on_display, shown = True, text
             before = list(progress.ids)
-            message = dataclasses.replace(self._letter.message, text=self._text, draft=True)
+            message = dataclasses.replace(self._letter.message, text=text, draft=True)
             with contextlib.suppress(Unreachable, Undeliverable):  # The final send will report it.
                 await self._platform.deliver(message, progress)
             if progress.ids != before:

@@ -14,7 +14,7 @@ from bot.chat import Place
 from bot.i18n import UserError
 from bot.play.rewinding.last_turn import last_turn
 from bot.play.table import Redo, Table
-from bot.storage import channels, timetables
+from bot.storage import channels, lookups
 from bot.storage.database import StorageError
 from bot.storage.ledger import now
 
@@ -49,7 +49,7 @@ _STORED_REDO, _STORED_TICK = TypeAdapter(_PromisedRedo), TypeAdapter(PromisedTic
 def places(connection: Connection, platforms: list[str]) -> list[Place]:
     found = channels.unfinished(connection, platforms, _oldest_worth_answering())
     for key in (_REDO, _TICK):
-        promised = (Place(**each["place"]) for each in timetables.stored_under(connection, key))
+        promised = (Place(**each["place"]) for each in lookups.stored_under(connection, key))
         found += [place for place in promised if place.platform in platforms]
     return list({place.channel: place for place in found}.values())
 

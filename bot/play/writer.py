@@ -2,7 +2,7 @@
 
 import dataclasses
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from pydantic import JsonValue
@@ -154,10 +154,12 @@ class Writer:
         asked = [*self._messages, *correction, self._note(Text("prompt.prose_only"))]
         return await self._model.complete(transcript.alternating(asked), self._show)
 
-    def _show(self, text: str) -> None:
+    def _show(self, read: Callable[[], str]) -> None:
+        def spoken() -> str:
+            return self._others.cut_draft(structured.read_draft(read(), self._scene.persona))
+
         if not self._scene.output_format:
-            spoken = structured.read_draft(text, self._scene.persona)
-            self._draft.show(self._others.cut_draft(spoken))
+            self._draft.show(spoken)
 
     def _note(self, text: Text) -> Message:
         return Message("user", text.render(self._scene.persona.language))

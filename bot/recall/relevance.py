@@ -9,9 +9,10 @@ from functools import partial
 
 from bot.i18n import UserError
 from bot.llm import system_one
-from bot.llm.model import ModelError
+from bot.llm.model import ModelError, Usage
 from bot.llm.ollama import Ollama
-from bot.llm.posting import JsonService, reported_usage
+from bot.llm.posting import JsonService
+from bot.llm.usage import reported_usage
 from bot.metering.account import Account
 from bot.metering.meter import Meter
 from bot.metering.refusal import LimitReached
@@ -70,7 +71,7 @@ class RelevanceFilter:
         name, size = self._settings.name, tokens.estimate(str(request))
         async with self._meter.call(account, name, size, self._settings.price) as receipt:
             answer = await self._service.ask("/v1/systemone", {"model": name, **request})
-            receipt.usage = reported_usage(answer)
+            receipt.usage = reported_usage(answer) or Usage()
             return answer
 
     async def _context_tokens(self, patient: bool) -> int:

@@ -108,7 +108,8 @@ class Recall:
             raise UserError("recall.question_too_long", limit=LONGEST_QUESTION)
         entities = tuple(map(clean, query.entities))
         query = replace(query, question=clean(query.question), entities=entities)
-        found = await self.engine.search(query, wait)
+        engine = await self.engine()
+        found = await engine.search(query, wait)
         self._dropped[query.story] = {hit.identity: score for hit, score in found.dropped}
         if self._vault:
             note = (self._vault, query, found, self.settings.language, self.zone)
@@ -123,7 +124,8 @@ class Recall:
         """What the filter took from the story's last search, as far as that is still in scope."""
         if not (scores := self._dropped.get(story_id)):
             return []
-        hits = await self.engine.still_there(Query(story_id, OPERATOR), scores)
+        engine = await self.engine()
+        hits = await engine.still_there(Query(story_id, OPERATOR), scores)
         return [(hit, scores[hit.identity]) for hit in hits]
 
     def written(self, story_id: str, length: int) -> None:
@@ -133,15 +135,15 @@ class Recall:
             self._blocks[story_id] = blocks
             self._background.start(story_id, partial(self._update_soon, story_id))
 
-    async def load(self) -> None:
+    async def engine(self) -> "Engine":
         """Importing NumPy on the event loop would hold up every channel."""
-        if "engine" not in vars(self):
+        if "_engine" not in vars(self):
             await asyncio.to_thread(importlib.import_module, "bot.recall.engine")
+        return self._engine
 
     def catch_up(self, story_id: str) -> None:
         """Indexes all that is in its scope, for a caller who could not wait for that."""
-        work = partial(self.engine.stories, story_id, None)
-        self._background.start(f"{story_id} and its scope", work)
+        self._background.start(f"{story_id} and its scope", partial(self._index, story_id))
 
     async def drop(self, story_id: str) -> None:
         """Removes a story's index and all its vectors, from the database and from memory.
@@ -151,20 +153,22 @@ class Recall:
         await self._background.stop(story_id)
         self._blocks.pop(story_id, None)
         self._dropped.pop(story_id, None)
-        if self.engine.meanings:
-            await self.engine.meanings.drop(story_id)
-        await self.engine.indexer.drop(story_id)
+        engine = await self.engine()
+        if engine.meanings:
+            await engine.meanings.drop(story_id)
+        await engine.indexer.drop(story_id)
 
     async def build(
         self, story_id: str, indexing: "Progress", embedding: "Progress", alone: bool = False
     ) -> None:
         """Indexes and embeds all that is in its scope, or the story `alone`."""
-        for story in await self.engine.stories(story_id, "story" if alone else None, indexing):
-            if meanings := self.engine.meanings:
-                await meanings.complete(story, embedding)
+        engine = await self.engine()
+        for story in await engine.stories(story_id, "story" if alone else None, indexing):
+            if engine.meanings:
+                await engine.meanings.complete(story, embedding)
 
     @cached_property
-    def engine(self) -> "Engine":
+    def _engine(self) -> "Engine":
         from bot.llm.encoders.local import LocalEncoder
         from bot.recall.embedder import model_key
         from bot.recall.engine import Engine
@@ -189,10 +193,14 @@ class Recall:
 
     async def _update_soon(self, story_id: str) -> None:
         await asyncio.sleep(_SETTLE_SECONDS)
-        await self.load()
-        (story,) = await self.engine.stories(story_id, "story")
-        if self.engine.meanings:
-            self.engine.meanings.complete(story)
+        engine = await self.engine()
+        (story,) = await engine.stories(story_id, "story")
+        if engine.meanings:
+            engine.meanings.complete(story)
+
+    async def _index(self, story_id: str) -> None:
+        engine = await self.engine()
+        await engine.stories(story_id, None)
 
 
 @asynccontextmanager

@@ -1,6 +1,7 @@
 """Questions about a channel's messages and settings that its story in memory cannot answer."""
 
 from collections.abc import Collection
+from typing import Any
 
 from sqlalchemy import Connection, literal, select
 
@@ -39,6 +40,11 @@ def places_with(connection: Connection, platforms: Collection[str], key: str) ->
         .where(settings.c.key == key, channels.c.platform.in_(platforms))
     )
     return [Place(**place) for place in connection.scalars(query)]
+
+
+def stored_under(connection: Connection, key: str) -> list[Any]:
+    """Every channel's value, for taking up its schedule or its promises after a start."""
+    return list(connection.scalars(select(settings.c.value).where(settings.c.key == key)))
 
 
 def is_elsewhere(connection: Connection, place: Place) -> bool:

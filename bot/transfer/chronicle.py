@@ -14,6 +14,7 @@ from bot.play.facts import describe
 from bot.storage import archive
 from bot.storage.archive import Whole
 from bot.storage.database import Database
+from bot.story.audience import is_open
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
 from bot.story.records import Change, Commit
 from bot.story.view import Line, View
@@ -80,10 +81,6 @@ async def chronicle_of(
     return await asyncio.to_thread(_Chronicler(whole, secrets, zone).write)
 
 
-def is_open(entry: Entry) -> bool:
-    return entry.audience is None or "*" in entry.audience
-
-
 class _Chronicler:
     def __init__(self, whole: Whole, secrets: bool, zone: tzinfo | None) -> None:
         self._whole, self._secrets = whole, secrets
@@ -117,7 +114,7 @@ class _Chronicler:
         if isinstance(body, Replied) and body.answers:
             view.turns += 1
             view.books.state.lapse(view.turns)
-        if not (self._secrets or is_open(entry)):
+        if not (self._secrets or is_open(entry.audience)):
             self._story.withheld += isinstance(body, Said | Replied)
         elif isinstance(body, LeadChosen):
             if view.lead and view.lead.persona != body.persona:  # Her greeting left with her.
@@ -144,7 +141,9 @@ class _Chronicler:
         takes = list(self._takes(rivals.values(), line))
         ids = [take.id for take in takes]
         if entry.id in ids:
-            passage = Passage(body.name, persona, not is_open(entry), takes, ids.index(entry.id))
+            passage = Passage(
+                body.name, persona, not is_open(entry.audience), takes, ids.index(entry.id)
+            )
             self._passages[entry.id] = passage
             self._story.passages.append(passage)
             while self._early:

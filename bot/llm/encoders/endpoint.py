@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.llm.model import ModelError, Receipt
-from bot.llm.posting import JsonService, reported_usage
+from bot.llm.model import ModelError, Receipt, Usage
+from bot.llm.posting import JsonService
+from bot.llm.usage import reported_usage
 from bot.settings.recall import EmbeddingSettings
 
 _LONGEST_RETRY_WAIT = 5.0
@@ -33,7 +34,7 @@ class EmbeddingEndpoint:
                 raise
             await asyncio.sleep(0.5 if error.wait is None else error.wait)
             answer = await self._service.ask("/embeddings", body)
-        receipt.usage = reported_usage(answer)
+        receipt.usage = reported_usage(answer) or Usage()
         try:
             items = sorted(answer["data"], key=lambda item: item.get("index") or 0)
             vectors = np.array([item["embedding"] for item in items], np.float32)

@@ -13,9 +13,10 @@ from typing import Any
 
 import nonebot
 from aiohttp import WSMsgType, web
-from nonebot.adapters.onebot.v11 import Adapter, Bot, Event
+from nonebot.adapters.onebot.v11 import Adapter, Bot, Event, MessageEvent
 
 from bot.i18n import UserError
+from bot.platforms.qq.inbound import segments_of
 from bot.settings.operation import ONEBOT_PATH, OneBotSettings
 
 log = logging.getLogger(__name__)
@@ -126,7 +127,15 @@ class Connections(Adapter):
             log.warning("QQ: ignored a frame that is not JSON")
             return
         try:
-            if event := self.json_to_event(data):
+            if event := self._event_of(data):
                 self._on_event(bot, event)
         except (AttributeError, LookupError, TypeError, ValueError):  # It must not cost the socket.
             log.warning("QQ: ignored a malformed event")
+
+    def _event_of(self, data: Any) -> Event | None:
+        """NoneBot builds a validator anew for each segment, which would be most of the work."""
+        if not (isinstance(data, dict) and data.get("post_type") == "message"):
+            return self.json_to_event(data)
+        if isinstance(event := self.json_to_event(data | {"message": ""}), MessageEvent):
+            event.message = segments_of(data["message"])
+        return event

@@ -140,10 +140,15 @@ async def quoted(bot: Bot, segments: Message) -> tuple[dict[str, Any], Message]:
     if not quoted_id.removeprefix("-").isdecimal():
         return {}, Message()
     found = await ask(bot, "get_msg", message_id=int(quoted_id))
-    content = found.get("message") or ""
-    if isinstance(content, list):
-        content = [MessageSegment(item["type"], item.get("data") or {}) for item in content]
-    return found | {"message_id": quoted_id}, Message(content)
+    return found | {"message_id": quoted_id}, segments_of(found.get("message") or "")
+
+
+def segments_of(content: str | dict[str, Any] | list[dict[str, Any]]) -> Message:
+    """From either of OneBot's formats."""
+    if isinstance(content, str):
+        return Message(content)
+    items = content if isinstance(content, list) else [content]
+    return Message([MessageSegment(item["type"], item.get("data") or {}) for item in items])
 
 
 async def _quote(bot: Bot, segments: Message) -> Quote | None:

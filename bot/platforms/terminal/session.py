@@ -82,7 +82,7 @@ class TerminalSession:
         if table.damage and not persona:
             self._screen.note(Text("play.story_damaged").render(table.language))
         elif persona:
-            await casting.return_to(table, table.services.library.find(persona, table.language))
+            await casting.return_to(table, table.library.find(persona, table.language))
         elif table.story is None:
             await casting.use(table, casting.usual_lead(table.services, table.language))
         if not sys.stdin.isatty():

@@ -108,7 +108,8 @@ class Reposts:
         while seconds := self.seconds_left(entries):
             self._change.clear()
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._change.wait(), seconds)
+                async with asyncio.timeout(seconds):
+                    await self._change.wait()
 
     def guess(self, message: Incoming) -> tuple[Tag, Incoming] | None:
         """The repost to come, if the player has used this tag before."""

@@ -108,7 +108,8 @@ class Recaller:
         call = _understood(arguments)
         reference, radius = call.ref.strip("[]# "), min(max(call.radius, 1), _WIDEST_RADIUS)
         try:
-            hits = await self.recall.engine.around(self.query, reference, radius)
+            engine = await self.recall.engine()
+            hits = await engine.around(self.query, reference, radius)
         except UserError:
             return self._page([Text("recall.unavailable")], room)
         return self._page([*self.lines(hits, "", room)] or [Text("recall.bad_reference")], room)

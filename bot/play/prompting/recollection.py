@@ -37,14 +37,14 @@ async def recollect(table: Table, scene: Scene, window_start: int, room: int) ->
         is_open = await recall.scope(story_id) == "server"
         if room < LEAST_TOKENS or not (talk and (is_open or _has_left(scene, window_start))):
             return ""
-        await recall.load()
+        engine = await recall.engine()
         reader = query.persona(scene.persona.id, scene.witness.from_the_start)
         asked = Query(
             story_id, reader, talk, limit=_UNASKED_HITS, before=window_start, unasked=True
         )
         async with asyncio.timeout(_INDEX_WAIT_SECONDS + chosen.unasked_wait_seconds):
             suffices = None if is_open else partial(_reaches, view, window_start)
-            hits = (await recall.engine.search(asked, chosen.unasked_wait_seconds, suffices)).hits
+            hits = (await engine.search(asked, chosen.unasked_wait_seconds, suffices)).hits
     except TimeoutError:
         recall.catch_up(story_id)
         return ""

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -130,7 +131,7 @@ class Conductor:
                 news = Text("sim.progress_once").render(language)
                 table.letters.append(Letter(Outgoing(table.place, news, quiet=True)))
                 table.wake(table)
-            tick = Tick(situation, troupe, lambda step: draft.show(step.render(language)))
+            tick = Tick(situation, troupe, lambda step: draft.show(partial(step.render, language)))
             table.answering = tuple(line.entry.id for line in answering)
             playing = table.writing = asyncio.create_task(tick.play())
         try:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from bot.chat import Place
 from bot.play import unfinished
 from bot.play.table import Table
-from bot.storage import timetables
+from bot.storage import lookups
 
 if TYPE_CHECKING:
     from bot.play.stage import Stage
@@ -29,7 +29,7 @@ async def choose(stage: "Stage", table: Table, minutes: int) -> None:
 
 async def resume(stage: "Stage", platforms: list[str]) -> None:
     """After a start."""
-    for stored in await stage.services.database.run(timetables.stored_under, _KEY):
+    for stored in await stage.services.database.run(lookups.stored_under, _KEY):
         if (place := Place(**stored["place"])).platform in platforms:
             _set(stage, place, stored["minutes"])
 
