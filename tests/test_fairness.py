@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from bot.fairness.apart import apart
+from bot.apart import apart
 from bot.i18n import UserError
 from bot.play import uploads
 from bot.recall import indexer

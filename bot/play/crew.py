@@ -110,6 +110,7 @@ class Crew:
                 self._start(
                     self._summarisers, table, partial(self._guarded, step=compaction.compact)
                 )
+            await table.pace.after_turn()
 
     async def _take_turn(self, table: Table) -> None:
         earlier = table.last_failure

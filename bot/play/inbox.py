@@ -43,6 +43,9 @@ class Inbox:
                 if left := self._under_way.pop(table) - 1:
                     self._under_way[table] = left
 
+    def waiting(self, table: Table) -> int:
+        return self._under_way.get(table, 0)
+
     def hold(self, table: Table, job: Job) -> None:
         if len(self._held.get(table, ())) >= MOST_IN_LINE or self._held_in_all >= _MOST_HELD:
             turn_away(table)

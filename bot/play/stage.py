@@ -112,7 +112,7 @@ class Stage:
 
     async def _hear(self, message: Incoming) -> None:
         async with self.at(message.place) as table:
-            await table.pace.step()
+            await table.pace.before_event(self._inbox.waiting(table))
             await proxying.hear(table, message)
 
     async def revise(self, place: Place, message_id: str, text: str) -> None:

@@ -13,7 +13,6 @@ from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from bot.chat import Outgoing, Person, Place, Platform, Voice
-from bot.fairness.pace import Pace
 from bot.i18n import Language, Text, UserError
 from bot.library.persona import Persona, default_persona
 from bot.metering.account import Account
@@ -22,6 +21,7 @@ from bot.play import options, uploads
 from bot.play.manners.exchanges import Exchanges
 from bot.play.manners.reposts import Reposts
 from bot.play.options import Choices, Option, Options
+from bot.play.pace import Pace
 from bot.play.prompting.memo import Memo
 from bot.play.prompting.prompt import Prompt
 from bot.play.prompting.scene import Scene

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
-from bot.fairness.apart import apart
+from bot.apart import apart
 from bot.i18n import UserError
 from bot.recall.block import PARSER_VERSION, Block
 from bot.recall.documents import identity

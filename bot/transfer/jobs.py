@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.apart import apart
 from bot.chat import File, Place
-from bot.fairness.apart import apart
 from bot.i18n import Language, Text
 from bot.library.catalog import Library
 from bot.play import uploads

@@ -13,7 +13,7 @@ from typing import Any
 
 import nonebot
 from aiohttp import WSMsgType, web
-from nonebot.adapters.onebot.v11 import Adapter, Bot, Event, MessageEvent
+from nonebot.adapters.onebot.v11 import Adapter, Bot, Event, GroupMessageEvent, MessageEvent
 
 from bot.i18n import UserError
 from bot.platforms.qq.inbound import segments_of
@@ -133,9 +133,10 @@ class Connections(Adapter):
             log.warning("QQ: ignored a malformed event")
 
     def _event_of(self, data: Any) -> Event | None:
-        """NoneBot builds a validator anew for each segment, which would be most of the work."""
+        """NoneBot builds a validator anew for a message and each segment, doubling its cost."""
         if not (isinstance(data, dict) and data.get("post_type") == "message"):
             return self.json_to_event(data)
-        if isinstance(event := self.json_to_event(data | {"message": ""}), MessageEvent):
-            event.message = segments_of(data["message"])
+        kind = GroupMessageEvent if data.get("message_type") == "group" else MessageEvent
+        event = kind.model_validate(data | {"message": ""})
+        event.message = segments_of(data["message"])
         return event

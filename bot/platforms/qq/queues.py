@@ -48,6 +48,7 @@ class ChatQueues:
     async def _drain(self, place: Place) -> None:
         queue = self._queues[place.channel]
         while queue:
+            await self._stage.table(place).pace.before_event(len(queue))
             await _attempt(place, queue.popleft())
         del self._queues[place.channel]
 

@@ -53,7 +53,7 @@ def _converse(child: "subprocess.Popen[bytes]", job: object) -> Any:
             child.stdin.flush()
             result, error, trace = pickle.load(child.stdout)
     except (OSError, EOFError, pickle.UnpicklingError):
-        raise UserError("fairness.worker_died") from None
+        raise UserError("faults.worker_died") from None
     if error:
         if not isinstance(error, UserError):
             log.error("Where a process apart failed:\n%s", trace)

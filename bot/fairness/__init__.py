@@ -1,1 +1,0 @@
-"""Sharing one interpreter between channels, so that no channel's heavy work delays the others."""
