@@ -23,18 +23,21 @@ log = logging.getLogger(__name__)
 
 P = ParamSpec("P")
 T = TypeVar("T")
-MOST_AT_ONCE = 2
+_MOST_AT_ONCE = 2
 _COMMAND = (sys.executable, "-P", "-m", __name__)  # With -P, nothing is imported from the home.
-_vacancies: WeakKeyDictionary[object, asyncio.Semaphore] = WeakKeyDictionary()  # By event loop.
+# By event loop and kind of work, so that an export never waits for imports.
+_vacancies: WeakKeyDictionary[object, dict[object, asyncio.Semaphore]] = WeakKeyDictionary()
 
 
 async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwargs: P.kwargs) -> T:
     """`work` is a module's own function. Its arguments, result and errors are pickled."""
-    async with _vacancies.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(MOST_AT_ONCE)):
+    by_work = _vacancies.setdefault(asyncio.get_running_loop(), {})
+    async with by_work.setdefault(work, asyncio.Semaphore(_MOST_AT_ONCE)):
         child = subprocess.Popen(
             _COMMAND,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # Nothing there would have secrets taken out.
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # Ctrl-C is for the parent to deal with.
         )
@@ -53,6 +56,7 @@ def _converse(child: "subprocess.Popen[bytes]", job: object) -> Any:
             child.stdin.flush()
             result, error, trace = pickle.load(child.stdout)
     except (OSError, EOFError, pickle.UnpicklingError):
+        log.warning("A process apart ended early, with the code %s", child.returncode)
         raise UserError("faults.worker_died") from None
     if error:
         if not isinstance(error, UserError):

@@ -12,12 +12,14 @@ import pytest
 
 from bot.apart import apart
 from bot.i18n import UserError
+from bot.library.store import Folder
 from bot.play import uploads
 from bot.recall import indexer
 from bot.storage import assets
 from bot.storage.database import StorageError
 from tests.harness import LIN, TAVERN, until
 from tests.recalling import SMALL_TALK, texts, write
+from tests.story_files import chat, replied
 
 CELLAR = dataclasses.replace(TAVERN, channel="test:cellar")
 
@@ -119,3 +121,52 @@ async def test_a_long_backlog_is_indexed_apart(engine, game, monkeypatch):
     monkeypatch.setattr(indexer, "_LONG_BACKLOG", 300)
     monkeypatch.setattr(indexer.Indexer, "_seal", None)  # Only the other process can store blocks.
     assert await texts(game, "silver", limit=1) == ["The silver key is under the stair."]
+
+
+async def test_a_pause_goes_before_a_flood(home, game, model):
+    await game.rp("use mira")
+    flood = asyncio.gather(*(game.post(f"Mira, {number}!") for number in range(300)))
+    await until(lambda: home.query("SELECT 1 FROM entries WHERE kind = 'said'"))
+    await game.rp("story pause")
+    calls = len(model.requests)
+    assert not flood.done()
+    await flood
+    await game.stage.settled(TAVERN)
+    assert len(model.requests) <= calls + 1  # One may have been on its way.
+
+
+async def test_a_pause_goes_before_a_flood_on_qq(home, server, qq):
+    said = "SELECT count(*) FROM entries WHERE kind = 'said'"
+    await server.start()
+    await qq.connect()
+    await qq.group_message(1, 10, "/rp use mira", role="owner")
+    await qq.next_in_group(1)
+    for number in range(900):
+        await qq.group_message(1, 11, f"Noise {number}.")
+    await qq.group_message(1, 10, "/rp story pause", role="owner")
+    await until(lambda: any("aused" in text for text in qq.texts(1)))
+    assert home.query(said) < [(900,)]
+
+
+async def test_a_book_that_was_saved_and_not_copied_is_found(home, game, monkeypatch):
+    await game.rp("use mira")
+    library = game.stage.table(TAVERN).library
+    await library.store.save({"worlds/old/WORLD.md": b"Old."})
+    for name in ("atlas", "almanac"):
+        with monkeypatch.context() as patch, pytest.raises(TypeError):
+            patch.setattr(Folder, "write", None)
+            await library.store.save({f"worlds/{name}/WORLD.md": b"Tar."})
+        if name == "atlas":
+            await uploads.changed_elsewhere(library)
+        else:
+            await game.rp("library edit mira prompt A miller.")
+        assert library.world(name)
+
+
+async def test_ctrl_c_stops_a_slow_command_and_not_the_chat(home, terminal):
+    home.write("long.jsonl", chat(*(replied(f"Line {number}.") for number in range(100_000))))
+    async with terminal("mira") as typing:
+        children = psutil.Process().children
+        await typing("/rp library import long.jsonl\r", "long.jsonl")
+        await until(lambda: any("bot.apart" in each.cmdline() for each in children(True)))
+        await typing("\x03", "Stopped. What was already finished")

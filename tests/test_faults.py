@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from benchmarks.kills.run import run
-from bot.play import inbox, recent
+from bot.play import inbox
 from tests.harness import BOB, CELLAR, LIN, PRIVATE, TAVERN, until
 from tests.rig.model import HttpError, Stream
 
@@ -174,8 +174,8 @@ async def test_history_past_any_prompt_leaves_memory_and_no_prompt_changes(home,
     assert model.messages[:-1] == before[:-1]
 
 
-async def test_only_so_many_tables_stay_in_memory(game, monkeypatch):
-    monkeypatch.setattr(recent, "MOST_BYTES", 2_000_000)
+async def test_only_so_many_tables_stay_in_memory(home, game):
+    home.configure(story_cache_mib=2)
     places = [dataclasses.replace(TAVERN, channel=f"test:{n}") for n in range(12)]
     for place in places:
         await game.rp("use mira", at=place)

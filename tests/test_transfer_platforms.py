@@ -67,7 +67,8 @@ async def test_qq(home, qq, server):
     await qq.group_message(GROUP, OWNER, "/rp import")
     assert "ferry" in await ask("/rp story resume ferry")
     assert await ask("Mira, still there?", PLAYER) == "Reply 1."
-    assert "Another upload" in await ask("/rp import", reply_to=ferry)
+    assert "is being imported" in await ask("/rp import", reply_to=ferry)
+    assert "is being imported" in await ask("/rp library edit mira prompt A miller.")
     qq.downloads_open.set()
     assert "story “slow”" in (await qq.next_in_group(GROUP)).text
 

@@ -81,8 +81,8 @@ async def remove(context: Context, arguments: Owned) -> Answer:
 
 @asynccontextmanager
 async def _writing(context: Context) -> AsyncIterator[None]:
-    """The server's channels share its library. Play goes on here while an import has it."""
-    async with context.table.aside(), context.library.writing:
+    """The server's channels share its library. Play goes on here while another has it."""
+    async with context.table.aside(), context.library.changing():
         yield
 
 

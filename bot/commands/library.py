@@ -73,7 +73,7 @@ async def init(context: Context, _: Arguments) -> Answer:
     if to_home:
         copied = await asyncio.to_thread(copy_examples, context.table.services.library)
     else:
-        async with library.writing:
+        async with library.changing():
             if files := await asyncio.to_thread(example_files, library):
                 await library.store.save(files)
                 await asyncio.to_thread(library.reload, own_only=True)

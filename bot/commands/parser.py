@@ -60,6 +60,14 @@ def takes_upload(text: str) -> bool:
         return False
 
 
+def silences(text: str) -> bool:
+    """Whether it is a command that stops a channel's replies, and so must not wait behind them."""
+    try:
+        return is_command(text) and find_command(text)[0].path in ("story pause", "off")
+    except UserError:
+        return False
+
+
 def parse(text: str, upload: Upload | None = None) -> Invocation:
     command, rest = find_command(text)
     values: dict[str, object] = {}

@@ -152,7 +152,7 @@ async def _write_draft(context: Context) -> Answer:
     stored: Any = table.memo.values.get(_DRAFT)
     if not stored:
         raise UserError("sim.no_draft_yet")
-    async with library.writing:
+    async with library.changing():
         world = await _world(table, stored["world"])
         folder = drafting.destination(library, world, stored["title"])
         files = await asyncio.to_thread(drafting.with_copy, library, world, stored["files"])

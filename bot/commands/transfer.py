@@ -27,10 +27,8 @@ from bot.text.clean import one_line
 from bot.transfer import exporting, jobs, report
 from bot.transfer.assets import AssetFormat, export_asset
 from bot.transfer.exporting import StoryFormat
-from bot.transfer.unpacking import MIB, UPLOAD
 
 _MOST_LINES = 30
-_importing: set[str] = set()  # Servers. One upload each bounds the memory that they take.
 
 
 def _asset_ids(context: Context, _: Mapping[str, str]) -> list[Suggestion]:
@@ -55,7 +53,7 @@ class Telling(Arguments):
 @command("library import", "库 导入", Who.MODERATOR, Visibility.QUIET, ("import", "导入"))
 async def import_files(context: Context, arguments: Given) -> Answer | Later:
     if isinstance(arguments.file, Upload):
-        return partial(_import_upload, context, arguments.file)
+        return partial(_import, context, arguments.file)
     if not context.table.platform.capabilities.local_files:
         return Answer(Text("transfer.send_file"), wants_file=True)
     if not arguments.file:
@@ -89,21 +87,7 @@ async def export_story(context: Context, arguments: Telling) -> Later:
     return export
 
 
-async def _import_upload(context: Context, upload: Upload) -> Answer:
-    server = context.table.place.server
-    if upload.size > UPLOAD.file_mib * MIB:
-        raise UserError("file.too_large", mib=UPLOAD.file_mib)
-    if server in _importing:
-        raise UserError("transfer.busy")
-    _importing.add(server)
-    try:
-        data = await upload.fetch(UPLOAD.file_mib)
-        return await _import(context, File(upload.name, data))
-    finally:
-        _importing.discard(server)
-
-
-async def _import(context: Context, given: Path | File) -> Answer:
+async def _import(context: Context, given: Path | Upload) -> Answer:
     table, in_terminal = context.table, isinstance(given, Path)
     if not (outcomes := await jobs.import_files(table, context.language, given)):
         raise UserError("transfer.nothing_found")

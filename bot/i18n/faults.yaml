@@ -12,5 +12,5 @@ model_busy:
   en: "{name} is busy: too many are waiting for the model. Your message is kept: call again in a moment."
   zh: "{name}正忙：等待模型的请求太多。你的消息已保留，请稍后再叫一次。"
 worker_died:
-  en: "The process doing that ended early, perhaps for want of memory. Try again, or with a smaller file."
-  zh: "执行这项任务的进程提前退出了，可能是内存不足。请重试，或换一个小一些的文件。"
+  en: "The process doing that ended early, perhaps for want of memory. Try again; if it keeps failing, the operator should check the log."
+  zh: "执行这项任务的进程提前退出了，可能是内存不足。请重试；如果一直失败，请运营者查看日志。"

@@ -46,3 +46,6 @@ use_slash_menu:
 reply_refused:
   en: "The platform refused some or all of {name}'s reply. It is part of the story all the same; ask her to say it again."
   zh: "{name}的回复有一部分或全部被平台拒发了。它仍然算作故事的一部分，可以请角色再说一遍。"
+command_stopped:
+  en: "Stopped. What was already finished is kept; run the command again for the rest."
+  zh: "已停止。已经完成的部分会保留，其余的请再运行一次该命令。"

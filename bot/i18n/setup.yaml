@@ -81,8 +81,8 @@ database_too_new:
   en: "The database was written by a newer Talekeep, and was left untouched. Upgrade Talekeep."
   zh: "数据库来自更新版本的 Talekeep，未作任何改动。请升级 Talekeep。"
 database_failed:
-  en: "The database cannot be used ({reason}). Check the database setting, the file's permissions and the free disk space."
-  zh: "数据库无法使用（{reason}）。请检查 database 配置、文件权限和磁盘空间。"
+  en: "The database cannot be used ({reason}). Check the database setting, the file's permissions and the free disk space. If the file is damaged, restore a backup."
+  zh: "数据库无法使用（{reason}）。请检查 database 配置、文件权限和磁盘空间；如果文件已损坏，请恢复备份。"
 discord_bad_token:
   en: "Discord refused the token in {name}. Reset it in the Developer Portal, under Bot, and put the new one in .env."
   zh: "Discord 拒绝了 {name} 中的令牌。请在开发者门户的 Bot 页重置令牌，并写入 .env。"

@@ -117,8 +117,8 @@ name_path:
   en: "Name a file, folder or zip: /rp library import <path>"
   zh: "请指定文件、文件夹或 zip：/rp library import <路径>"
 busy:
-  en: "Another upload is being imported in this server. Try again when it is done."
-  zh: "本服务器正在导入另一个文件。请等它完成后再试。"
+  en: "A file is being imported into this server. Try again when it is done."
+  zh: "本服务器正在导入文件。请等它完成后再试。"
 fetch_failed:
   en: "The file could not be downloaded ({reason}). Send it again."
   zh: "文件下载失败（{reason}）。请重新发送。"

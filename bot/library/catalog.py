@@ -2,7 +2,8 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from weakref import WeakValueDictionary
 
@@ -41,9 +42,22 @@ class Library:
             self._shelves.append(Shelf(bundled_root(), "bundled"))
             self._shelves[-1].scan()
         self._reloading = threading.Lock()
-        self.writing = asyncio.Lock()  # Held from choosing new ids until the reload.
+        self._changing = asyncio.Lock()
+        self._importing = False
         if not below:
             self.own.scan()
+
+    @asynccontextmanager
+    async def changing(self, by_import: bool = False) -> AsyncIterator[None]:
+        """Hold it from choosing new ids until the reload. Nobody is made to wait for an import."""
+        if self._importing:
+            raise UserError("transfer.busy")
+        self._importing = by_import
+        try:
+            async with self._changing:
+                yield
+        finally:
+            self._importing &= not by_import
 
     def reload(self, own_only: bool = False) -> None:
         """Safe to call from another thread: readers see each file's old version or its new."""

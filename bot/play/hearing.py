@@ -49,8 +49,10 @@ async def understood(table: Table, message: Incoming) -> Said | None:
         return None
     view = table.current.view
     source = _source_of(message.quote, view) if message.quote else None
-    quoted = await _persona_quoted(table, message.quote, source) if message.quote else None
     present = [table.persona(persona) for persona in view.cast.present]
+    quoted = await _persona_quoted(table, message.quote, source) if message.quote else None
+    if message.quote and quoted == "":  # Some platforms still say whose it was.
+        quoted = next((each.id for each in present if each.name == message.quote.author), "")
     to = trigger.addressed(message, present, quoted, initiative.last_speaker(view), table.options)
     said = spoken(table, author, text, actions.addressed(table, message, to), message.id)
     # A quote must not bring a line to someone who was not there for it.
@@ -60,7 +62,8 @@ async def understood(table: Table, message: Incoming) -> Said | None:
         and all(view.cast.witness(persona.id).knows(source.entry.audience) for persona in present)
     ):
         shown = view.heard(source).text if isinstance(source.body, Said) else message.quote.text
-        author_name, words = one_line(message.quote.author), one_line(shown, 120)
+        by = source.body.name if isinstance(source.body, Replied) else message.quote.author
+        author_name, words = one_line(by), one_line(shown, 120)
         quote = {"quoted_id": source.entry.id, "quoted_author": author_name, "quoted_text": words}
         said = said.model_copy(update=quote)
     return said

@@ -37,14 +37,12 @@ class Inbox:
         else:
             self._under_way[table] = ahead + 1
             try:
-                if not await _is_done(table, job):
-                    self.hold(table, job)
+                async with table.pace.event(ahead):
+                    if table in self._held or not await _is_done(table, job):
+                        self.hold(table, job)
             finally:
                 if left := self._under_way.pop(table) - 1:
                     self._under_way[table] = left
-
-    def waiting(self, table: Table) -> int:
-        return self._under_way.get(table, 0)
 
     def hold(self, table: Table, job: Job) -> None:
         if len(self._held.get(table, ())) >= MOST_IN_LINE or self._held_in_all >= _MOST_HELD:

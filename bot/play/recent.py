@@ -6,13 +6,12 @@ from bot.play.table import Table
 from bot.storage import replay
 from bot.story.view import View
 
-MOST_BYTES = 96 * 2**20
 _LEAST_BYTES = 200_000  # What any table counts as.
 
 
 class RecentTables:
-    def __init__(self) -> None:
-        self._kept: LRUCache[str, Table] = LRUCache(MOST_BYTES, _counted_as)
+    def __init__(self, most_mib: int) -> None:
+        self._kept: LRUCache[str, Table] = LRUCache(most_mib * 2**20, self._counted_as)
 
     def touch(self, table: Table) -> None:
         if self._kept.get(table.place.channel) is None:
@@ -28,10 +27,9 @@ class RecentTables:
     def drop(self, channel: str) -> None:
         self._kept.pop(channel, None)
 
-
-def _counted_as(table: Table) -> int:
-    weight = _bytes_of(table.story.view) if table.story else 0
-    return min(max(weight, _LEAST_BYTES), MOST_BYTES)
+    def _counted_as(self, table: Table) -> float:
+        weight = _bytes_of(table.story.view) if table.story else 0
+        return min(max(weight, _LEAST_BYTES), self._kept.maxsize)
 
 
 def _bytes_of(view: View) -> int:

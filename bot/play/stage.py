@@ -50,7 +50,7 @@ class Stage:
         # The weak maps keep one object per channel and server for as long as anything uses it.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._servers: WeakValueDictionary[str, Choices] = WeakValueDictionary()
-        self._recent = RecentTables()
+        self._recent = RecentTables(services.settings.story_cache_mib)
         self._inbox = Inbox()
         self._resumed_at: WeakKeyDictionary[Table, int] = WeakKeyDictionary()  # A story's length.
         self.crew = Crew(lambda table: self._inbox.hold(table, partial(self._after_outage, table)))
@@ -112,7 +112,6 @@ class Stage:
 
     async def _hear(self, message: Incoming) -> None:
         async with self.at(message.place) as table:
-            await table.pace.before_event(self._inbox.waiting(table))
             await proxying.hear(table, message)
 
     async def revise(self, place: Place, message_id: str, text: str) -> None:

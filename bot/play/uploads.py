@@ -10,7 +10,7 @@ from bot.i18n import UserError
 from bot.library.catalog import Library
 from bot.library.store import Files, Folder, asset_folders
 from bot.storage import assets
-from bot.storage.database import Database
+from bot.storage.database import Database, StorageError
 from bot.story.hashing import digest
 
 MAX_FILES = 200_000
@@ -36,7 +36,9 @@ async def fetch(library: Library) -> None:
 async def changed_elsewhere(library: Library) -> None:
     """Another process of this home has saved files, or has tried to."""
     if isinstance(library.store, Uploads):
-        library.store.size = None
+        library.store.close()
+        with contextlib.suppress(StorageError):  # Then the next use opens it.
+            await library.store.open(library)
     await asyncio.to_thread(library.reload, own_only=True)
 
 
@@ -48,7 +50,7 @@ class Uploads:
         self._stamp = root / ".version"
         self._lock = asyncio.Lock()
         self._opened = False
-        self.size: tuple[int, int] | None = None
+        self._size: tuple[int, int] | None = None
 
     async def open(self, library: Library) -> None:
         """Makes the copy anew, unless it is of the database's version."""
@@ -60,26 +62,36 @@ class Uploads:
                     await asyncio.to_thread(library.reload, own_only=True)
                 self._opened = True
 
+    def close(self) -> None:
+        self._opened, self._size = False, None
+
     async def save(self, files: Files) -> None:
         async with self._lock:
-            count, size = self.size or await self._database.run(assets.size, self._server)
+            count, size = self._size or await self._database.run(assets.size, self._server)
             count, size = count + len(files), size + sum(map(len, files.values()))
             if count > MAX_FILES or size > MAX_MIB * 2**20:
-                self.size = None
+                self._size = None
                 raise UserError("library.server_full", files=MAX_FILES, mib=MAX_MIB)
-            if not await self._database.run(assets.version, self._server):
-                await self._copy.remove("")  # Left by another database.
+            await self._level()
             version = await self._store(files)
-            self.size = count, size
+            self._size = count, size
             await self._copy.save(files)
             self._stamp.write_text(version)
 
     async def remove(self, folder: str) -> None:
         async with self._lock:
+            await self._level()
             version = await self._database.run(assets.remove, self._server, folder)
-            self.size = None
+            self._size = None
             await self._copy.remove(folder)
             self._stamp.write_text(version)
+
+    async def _level(self) -> None:
+        """Before a write: a copy that has missed an earlier one must not be stamped as current."""
+        if (version := await self._database.run(assets.version, self._server)) == "":
+            await self._copy.remove("")  # Left by another database.
+        elif version != self._copied_version():
+            await self._copy_all(version)
 
     async def _store(self, files: Files) -> str:
         """A large book goes in batches, so that turns need not wait for the database."""

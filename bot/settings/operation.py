@@ -95,6 +95,8 @@ class Operation(Section):
     """A SQLite file, relative to the home, or `postgresql://user@host:5432/name`."""
     database_password_env: VariableName | None = None
     """The variable that holds PostgreSQL's password."""
+    story_cache_mib: int = Field(96, ge=1)
+    """How much of the stories last played [stays in memory](architecture.md#memory)."""
     log_story_text: bool = False
     """Also log the messages of unexpected errors and of providers, which may quote a story."""
     discord: DiscordSettings | None = None

@@ -23,6 +23,7 @@ from bot.text.clean import one_line
 
 P = ParamSpec("P")
 T = TypeVar("T")
+FAILURES = _SQLITE_FAILED, _POSTGRES_FAILED = "setup.database_failed", "setup.postgres_failed"
 _BRIEF_IN_A_ROW = 200
 _LOCK_SECONDS = 5
 _LONGEST_PAUSE = 0.05
@@ -159,7 +160,7 @@ def open_engine(url: str, home: Path) -> Iterator[Engine]:
     try:
         engine = engines.create(url, home)
     except OSError as error:
-        raise StorageError("setup.database_failed", reason=error.strerror) from error
+        raise StorageError(_SQLITE_FAILED, reason=error.strerror) from error
     try:
         yield engine
     except DBAPIError as error:
@@ -171,5 +172,5 @@ def open_engine(url: str, home: Path) -> Iterator[Engine]:
 def _explained(engine: Engine, error: DBAPIError) -> StorageError:
     # Only the first line: PostgreSQL goes on to quote the row, which is story text.
     reason = one_line(str(error.orig).partition("\n")[0], 300)
-    key = "setup.database_failed" if engines.is_sqlite(engine) else "setup.postgres_failed"
+    key = _SQLITE_FAILED if engines.is_sqlite(engine) else _POSTGRES_FAILED
     return (Outage if isinstance(error, OperationalError) else StorageError)(key, reason=reason)

@@ -30,7 +30,7 @@ async def importing_assets(
     library: Library,
 ) -> AsyncIterator[Callable[[bytes, str], Awaitable[Outcome]]]:
     """Gives a function of a file's content and name. The library is reloaded once, at the end."""
-    async with library.writing:
+    async with library.changing():
         try:
             yield _Importer(library).add
         finally:

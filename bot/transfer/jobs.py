@@ -1,21 +1,24 @@
 """Imports and exports for a running bot. They are done apart, as `talekeep import` would."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from bot.apart import apart
-from bot.chat import File, Place
-from bot.i18n import Language, Text
+from bot.chat import File, Place, Upload
+from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
 from bot.play import uploads
 from bot.play.table import Table
-from bot.storage.database import open_database
+from bot.storage.database import FAILURES, open_database
 from bot.transfer import batch, unpacking
 from bot.transfer.exporting import Exporter, StoryFormat
 from bot.transfer.outcome import Outcome
 from bot.transfer.stories import Destination
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,22 @@ class _Whereabouts:
             yield Destination(database, library, self.place, self.language, self.time_zone)
 
 
-async def import_files(table: Table, language: Language, given: Path | File) -> list[Outcome]:
-    """A path is the operator's, and a file an upload."""
-    async with table.library.writing:
+async def import_files(table: Table, language: Language, given: Path | Upload) -> list[Outcome]:
+    """A path is the operator's. A server has one import at a time, which bounds their memory."""
+    most_mib = unpacking.UPLOAD.file_mib
+    if isinstance(given, Upload) and given.size > most_mib * unpacking.MIB:
+        raise UserError("file.too_large", mib=most_mib)
+    async with table.library.changing(by_import=True):
+        file = given if isinstance(given, Path) else File(given.name, await given.fetch(most_mib))
         try:
-            return await apart(_import, _whereabouts(table, language), given)
+            outcomes = await apart(_import, _whereabouts(table, language), file)
         finally:
             await uploads.changed_elsewhere(table.library)
+    for outcome in outcomes:
+        if outcome.error and outcome.error.key in FAILURES:  # Its advice is for the operator.
+            log.error("%s: %s", table.place.channel, outcome.error.render("en"))
+            outcome.error = Text("play.not_saved")
+    return outcomes
 
 
 async def export_story(

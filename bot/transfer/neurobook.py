@@ -47,7 +47,7 @@ async def import_project(
     try:
         files = await asyncio.to_thread(_read, members, limits, outcome)
         digest = await asyncio.to_thread(_digest, files)
-        async with library.writing:
+        async with library.changing():
             own = library.own
             outcome.id = own.worlds.imported.get(digest)
             outcome.unchanged = bool(outcome.id)

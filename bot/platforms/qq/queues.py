@@ -11,6 +11,7 @@ from nonebot.adapters import Event
 from bot.chat import Place, Undeliverable, Unreachable
 from bot.commands import parser
 from bot.play import inbox
+from bot.play.pace import FLOOD
 from bot.play.stage import Stage
 
 log = logging.getLogger(__name__)
@@ -33,7 +34,10 @@ class ChatQueues:
         if not _has_room(len(queue), event):
             inbox.turn_away(self._stage.table(place))
             return False
-        queue.append(job)
+        if len(queue) > FLOOD and _is_message(event) and parser.silences(event.get_plaintext()):
+            queue.appendleft(job)
+        else:
+            queue.append(job)
         return True
 
     def start(self, place: Place, job: Job) -> None:
@@ -48,7 +52,8 @@ class ChatQueues:
     async def _drain(self, place: Place) -> None:
         queue = self._queues[place.channel]
         while queue:
-            await self._stage.table(place).pace.before_event(len(queue))
+            if len(queue) > FLOOD:
+                await self._stage.table(place).pace.slow_down()
             await _attempt(place, queue.popleft())
         del self._queues[place.channel]
 
@@ -57,8 +62,12 @@ def _has_room(waiting: int, event: Event) -> bool:
     """Commands, presses and recalls have more, so that a moderator can still stop a flood."""
     if waiting < inbox.MOST_IN_LINE:
         return True
-    is_talk = event.get_type() == "message" and not parser.is_command(event.get_plaintext())
+    is_talk = _is_message(event) and not parser.is_command(event.get_plaintext())
     return not is_talk and waiting < 2 * inbox.MOST_IN_LINE
+
+
+def _is_message(event: Event) -> bool:
+    return event.get_type() == "message"
 
 
 async def _attempt(place: Place, job: Job) -> None:

@@ -1,6 +1,8 @@
 """A chat in the terminal: one player, who is also its moderator."""
 
+import asyncio
 import sys
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from bot.chat import Incoming, Person
@@ -25,6 +27,7 @@ class TerminalSession:
         self._screen = Screen(interactive=sys.stdin.isatty())
         name = Text("play.terminal_player").render(self._stage.services.settings.language)
         self._player = Person("terminal:player", name, moderator=True)
+        self._slow_work: asyncio.Future[None] | None = None
         self._stage.attach(self._screen)
 
     async def play(self, persona: str | None) -> None:
@@ -45,15 +48,32 @@ class TerminalSession:
             line = "/rp help" if fold(line) == "/help" else line
             message = Incoming(PLACE, new_id(), self._player, line, line)
             table.may_tell_again()
-            await self._dispatcher.receive(message, self._screen.respond)
+            await self._dispatcher.receive(message, self._screen.respond, self._detach)
+            await self._await_slow_work(table)
             await self._settle(table)
 
     def interrupt(self) -> bool:
-        """Stops the reply that is being written. False if there is none."""
+        """Stops the reply that is being written, or a slow command. False if there is neither."""
         table = self._stage.table(PLACE)
         writing = table.writing is not None
         table.interrupt()
-        return writing
+        return writing or bool(self._slow_work and self._slow_work.cancel())
+
+    def _detach(self, work: Callable[[], Awaitable[None]]) -> None:
+        self._slow_work = asyncio.ensure_future(work())
+
+    async def _await_slow_work(self, table: Table) -> None:
+        if not (work := self._slow_work):
+            return
+        try:
+            await asyncio.wait([work])
+        finally:
+            self._slow_work = None
+            work.cancel()
+        if work.cancelled():
+            self._screen.note(Text("play.command_stopped").render(table.language))
+        else:
+            work.result()
 
     async def _settle(self, table: Table) -> None:
         """Waits for the reply, and puts each question that came with it."""
