@@ -5,10 +5,20 @@ import sys
 import pytest
 from hypothesis import settings
 
-from tests.harness import API_KEY, TERMINAL_PROMPT, Game, Home, ScriptedModel, Server, free_port
+from tests.harness import (
+    API_KEY,
+    LIN,
+    TERMINAL_PROMPT,
+    Game,
+    Home,
+    ScriptedModel,
+    Server,
+    free_port,
+)
 from tests.rig import postgres
 from tests.rig.discord import Discord
 from tests.rig.onebot import OneBot
+from tests.simulating import company_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -135,3 +145,14 @@ def terminal(home):
         assert child.exitstatus == 0
 
     return terminal
+
+
+@pytest.fixture
+def company(home, model):
+    return company_for(home, model)
+
+
+@pytest.fixture
+async def begun(company, game):
+    assert "It is raining." in await game.rp("sim start manor")
+    assert "Lin plays Sleuth" in await game.rp("sim join", LIN)

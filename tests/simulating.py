@@ -4,6 +4,7 @@ import inspect
 import json
 import re
 
+from tests.harness import TAVERN
 from tests.rig.model import Reply, ToolCall
 from tests.rig.responders import prompt_text
 
@@ -84,3 +85,11 @@ def company_for(home, model):
     write_world(home)
     home.configure(embedding={"base_url": model.url, "name": "vectors"})
     return Company(model)
+
+
+def simulation(game):
+    return game.stage.table(TAVERN).current.view.simulation
+
+
+def events(game, subject="ann"):
+    return [event.text for event in simulation(game).subjects[subject].events]

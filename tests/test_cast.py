@@ -66,7 +66,7 @@ async def test_a_quote_or_a_bare_mention_finds_its_persona(cast, game, model):
     await game.say("and that?", quote=Quote("Bot", "Dee speaks.", ours=True))
     assert "(> Dee: Dee speaks.): and that?" in model.prompt
     await game.say("and this?", quote=Quote("Cole", "Long forgotten.", ours=True))
-    assert speakers(model, 1) == ["ole"]
+    assert speakers(model)[-1] == "ole"
 
 
 @pytest.mark.parametrize(("banter", "expected"), [("off", ["Ann"]), ("on", ["Ann", "ole", "Dee"])])

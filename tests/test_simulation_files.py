@@ -16,18 +16,13 @@ from bot.play.simulation import staging
 from bot.story.simulation.guard import Guard, Secret
 from bot.text.words import is_chinese
 from tests.harness import CELLAR, GM, LIN, TAVERN
-from tests.simulating import change, company_for, packets, write_world
+from tests.simulating import change, packets, write_world
 from tests.tavern import zipped
 
 ANN = "worlds/manor/simulation/subjects/ann"
 SKETCH = {"title": "Night Train", "place": "The last carriage.", "opening": "The lamps go out."}
 SKETCH |= {"playerName": "Rider", "playerSoul": "I woke here.", "danger": "The bridge is down."}
 SKETCH |= {"npcName": "Guard", "npcSoul": "I clip tickets.", "npcSecret": "He is a ghost."}
-
-
-@pytest.fixture
-def company(home, model):
-    return company_for(home, model)
 
 
 @pytest.fixture
