@@ -179,5 +179,5 @@ async def test_only_so_many_tables_stay_in_memory(home, game):
     places = [dataclasses.replace(TAVERN, channel=f"test:{n}") for n in range(12)]
     for place in places:
         await game.rp("use mira", at=place)
-    assert not game.stage.table(places[0]).loaded and game.stage.table(places[-1]).loaded
-    assert await game.say("Mira?", at=places[0]) == ["Reply 1."]
+    gone = [place for place in places if not game.stage.table(place).loaded]
+    assert len(gone) >= 2 and await game.say("Mira?", at=gone[0]) == ["Reply 1."]

@@ -13,8 +13,8 @@ from bot.play.rewinding import walking
 from bot.storage.ledger import new_id
 from bot.story import proposal, state, targets
 from bot.story.audience import OPENLY
-from bot.story.books import gist
 from bot.story.entries import Archived, Written
+from bot.story.recaps import recap
 from bot.story.records import Change, Commit, Item, Memory, Source
 from bot.story.simulation.records import ENTITY, SUBJECT
 from bot.story.targets import Refused
@@ -113,8 +113,8 @@ async def archive(context: Context, _: Arguments) -> Answer:
     events = [event for commit in commits for event in commit.events]
     memories = [memory for commit in commits for memory in commit.memories]
     body = Archived(
-        events=tuple({gist(event): event for event in events}.values()),
-        memories=tuple({gist(memory): memory for memory in memories}.values()),
+        events=tuple({recap(event, 0).gist: event for event in events}.values()),
+        memories=tuple({recap(memory, 0).gist: memory for memory in memories}.values()),
     )
     # It holds what each has witnessed, so it is for none. The checkpoint spares replays reading it.
     await context.table.record(body, audience=(), checkpoint=True)

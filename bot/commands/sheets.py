@@ -58,9 +58,9 @@ def evidence(table: Table) -> Answer:
         if items:
             shown = items[-_MOST_SHOWN:]
             lines += ["", Text(f"state.newest_{key}", shown=len(shown), total=books.total(key))]
-            for revision, item in shown:
-                what, quote = describe.safe(item.summary, 300), describe.quote(item.evidence)
-                lines.append(f"• {what} · rev {revision} · {item.id} {quote}".rstrip())
+            for item in shown:
+                what, quote = describe.safe(item.summary, 300), describe.in_quotes(item.quote)
+                lines.append(f"• {what} · rev {item.revision} · {item.id} {quote}".rstrip())
     for result in books.recent.values():
         if result.issues or result.uncertainties:
             lines += ["", *describe.turn_details(view, result.model_copy(update={"commit": None}))]

@@ -1,17 +1,20 @@
 """The tables that stay in memory, bounded by what they weigh between them."""
 
-from cachetools import LRUCache
+from cachetools import RRCache
 
 from bot.play.table import Table
 from bot.storage import replay
 from bot.story.view import View
 
-_LEAST_BYTES = 200_000  # What any table counts as.
+# What a table counts as at the least. The bot hears many channels in which nobody plays.
+_WITH_A_STORY, _WITHOUT = 200_000, 32_000
 
 
 class RecentTables:
+    """One is dropped at random. Were it the oldest, channels that take turns would all miss."""
+
     def __init__(self, most_mib: int) -> None:
-        self._kept: LRUCache[str, Table] = LRUCache(most_mib * 2**20, self._counted_as)
+        self._kept: RRCache[str, Table] = RRCache(most_mib * 2**20, getsizeof=self._counted_as)
 
     def touch(self, table: Table) -> None:
         if self._kept.get(table.place.channel) is None:
@@ -28,8 +31,8 @@ class RecentTables:
         self._kept.pop(channel, None)
 
     def _counted_as(self, table: Table) -> float:
-        weight = _bytes_of(table.story.view) if table.story else 0
-        return min(max(weight, _LEAST_BYTES), self._kept.maxsize)
+        weight = max(_bytes_of(table.story.view), _WITH_A_STORY) if table.story else _WITHOUT
+        return min(weight, self._kept.maxsize)
 
 
 def _bytes_of(view: View) -> int:
@@ -37,8 +40,11 @@ def _bytes_of(view: View) -> int:
     history, books, text = view.history, view.books, sum(view.history.tokens)
     messages = 1500 * history.loose + 200 * len(history) + 3 * text
     renderings = (100 * len(history) + 3 * text) * len(view.cast.seats)
-    records = len(books.events) + len(books.memories) + len(books.reviews) + len(books.decisions)
+    recaps, records = (
+        len(books.events) + len(books.memories),
+        len(books.reviews) + len(books.decisions),
+    )
     small_records = len(view.roster.members) + len(view.edits)
     small_records += sum(map(len, books.state.subjects.values()))
     small_records += sum(len(s.events) + len(s.memory) for s in view.simulation.subjects.values())
-    return 80_000 + messages + renderings + 1900 * records + 1000 * small_records
+    return 80_000 + messages + renderings + 700 * recaps + 1900 * records + 1000 * small_records

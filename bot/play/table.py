@@ -22,9 +22,8 @@ from bot.play.manners.exchanges import Exchanges
 from bot.play.manners.reposts import Reposts
 from bot.play.options import Choices, Option, Options
 from bot.play.pace import Pace
-from bot.play.prompting.memo import Memo
 from bot.play.prompting.prompt import Prompt
-from bot.play.prompting.scene import Scene
+from bot.play.prompting.scene import Memo, Scene
 from bot.play.services import Services, Traits
 from bot.storage import channels, ledger, outbox, posts, replay
 from bot.storage.database import StorageError
@@ -85,7 +84,7 @@ class Table:
         self.pace = Pace()
         self.last_prompt: Prompt | None = None
         self.last_failure: Failure | None = None
-        self.prompt_memo = Memo()
+        self._rendered: Memo = {}
         self._told: dict[str, int] = {}
         self._lock = asyncio.Lock()
         self.loaded = False
@@ -200,7 +199,7 @@ class Table:
             options.resolve(self.services.settings, persona, self.server, self.channel),
             traits.info,
             traits.state_mode == "inline" and traits.habit.worth_offering,
-            memo=self.prompt_memo,
+            memo=self._rendered,
             seed=ledger.new_id(),
         )
 
@@ -362,7 +361,7 @@ class Table:
     def _switch_to(self, story: Story) -> None:
         self.interrupt()
         self.story, self.damage, self.last_prompt = story, None, None
-        self.no_summary_before, self.windows, self.prompt_memo = 0, {}, Memo()
+        self.no_summary_before, self.windows, self._rendered = 0, {}, {}
         self.reposts.forget()  # Erasure comes this way too.
 
     def _load(self, connection: Connection) -> None:

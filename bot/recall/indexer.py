@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
-from cachetools import LRUCache
+from cachetools import RRCache
 
 from bot.apart import apart
 from bot.i18n import UserError
@@ -29,7 +29,6 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Progress = Callable[[int, int], None]  # How much is done, and of how much.
-_CACHE_BYTES = 32 * 2**20
 _LEAST_BYTES = 16 * 2**10
 _QUICK_DOCUMENTS = 10_000  # Work on fewer is over sooner than a thread would start it.
 _QUICK_ROWS = 32
@@ -51,11 +50,13 @@ async def sized(documents: int, work: Callable[[], T]) -> T:
 
 
 class Indexer:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, most_bytes: int = _LEAST_BYTES) -> None:
         self._database = database
-        self._states: LRUCache[str, _State] = LRUCache(
-            _CACHE_BYTES, lambda state: min(state.index.bytes + _LEAST_BYTES, _CACHE_BYTES * 3 // 4)
+        self._states: RRCache[str, _State] = RRCache(
+            most_bytes,
+            getsizeof=lambda state: min(state.index.bytes + _LEAST_BYTES, most_bytes * 3 // 4),
         )
+        self._parsing = asyncio.Lock()  # Or many stories' rows would wait in memory at once.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def current(self, source: Source, progress: Progress | None = None) -> Index:
@@ -88,12 +89,14 @@ class Indexer:
             wanted = BLOCK_ENTRIES - state.loose + overlap
             is_near = state.source and 0 <= (source.head or 0) - start < _QUICK_ROWS
             run = self._database.briefly if is_near else self._database.read
-            rows = await run(recall_sources.rows_from, source.id, start, wanted)
+            async with contextlib.nullcontext() if is_near else self._parsing:
+                rows = await run(recall_sources.rows_from, source.id, start, wanted)
+                block = await _parse(rows[overlap:])
             if state.last and [(row.seq, row.hash) for row in rows[:1]] != [state.last]:
                 return await self._caught_up(_State(), source, progress)
             if not (rows := rows[overlap:]):
                 break
-            blocks.append(await _parse(rows))
+            blocks.append(block)
             state.last, state.loose = (rows[-1].seq, rows[-1].hash), state.loose + len(rows)
             if state.loose < BLOCK_ENTRIES:
                 break
@@ -130,7 +133,8 @@ class Indexer:
     async def _seal(self, state: _State, story_id: str, newest: Block) -> None:
         assert state.last
         if len(newest.links) < BLOCK_ENTRIES:
-            newest = await _parse(await self._read(story_id, state.sealed, BLOCK_ENTRIES))
+            async with self._parsing:
+                newest = await _parse(await self._read(story_id, state.sealed, BLOCK_ENTRIES))
         stored = StoredBlock(state.sealed, *state.last, newest.pack())
         state.sealed, state.loose = stored.last + 1, 0
         try:

@@ -176,7 +176,8 @@ class Recall:
         from bot.recall.meanings import Meanings
         from bot.recall.relevance import RelevanceFilter
 
-        engine = Engine(self._database, self.zone, Indexer(self._database))
+        indexer = Indexer(self._database, self.settings.story_cache_mib * 2**20 // 2)
+        engine = Engine(self._database, self.zone, indexer)
         chosen, closing = self.settings.recall, self._resources.push_async_callback
         if self.settings.embedding:
             in_use = [model_key(model) for model in self._models.values()]

@@ -96,7 +96,7 @@ class Operation(Section):
     database_password_env: VariableName | None = None
     """The variable that holds PostgreSQL's password."""
     story_cache_mib: int = Field(96, ge=1)
-    """How much of the stories last played [stays in memory](architecture.md#memory)."""
+    """For [stories in memory](architecture.md#memory). Recall's index gets half as much again."""
     log_story_text: bool = False
     """Also log the messages of unexpected errors and of providers, which may quote a story."""
     discord: DiscordSettings | None = None

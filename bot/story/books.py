@@ -6,6 +6,7 @@ from typing import Literal, TypeVar
 
 from bot.story.audience import Audience
 from bot.story.entries import Amended, CorruptStory, Decided, Finalized
+from bot.story.recaps import Recap, recap
 from bot.story.records import (
     Attempt,
     Change,
@@ -20,7 +21,6 @@ from bot.story.records import (
     TurnStatus,
 )
 from bot.story.state import State
-from bot.text.words import fold
 
 # What is kept at hand for prompts and reports. All of it stays in the ledger.
 MAX_EVENTS = MAX_MEMORIES = 300
@@ -69,8 +69,8 @@ class AuditLine(Record):
 class Books:
     revision: int = 0
     state: State = field(default_factory=State)
-    events: list[tuple[int, Event]] = field(default_factory=list)  # With their revisions.
-    memories: list[tuple[int, Memory]] = field(default_factory=list)
+    events: list[Recap] = field(default_factory=list)
+    memories: list[Recap] = field(default_factory=list)
     reviews: dict[str, Review] = field(default_factory=dict)
     decisions: dict[str, Decided] = field(default_factory=dict)
     open_turns: dict[str, OpenTurn] = field(default_factory=dict)
@@ -115,20 +115,14 @@ class Books:
         self.revision += 1
         if (commit.revision, commit.state_hash) != (self.revision, self.state.hash()):
             raise CorruptStory(f"{commit.id} does not follow from the state before it")
-        self.events += [
-            (
-                self.revision,
-                e if when.audience is None else e.model_copy(update={"audience": when.audience}),
-            )
-            for e in commit.events
-        ]
-        self.memories += [(self.revision, memory) for memory in commit.memories]
+        self.events += [recap(event, self.revision, when.audience) for event in commit.events]
+        self.memories += [recap(memory, self.revision) for memory in commit.memories]
         self._count(
             events=len(commit.events), changes=len(commit.changes), memories=len(commit.memories)
         )
         while len(self.events) > MAX_EVENTS:  # The slightest of the older half makes room.
             older = range(MAX_EVENTS // 2)
-            del self.events[min(older, key=lambda index: self.events[index][1].importance)]
+            del self.events[min(older, key=lambda index: self.events[index].importance)]
         del self.memories[:-MAX_MEMORIES]
 
     def open_turn(self, turn_id: str, turn: OpenTurn) -> None:
@@ -171,8 +165,8 @@ class Books:
         self.reviews[review.id] = review.amended(amendment.change)
 
     def drop_repeats(self) -> None:
-        self.events = list({gist(pair[1]): pair for pair in self.events}.values())
-        self.memories = list({gist(pair[1]): pair for pair in self.memories}.values())
+        self.events = list({each.gist: each for each in self.events}.values())
+        self.memories = list({each.gist: each for each in self.memories}.values())
 
     def repairable(self) -> list[str]:
         turns = self.open_turns.items()
@@ -201,11 +195,6 @@ class Books:
     def _count(self, **amounts: int) -> None:
         for name, amount in amounts.items():
             self.totals[name] = self.total(name) + amount
-
-
-def gist(item: Event | Memory) -> tuple[str, str]:
-    """Equal for two events, or two memories, that say the same."""
-    return item.kind if isinstance(item, Event) else item.owner, fold(item.summary)
 
 
 def _keep(items: dict[Key, Kept], key: Key, value: Kept, most: int) -> None:

@@ -53,7 +53,6 @@ class Event(Record):
     importance: float = 0.5
     confidence: float = 1.0
     evidence: tuple[Evidence, ...] = ()
-    audience: Audience = None  # That of its entry, noted by the reducer.
 
 
 class Memory(Record):

@@ -13,7 +13,7 @@ from bot.story.entries import Checkpoint, Entry
 from bot.story.history import History, Line
 from bot.story.view import Summary, View
 
-VERSION = 3  # Raise it when `Summary` changes: older snapshots are then passed over.
+VERSION = 4  # Raise it when `Summary` changes: older snapshots are then passed over.
 
 
 @dataclass

@@ -15,6 +15,9 @@ _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _UNSPACED = f"\u0e00-\u0eff\u3005-\u30ff\uac00-\ud7af{_HAN}"
 _SPACED_LETTER = re.compile(rf"[^\W_{_UNSPACED}]")
 _HAN_CHARACTER = re.compile(f"[{_HAN}]")
+_FILLER_WORDS = "the and you your was were are for with that this her his she has had have not but"
+_FILLER = frozenset(_FILLER_WORDS.split())
+_TERM = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W\u3040-\u9fff]{3,})")
 _KANA = re.compile("[\u3041-\u30fa]")
 
 
@@ -49,6 +52,11 @@ def slug(name: str, limit: int = 48) -> str:
     words = "-".join(re.findall(r"[^\W_]+", fold(name).replace("'", "")))[:limit].strip("-")
     is_device = re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)\d", words)
     return f"{words}-1" if is_device else words
+
+
+def terms_in(text: str) -> set[str]:
+    """Words, and for Chinese and Japanese each pair of characters."""
+    return {pair or word for pair, word in _TERM.findall(fold(text))} - _FILLER
 
 
 def is_chinese(text: str) -> bool:

@@ -75,7 +75,11 @@ def item(view: View, what: Item, live: bool = False, secrets: bool = False) -> T
 
 
 def quote(evidence: Sequence[Evidence], limit: int = 120) -> str:
-    return f'"{safe(evidence[0].quote, limit)}"' if evidence and evidence[0].quote else ""
+    return in_quotes(evidence[0].quote, limit) if evidence else ""
+
+
+def in_quotes(words: str, limit: int = 120) -> str:
+    return words and f'"{safe(words, limit)}"'
 
 
 def quoted(view: View, what: Item) -> Text:

@@ -52,8 +52,7 @@ async def recollect(table: Table, scene: Scene, window_start: int, room: int) ->
         log.warning("story %s: nothing was recalled: %s", story_id, error)
         return ""
     if any(hit.document.kind != "message" for hit in hits):  # The current view offers these.
-        offered = {event.summary for _, event in view.books.events}
-        offered |= {memory.summary for _, memory in view.books.memories}
+        offered = {each.summary for each in (*view.books.events, *view.books.memories)}
         hits = [hit for hit in hits if hit.document.text not in offered]
     heading = Text("recall.unasked").render(scene.persona.language)
     lines = Recaller(recall, scene, asked).lines(hits, talk, room - tokens.estimate(heading) - 1)

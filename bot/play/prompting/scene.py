@@ -9,7 +9,6 @@ from bot.library.skills import Skill
 from bot.library.world import World
 from bot.llm.model import Message, ModelInfo, Tool
 from bot.play.options import Options
-from bot.play.prompting.memo import Memo
 from bot.story import proposal
 from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
@@ -17,6 +16,9 @@ from bot.story.view import Line, Props, View
 
 _QUICK_ENTRIES = 500
 FINALIZE = Tool(proposal.TOOL_NAME, "Record what this turn changed in the story.", proposal.SCHEMA)
+
+Rendered = dict[str, Message]  # By entry. One that the persona did not hear is empty.
+Memo = dict[str, tuple[object, Rendered]]  # By persona, with what they were made from.
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class Scene:
     options: Options
     model: ModelInfo
     offers_tool: bool
-    memo: Memo = field(default_factory=Memo)
+    memo: Memo = field(default_factory=dict)
     seed: str = ""  # For chance in lore and macros.
     generation: str = "normal"  # Or continue, or swipe.
     lookups: tuple[Tool, ...] = ()

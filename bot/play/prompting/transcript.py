@@ -7,8 +7,7 @@ from typing import NamedTuple
 from bot.i18n import Language, Text
 from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
 from bot.llm.request import tokens_in
-from bot.play.prompting.memo import Rendered
-from bot.play.prompting.scene import Scene
+from bot.play.prompting.scene import Rendered, Scene
 from bot.story.audience import is_open
 from bot.story.entries import Said
 from bot.story.roster import plain_name
@@ -70,8 +69,8 @@ def _rendered(scene: Scene) -> Rendered:
         tuple(view.edits.values()),
         tuple(member.label for member in members),
     )
-    if (memo := scene.memo.transcripts.get(scene.persona.id)) is None or memo[0] != made_from:
-        memo = scene.memo.transcripts[scene.persona.id] = made_from, {}
+    if (memo := scene.memo.get(scene.persona.id)) is None or memo[0] != made_from:
+        memo = scene.memo[scene.persona.id] = made_from, {}
     return memo[1]
 
 

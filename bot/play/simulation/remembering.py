@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bot.metering.account import Account
-from bot.play.prompting.current_view import terms_in
 from bot.play.simulation.sharing import within
 from bot.story.simulation.records import Belief, Subject
-from bot.text.words import Words
+from bot.text.words import Words, terms_in
 
 if TYPE_CHECKING:
     from bot.recall.embedder import Embedder
@@ -63,6 +62,7 @@ def _named(memory: Sequence[Belief], cue: str) -> set[str]:
 
 def _keyword_scores(texts: Sequence[str], cue: str) -> list[float]:
     """A word counts for more, the fewer texts have it."""
-    shared = [terms_in(text) & terms_in(cue) for text in texts]
+    wanted = terms_in(cue)
+    shared = [terms_in(text) & wanted for text in texts]
     counts = Counter(term for terms in shared for term in terms)
     return [sum(math.log((len(texts) + 1) / counts[t]) for t in terms) for terms in shared]

@@ -7,7 +7,6 @@ from bot.i18n import Language, Text
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Chat, Timers
 from bot.llm.model import Message, ModelInfo
-from bot.play.prompting.current_view import terms_in
 from bot.play.prompting.transcript import indented
 from bot.play.simulation.sharing import within
 from bot.play.simulation.situation import Situation
@@ -15,6 +14,7 @@ from bot.story.simulation.guard import Secret
 from bot.story.simulation.records import ENTITY, NOTE, SUBJECT, Part, Roll, Subject
 from bot.story.state import State, segments
 from bot.text import tokens
+from bot.text.words import terms_in
 
 _SMALL_PROMPT = 1200  # Tokens. The embedded model reads slowly.
 _FRAMING_TOKENS = 1400  # Instructions and a schema.
