@@ -14,7 +14,8 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Coroutine
-from typing import Any, ParamSpec, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
 
 from bot.i18n import UserError
@@ -29,6 +30,12 @@ _COMMAND = (sys.executable, "-P", "-m", __name__)  # With -P, nothing is importe
 _vacancies: WeakKeyDictionary[object, dict[object, asyncio.Semaphore]] = WeakKeyDictionary()
 
 
+class _Answer(NamedTuple):
+    result: object
+    error: Exception | None = None
+    trace: str = ""
+
+
 async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwargs: P.kwargs) -> T:
     """`work` is a module's own function. Its arguments, result and errors are pickled."""
     by_work = _vacancies.setdefault(asyncio.get_running_loop(), {})
@@ -41,40 +48,42 @@ async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwar
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
             start_new_session=True,  # Ctrl-C is for the parent to deal with.
         )
+        thread = ThreadPoolExecutor(1, "apart")  # The shared threads are few, and turns need them.
         try:
-            result: T = await asyncio.to_thread(_converse, child, (work, args, kwargs))
+            answer = await asyncio.wrap_future(
+                thread.submit(_converse, child, (work, args, kwargs))
+            )
+        except (OSError, EOFError, pickle.UnpicklingError):
+            log.warning("A process apart ended early, with the code %s", child.returncode)
+            raise UserError("faults.worker_died") from None
         finally:
             child.kill()
-    return result
+            thread.shutdown(wait=False)
+    if answer.error:
+        if not isinstance(answer.error, UserError):
+            log.error("Where a process apart failed:\n%s", answer.trace)
+        raise answer.error
+    return cast(T, answer.result)
 
 
-def _converse(child: "subprocess.Popen[bytes]", job: object) -> Any:
+def _converse(child: "subprocess.Popen[bytes]", job: object) -> _Answer:
     assert child.stdin and child.stdout
-    try:
-        with child:
-            pickle.dump(job, child.stdin, pickle.HIGHEST_PROTOCOL)
-            child.stdin.flush()
-            result, error, trace = pickle.load(child.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
-        log.warning("A process apart ended early, with the code %s", child.returncode)
-        raise UserError("faults.worker_died") from None
-    if error:
-        if not isinstance(error, UserError):
-            log.error("Where a process apart failed:\n%s", trace)
-        raise error
-    return result
+    with child:
+        pickle.dump(job, child.stdin, pickle.HIGHEST_PROTOCOL)
+        child.stdin.flush()
+        return _Answer(*pickle.load(child.stdout))
 
 
 def _serve() -> None:
     work, args, kwargs = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    answer: tuple[object, Exception | None, str]
     try:
-        answer = asyncio.run(work(*args, **kwargs)), None, ""
+        answer = _Answer(asyncio.run(work(*args, **kwargs)))
     except Exception as error:
-        answer = None, error, "".join(traceback.format_tb(error.__traceback__))
+        answer = _Answer(None, error, "".join(traceback.format_tb(error.__traceback__)))
     with contextlib.suppress(OSError):
-        pickle.dump(answer, sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
+        # As a plain tuple, since this module is `__main__` only here.
+        pickle.dump(tuple(answer), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
         sys.stdout.buffer.flush()
 
 

@@ -11,7 +11,7 @@ _WITH_A_STORY, _WITHOUT = 200_000, 32_000
 
 
 class RecentTables:
-    """One is dropped at random. Were it the oldest, channels that take turns would all miss."""
+    """Room is made at random: by age, channels that take turns would each drop the next."""
 
     def __init__(self, most_mib: int) -> None:
         self._kept: RRCache[str, Table] = RRCache(most_mib * 2**20, getsizeof=self._counted_as)
@@ -40,10 +40,8 @@ def _bytes_of(view: View) -> int:
     history, books, text = view.history, view.books, sum(view.history.tokens)
     messages = 1500 * history.loose + 200 * len(history) + 3 * text
     renderings = (100 * len(history) + 3 * text) * len(view.cast.seats)
-    recaps, records = (
-        len(books.events) + len(books.memories),
-        len(books.reviews) + len(books.decisions),
-    )
+    recaps = len(books.events) + len(books.memories)
+    records = len(books.reviews) + len(books.decisions)
     small_records = len(view.roster.members) + len(view.edits)
     small_records += sum(map(len, books.state.subjects.values()))
     small_records += sum(len(s.events) + len(s.memory) for s in view.simulation.subjects.values())
