@@ -80,8 +80,8 @@ class Audit:
             self._none("whispered and not sent", unsent_whispers)
         else:
             self._count("whispers left to be asked for", len(unsent_whispers))
-        repeats = (begun | ended | whispered) - Counter(set(begun | ended | whispered))
-        self._count("replies shown twice", repeats.total())
+        for what, shown in (("replies", begun | ended), ("whispers", whispered)):
+            self._count(f"{what} shown twice", shown.total() - len(shown))
         # On QQ a rewind takes down the copy that it knows of, and the repeat stays.
         ever = Counter(n for s in self._seen if s.finished for n in END.findall(s.versions[0]))
         left = {n for n in (begun | ended).keys() - told if ever[n] < 2}

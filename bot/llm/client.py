@@ -135,15 +135,12 @@ class OpenAIChat:
         self, request: Request, on_text: OnText | None, receipt: Receipt
     ) -> wire.Answer:
         answer, loop = wire.Answer(), asyncio.get_running_loop()
-        body = request.body(self.settings, self._provider, self._cap_field)
-        if self._asks_usage:
-            body.setdefault(_USAGE_FIELD, {"include_usage": True})
         billed = True  # Unless it is turned away: a request that we give up on is still paid for.
         stall = self.settings.stall_seconds or STALL_SECONDS
         try:
             async with (
                 asyncio.timeout(stall) as silence,
-                self._http.request("POST", self._url, body) as response,
+                self._http.request("POST", self._url, self._body(request)) as response,
             ):
                 if response.status >= 300:
                     billed = False
@@ -169,6 +166,12 @@ class OpenAIChat:
         if not (answer.done or answer.finish_reason):
             raise ModelError("cut_off", "the stream ended early", retry=True)
         return answer
+
+    def _body(self, request: Request) -> dict[str, object]:
+        body = request.body(self.settings, self._provider, self._cap_field)
+        if self._asks_usage:
+            body.setdefault(_USAGE_FIELD, {"include_usage": True})
+        return body
 
     def _showable(self, answer: wire.Answer) -> str:
         return clean(reasoning.showable(answer.text)) if self._may_stream(answer) else ""
