@@ -98,6 +98,7 @@ class Indexer:
                 break
             blocks.append(block)
             state.last, state.loose = (rows[-1].seq, rows[-1].hash), state.loose + len(rows)
+            del rows  # They would be kept through every wait below.
             if state.loose < BLOCK_ENTRIES:
                 break
             await self._seal(state, source.id, blocks[-1])
