@@ -147,7 +147,7 @@ class Dispatcher:
         try:
             if not self.stage.services.meter.allows(caller.place, caller.person.id):
                 raise UserError("cast.not_served")
-            async with table.open():
+            async with self.stage.opened(table):
                 if event_id and not await self._is_new(table, event_id):
                     return
                 if event_id and not _worth_answering(table, caller.person):

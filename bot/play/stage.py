@@ -79,11 +79,19 @@ class Stage:
         """The channel's table, open. What the block leaves to send or answer starts after it."""
         table = self.table(place)
         try:
-            async with table.open():
+            async with self.opened(table):
                 yield table
-                self._recent.weigh(table)
         finally:
             self.wake(table)
+
+    @asynccontextmanager
+    async def opened(self, table: Table) -> AsyncIterator[None]:
+        """For an event or a command, either of which may have brought a story into memory."""
+        async with table.open():
+            try:
+                yield
+            finally:
+                self._recent.weigh(table)
 
     def wake(self, table: Table) -> None:
         self.crew.wake(table)
