@@ -158,11 +158,11 @@ async def test_a_flooded_group_is_told_once_and_commands_get_through(home, play,
     await official.ask(GROUP, LIN, "/rp status")  # It holds up the group's queue.
     for number in range(MOST_IN_LINE + 20):
         await official.say(GROUP, LIN, f"noise {number}", kind="GROUP_MESSAGE_CREATE")
-    await official.say(GROUP, OWNER, "/rp off")
+    await official.say(GROUP, OWNER, "/rp story new Calm")
     assert "Ann" in (await official.ask("ANOTHER", OWNER, "/rp use ann")).text
     stall.set()
     assert "busy" in (await official.next(GROUP)).text
-    await until(lambda: home.query("SELECT 1 FROM stories WHERE NOT active"), seconds=60)
+    await until(lambda: home.query("SELECT 1 FROM stories WHERE title = 'Calm'"), seconds=60)
     assert "busy" not in (await official.next(GROUP)).text
     assert home.query("SELECT count(*) FROM entries WHERE kind = 'said'") == [(MOST_IN_LINE,)]
 
