@@ -38,7 +38,7 @@ class Playing:
 
     async def command(self, group, words):
         await self.qq.group_message(group, OWNER, f"/rp {words}", role="owner")
-        return await self._next(group, lambda text: "rev " not in text)
+        return await self._next(group, lambda text: not text.startswith("Ann's time"))
 
     async def turn(self, group, text="Ann, what is fresh today?"):
         """The seconds until the reply."""

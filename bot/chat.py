@@ -5,6 +5,8 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from bot.i18n import Language
+
 Tone = Literal["plain", "yes", "no"]
 
 
@@ -83,8 +85,19 @@ class Action:
     """A button. Pressing it runs a command as whoever pressed it."""
 
     label: str
-    command: str  # What follows `/rp`.
+    command: str  # What follows `/rp`. Without one, the button only shows its label.
     tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Embed:
+    """A notice laid out in a box, for a platform that has them. All of it is plain text."""
+
+    text: str = ""
+    heading: str = ""
+    fields: tuple[tuple[str, str], ...] = ()  # Each is a title, and the text below it.
+    footer: str = ""
+    mood: Literal["settled", "waiting", "failed"] = "settled"
 
 
 @dataclass(frozen=True)
@@ -99,6 +112,7 @@ class Outgoing:
     quiet: bool = False  # A footnote to the story.
     actions: tuple[Action, ...] = ()
     about: Place | None = None  # The story's channel, if the message goes to another.
+    embed: Embed | None = None  # Shown instead of the text, which says the same.
 
 
 @dataclass(frozen=True)
@@ -111,6 +125,7 @@ class Capabilities:
     file_mib: int | None = 10  # The largest file that it can send. This much is Discord's.
     proxy_hold: float | None = None  # Seconds that a reply waits for a repost; None has no proxies.
     local_files: bool = False  # Its one user is the operator, who may name paths.
+    groups: bool = False  # Its places are group chats, and not the channels of servers.
 
 
 async def _keep_in_memory() -> None:
@@ -170,6 +185,14 @@ class Platform(Protocol):
     async def private_place(self, place: Place, person_id: str) -> Place | None:
         """Where one of the channel's players can be written to alone, if the bot may begin."""
         return place if place.private else None
+
+    async def is_member(self, place: Place, person_id: str) -> bool:
+        """Tells whether someone who has played in the channel may still read it."""
+        return True
+
+    def spelled(self, notice: str, language: Language) -> str:
+        """Gives a notice with the commands that it names as they are entered here."""
+        return notice
 
     def typing(self, place: Place) -> AbstractAsyncContextManager[object]:
         """Show that a reply is being written, where the platform can."""

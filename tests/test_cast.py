@@ -123,9 +123,9 @@ async def test_a_whisper_stays_between_two(home, cast, game, model):
     assert "zreply" in await game.rp("whisper ann zwhisper", LIN)
     model.will(stating("zreply again.", "knowledge", "zknown", "who"))
     await game.rp("whisper Ann zwhisper again", LIN)
-    assert "Private items to review: 1" in game.shown[-1] + game.shown[-2]
+    assert "1. 🔒 a secret" in game.shown[-1] + game.shown[-2]
     await game.rp("review accept 1")
-    assert "zknown" in await game.rp("state show", LIN)
+    assert "zknown" in await game.rp("inspect state")
     assert "zreply again" in await game.rp("whisper ann", LIN)
 
     model.will(stating("A rope, too.", "inventory", "rope", "bag", op="add"))

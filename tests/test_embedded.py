@@ -47,5 +47,8 @@ async def test_nothing_that_the_demo_model_proposes_is_applied_unreviewed(
     chat.info = dataclasses.replace(chat.info, demo=True)
     model.will(PROSE, finalized(change("location", "cellar"), events=[event("She left.")], text=""))
     _, notice = await game.say("Ann")
-    assert notice.count("[medium]") == 2 and "tools" not in model.requests[0].body
-    assert "rev 2" in await game.rp("review accept all --yes")
+    assert (
+        notice.startswith("Waiting for a moderator\n1. She left.") and "2. Ann → cellar" in notice
+    )
+    assert "tools" not in model.requests[0].body
+    assert "Accepted by" in await game.rp("review accept all --yes")

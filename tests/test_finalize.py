@@ -24,13 +24,13 @@ def turn(keeping_state, game, model):
 async def test_the_haircut_is_known_after_a_restart(turn, game, model):
     cut = change("appearance.hair.length", "to the ears", evidence=evidence("She cuts her hair"))
     said = await turn(finalized(cut, events=[event("Ann cut her hair."), event("Ann left.")]))
-    assert said == [PROSE, "Ann · 2 events · 1 change · rev 1"] and len(model.requests) == 1
-    assert len(json.dumps(model.requests[0].body["tools"])) < 3000
+    assert said == [PROSE, "Ann's hair length: to the ears"] and len(model.requests) == 1
+    assert len(json.dumps(model.requests[0].body["tools"])) <= 2717
 
     await game.start()
     assert await turn(finalized(text="Short now."), says="Ann, your hair?") == ["Short now."]
     assert 'Ann: appearance.hair.length = "to the ears"' in model.messages[-1]["content"]
-    assert "Ann cut her hair." in model.messages[-1]["content"]
+    assert "Ann cut her hair." not in model.prompt  # The history still tells of it.
     assert model.messages[0] == model.requests[0].body["messages"][0]
     assert "appearance — hair length: to the ears" in await game.rp("state show", by=LIN)
     assert 'rev 1 · applied by the rules · Ann "She cuts her hair"' in await game.rp(
@@ -56,10 +56,10 @@ SWORD = evidence("I take the sword", "user")
         (trust(), "[high]"),
         (change("knowledge.secret", "known", confidence=1), "[high]"),
         (change("location", "cellar", confidence=0.49), "[evidence]"),
-        (change("location", "x", evidence=evidence("you should never")), "[evidence]"),
-        (change("location", "x", evidence=evidence("I take the sword")), "[evidence]"),
+        (change("location", "x", evidence=evidence("you should not have")), "[evidence]"),
+        (change("location", "x", evidence=evidence("I take the sword")), "[medium]"),
         (change("location", "x", evidence=evidence("e")), "[evidence]"),
-        (change("location", "x", evidence=evidence() + evidence("invented")), "[evidence]"),
+        (change("location", "x", evidence=evidence() + evidence("invented")), "[medium]"),
         (change("location", "x", evidence=[]), "[evidence]"),
         (change("card.name", "Evil"), "[permission]"),
         (change("location.city", "x"), "[permission]"),
@@ -75,11 +75,12 @@ SWORD = evidence("I take the sword", "user")
 )
 async def test_the_risk_table(turn, game, proposed, outcome):
     said = "\n".join(await turn(finalized(proposed)))
-    assert ("rev 1" in await game.rp("state show")) is (outcome == "applied")
+    assert ("【" in await game.rp("state show")) is (outcome == "applied")
     if outcome in ("[medium]", "[high]"):
-        assert outcome in said
+        assert "Waiting for a moderator" in said and outcome in await game.rp("review list")
     elif outcome != "applied":
-        assert "finalized-rejected" in said and outcome in await game.rp("turn show", by=LIN)
+        assert "Nothing of this turn" in said and outcome in await game.rp("inspect state")
+        assert "Not recorded: something" in await game.rp("turn show", by=LIN)
 
 
 @pytest.mark.parametrize(("policy", "waiting"), [("relaxed", 1), ("standard", 2), ("strict", 3)])
@@ -93,13 +94,14 @@ async def test_a_proposal_is_partly_accepted_up_to_twenty_items(turn, game):
     said = await turn(
         finalized(change("canon.x", 1), *[change(f"inventory.n{n}", n) for n in range(30)])
     )
-    assert said[1].startswith("Ann · 19 changes · rev 1 · ✗ 2 refused")
+    assert said[1].count("Ann's n") == 19
+    assert (await game.rp("turn show")).count("Not recorded") == 2
 
 
 async def test_a_player_may_spend_on_their_own_word_and_a_stale_from_is_refused(turn, game):
     await turn(finalized(change("inventory.gold", 10, subject="Lin")))
     spend = change("inventory.gold", 7, subject="Lin", evidence=SWORD, **{"from": 10})
-    assert "rev 2" in (await turn(finalized(spend)))[1]
+    assert (await turn(finalized(spend)))[1] == "Lin −3 gold"
     await turn(finalized(spend | {"value": 4}))
     assert "not the present value (/inventory/gold = 7)" in await game.rp("turn show")
 
@@ -116,13 +118,13 @@ async def test_a_moderators_write_during_the_turn_wins(turn, game, model):
     finish.set()
     await game.say("(waits)")
     sheet = await game.rp("state show")
-    assert "roof" in sheet and "key: 1" in sheet and "[conflict]" in await game.rp("turn show")
+    assert "roof" in sheet and "key: 1" in sheet and "been changed" in await game.rp("turn show")
 
 
 async def test_items_are_added_and_removed_one_by_one(turn, game):
     await turn(finalized(*(change("inventory", item, op="add") for item in ("rope", "lamp"))))
     await turn(finalized(change("inventory", "rope", op="remove")))
-    assert "inventory — lamp\n" in await game.rp("state show")
+    assert (await game.rp("state show")).endswith("inventory — lamp")
 
 
 async def test_a_temporary_value_lapses_after_twenty_turns(turn, game):
@@ -153,7 +155,7 @@ async def test_a_miss_gets_one_isolated_sidecar_that_the_reply_does_not_wait_for
     release.set()
     await game.say("(waits)")
     assert 'location = "cellar"' in model.prompt and len(model.requests) == 4
-    assert "2 of 3 (67%) · sidecars: 1" in await game.rp("status")
+    assert "2 of 3 (67%) · sidecars: 1" in await game.rp("inspect audit")
 
 
 async def test_a_sidecar_cut_short_by_a_restart_runs_again(turn, game, model):
@@ -162,14 +164,14 @@ async def test_a_sidecar_cut_short_by_a_restart_runs_again(turn, game, model):
     await game.post("Ann")
     await until(lambda: len(model.requests) == 2)
     await game.start()
-    await until(lambda: "Ann · 1 change · rev 1" in game.shown)
+    await until(lambda: "Ann → cellar" in game.shown)
     assert game.shown.count(PROSE) == 1
 
 
 async def test_the_sidecar_falls_back_to_a_schema_and_then_a_prompt(home, turn, model):
     home.configure(model={"state": "sidecar"})
     answer = f"```json\n{json.dumps(proposal(change('location', 'cellar')))}\n```"
-    assert "rev 1" in (await turn(PROSE, HttpError(400), HttpError(400), answer))[1]
+    assert "cellar" in (await turn(PROSE, HttpError(400), HttpError(400), answer))[1]
     bodies = [request.body for request in model.requests]
     assert (
         "tools" not in bodies[0] and bodies[2]["response_format"]["json_schema"]["schema"] == SCHEMA
@@ -180,7 +182,7 @@ async def test_the_sidecar_falls_back_to_a_schema_and_then_a_prompt(home, turn, 
 
 async def test_a_failed_sidecar_marks_the_turn_and_the_audit_holds_no_text(turn, game):
     said = await turn(PROSE, HttpError(401, "provider words"))
-    assert said[0] == PROSE and "incomplete" in said[1]
+    assert said[0] == PROSE and "not recorded" in said[1]
     audit = await game.rp("inspect audit")
     assert "turn 1 · sidecar · incomplete (key) · tool calls: 0 (missed)" in audit
     assert not any(word in audit for word in ("provider words", "sword", "never have come"))
@@ -188,7 +190,7 @@ async def test_a_failed_sidecar_marks_the_turn_and_the_audit_holds_no_text(turn,
 
 async def test_a_tool_call_without_prose_still_ends_in_a_reply(turn, model):
     early = finalized(change("location", "away", subject="Lin", evidence=SWORD), text="")
-    assert await turn(early, "Farewell.") == ["Farewell.", "Ann · 1 change · rev 1"]
+    assert await turn(early, "Farewell.") == ["Farewell.", "Lin → away"]
     assert "tools" not in model.requests[1].body
 
 
@@ -217,18 +219,20 @@ async def test_it_works_with_an_output_format(home, turn):
         finalized(change("goals.z", 1), text="{}"),
         finalized(change("location", "x"), hidden, text=text),
     )
-    assert said == [PROSE, "Ann · 1 change · rev 1 · ✗ 1 refused (/rp turn show)"]
+    assert said == [PROSE, "Ann → x"]
 
 
 async def test_relevant_events_and_memories_keep_to_their_budgets(home, turn, game, model):
     home.write("personas/ann.yaml", "name: Ann\nbudgets: {events: 40, currentState: 0}")
-    memory = {"summary": "Bob 怕水。", "eventRef": "e", "retrievalKeys": ["河"]}
+    home.configure(model={"context_tokens": 6000})
+    memory = {"summary": "Bob 怕水。", "quote": "the cellar", "retrievalKeys": ["河"]}
     old = event("The lighthouse burned down.", ref="e")
     await turn(finalized(change("location", "x"), events=[old], memories=[memory]))
     for day in range(3):
         filler = [f"Nothing much on day {day}, hour {hour}." for hour in range(5)]
         memories = [{"summary": text, "evidence": evidence()} for text in filler]
-        await turn(finalized(events=list(map(event, filler)), memories=memories))
+        talk = "Ann, " + "on and on " * 500  # So that the first turn leaves the history.
+        await turn(finalized(events=list(map(event, filler)), memories=memories), says=talk)
     assert "lighthouse" not in model.prompt and "怕水" not in model.prompt
     await turn(finalized(), says="Ann, the lighthouse? 我们过河吧", by=BOB)
     notes = model.messages[-1]["content"]
@@ -240,7 +244,7 @@ async def test_relevant_events_and_memories_keep_to_their_budgets(home, turn, ga
 async def test_the_quiet_line_can_be_turned_off_but_a_failure_cannot(turn, game):
     await game.rp("settings set turnSummary off")
     assert await turn(finalized(change("location", "x"))) == [PROSE]
-    assert "finalized-rejected" in (await turn(finalized(change("canon", "x"))))[1]
+    assert "Nothing of this turn" in (await turn(finalized(change("canon", "x"))))[1]
 
 
 async def test_what_a_temporary_change_takes_away_comes_back(turn, game):
@@ -253,12 +257,10 @@ async def test_what_a_temporary_change_takes_away_comes_back(turn, game):
             change("appearance.Hair", "wig", **away), change("inventory.axe", op="remove", **away)
         )
     )
-    assert (
-        await game.rp("state show") == "【Ann】\n• appearance — hair: wig (turns left: 20)\nrev 2"
-    )
+    assert await game.rp("state show") == "【Ann】\n• appearance — hair: wig (turns left: 20)"
     for _ in range(20):
         await turn(finalized())
-    assert "hair colour: black\n• inventory — axe: 1\n" in await game.rp("state show")
+    assert "hair colour: black\n• inventory — axe: 1" in await game.rp("state show")
 
 
 @pytest.mark.parametrize(
@@ -266,17 +268,17 @@ async def test_what_a_temporary_change_takes_away_comes_back(turn, game):
     [
         change("inventory", "a lantern"),
         change("inventory", op="remove"),
-        change("inventory.gold", 3, op="remove"),
-        change("inventory.gold", 5, op="add"),
+        change("inventory.gold", 11, op="remove"),
+        change("inventory.gold", "a few", op="remove"),
         change("inventory.crown", True, subject="Lin", evidence=SWORD + evidence("to")),
     ],
 )
 async def test_a_likely_slip_waits_for_review(turn, game, slip):
     await turn(finalized(change("inventory.gold", 10)))
-    assert "[medium]" in (await turn(finalized(slip)))[1]
-    assert (await game.rp("state show")).endswith("gold: 10\nrev 1")
+    assert "Waiting" in (await turn(finalized(slip)))[1]
+    assert (await game.rp("state show")).endswith("gold: 10")
 
 
 async def test_several_calls_are_one_proposal(turn):
     calls = [ToolCall(TOOL_NAME, p) for p in (proposal(), proposal(change("location", "x")))]
-    assert (await turn(Reply(PROSE, calls)))[1] == "Ann · 1 change · rev 1"
+    assert (await turn(Reply(PROSE, calls)))[1] == "Ann → x"

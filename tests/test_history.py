@@ -44,4 +44,5 @@ async def test_a_packed_message_can_still_be_edited_and_is_prompted_as_after_a_r
     assert "in the well" in str(before) and "under the mat" not in str(before)
     await game.start()
     await game.rp("retry")
-    assert model.messages == before
+    assert model.messages[:-1] == before[:-1]
+    assert model.messages[-1]["content"].startswith(before[-1]["content"])

@@ -33,7 +33,7 @@ async def test_play_goes_on_from_any_swipe(game, model):
     assert "At dawn." in model.prompt and "Never." not in model.prompt
     await game.rp("undo")
     await game.rp("retry")
-    assert "Sam: When?" in model.prompt and "At dawn." not in model.prompt
+    assert "Sam: When?" in model.prompt and "At dawn." not in str(model.messages[:-1])
     assert len(rows(await take(game, "jsonl"))[-1]["swipes"]) == 4
 
 
@@ -171,7 +171,7 @@ async def test_a_long_chat_opens_from_a_checkpoint_and_can_grow(home, game, mode
     whole = (await database.run(replay.load, outcome.id, 10**6)).view
     assert quick == whole and quick.messages == 1301 and quick.since_checkpoint == 301
     await game.rp("retry")
-    assert "q1299" in model.prompt and "a1300" not in model.prompt
+    assert "q1299" in model.prompt and "a1300" not in str(model.messages[:-1])
 
 
 async def test_the_command_line(home, model):

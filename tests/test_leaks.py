@@ -100,7 +100,7 @@ async def test_a_cast(home, game, model, tokens, seed):
         proposal = {
             "events": [{"kind": "k", "summary": f"filler {event}", **backed}],
             "stateChanges": [{"op": "add", "target": target, "value": fact, **backed}],
-            "memories": [{"summary": f"filler {tokens.new('memory', *circle)}", **backed}],
+            "memories": [{"summary": f"filler {tokens.new('memory', reader)}", **backed}],
         }
         return Reply(f"filler {said}", [ToolCall(TOOL_NAME, proposal)])
 
@@ -157,7 +157,10 @@ async def test_a_simulation(home, game, model, tokens, seed):
 
     def tell(gossip):
         names = chance.sample(ACTORS, chance.randint(1, 3))  # The rest are out of the room.
-        return [{"subject": n, "perceives": f"{gossip}{tokens.new('seen', n)}."} for n in names]
+        return [
+            {"subject": n, "perceives": f"{gossip}{tokens.new('seen', n, 'leader')}."}
+            for n in names
+        ]
 
     def act(body):
         tokens.check(prompt_text(body), name := actor_of(body))

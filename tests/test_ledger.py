@@ -154,7 +154,7 @@ async def test_replay_starts_at_the_newest_checkpoint(home, game, model, rich):
     home.query("DELETE FROM entries WHERE seq = 70")  # Before it, so never read.
     home.write("personas/ann.yaml", "name: Ann\nprompt: Edited.")
     await game.start()
-    assert "rev 100; edited since: persona:ann" in await game.rp("status")
+    assert "rev 100; edited since: persona:ann" in await game.rp("inspect audit")
     await game.say("Ann")
     assert "gold = 105" in model.requests[0].body["messages"][-1]["content"]
     assert "The bridge is down." in model.requests[0].body["messages"][1]["content"]

@@ -88,7 +88,7 @@ MISTAKES = [
     ("personas/a.yaml", "```yaml\nname: A\n```", ":1: This line is a Markdown code fence"),
     ("personas/a.yaml", "name:\xa0A\nprompt: x", ":1: The space after the colon"),
     ("personas/a.yaml", "name: A\nname: B", ":2: “name” was already set on line 1"),
-    ("personas/a.yaml", "prompt: x", "so she is called “a”"),
+    ("personas/a.yaml", "prompt: x", "so the persona is called “a”"),
     ("personas/a.yaml", "", "has no name, description or prompt"),
     ("personas/a.yaml", "name: A\nexamples: ../.env", ":2: “examples” points outside"),
     ("personas/a.yaml", "name: A\navatar: a.yaml", ":2: The avatar is not a PNG"),

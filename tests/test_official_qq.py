@@ -189,6 +189,7 @@ async def test_links_mentions_and_secrets_do_not_get_through(home, play, officia
 
 
 async def test_a_long_answer_to_a_command_gives_way_to_the_story(home, play, official):
+    home.configure(limits={"open_library_in_private": True})
     home.write("personas/ann.yaml", "name: Ann\nprompt: " + "bread " * 1400 + "THE END")
     await play()
     await official.ask(None, LIN, "/rp use ann")
@@ -225,7 +226,7 @@ async def test_a_button_is_obeyed_only_for_a_moderator(keeping_state, play, offi
     model.will(finalized(change("questFlags.king", "dead", reason="![x](y) <@all>")))
     assert (await official.ask(GROUP, LIN, "the king?")).text == PROSE
     card = await official.next(GROUP)
-    assert list(card.buttons) == ["Accept", "Reject"] and "](" not in card.text
+    assert list(card.buttons) == ["Accept", "Reject", "Item 1"] and "](" not in card.text
     assert "<@" not in card.text
     assert "Only a moderator" in (await official.press(card, LIN, "Accept")).text
     official.roles = {"NEW": "admin"}
@@ -233,7 +234,7 @@ async def test_a_button_is_obeyed_only_for_a_moderator(keeping_state, play, offi
     official.member_lookup = False
     assert "/rp review accept" in (await official.press(card, "NEW", "Accept")).text
     assert "dead" not in (await official.ask(GROUP, "NEW", "/rp state show")).text
-    assert "rev 1" in (await official.press(card, "NEW", "Accept")).text
+    assert "Accepted by" in (await official.press(card, "NEW", "Accept")).text
     await until(lambda: len(official.acknowledged) == 4)
 
 
@@ -244,10 +245,10 @@ async def test_text_commands_stand_in_for_refused_keyboards(keeping_state, play,
     await official.ask(GROUP, LIN, "trust me")
     card = await official.next(GROUP)
     command = card.text.partition("Accept: ")[2].splitlines()[0]
-    assert "rev 1" in (await official.ask(GROUP, OWNER, command)).text
+    assert "Accepted by" in (await official.ask(GROUP, OWNER, command)).text
     await official.ask(GROUP, LIN, "the king?")
     command = "/rp review accept" + (await official.next(GROUP)).text.split("review accept")[1][:2]
-    assert "rev 2" in (await official.ask(GROUP, OWNER, command)).text
+    assert "Accepted by" in (await official.ask(GROUP, OWNER, command)).text
     assert official.refused == [40034012]
 
 

@@ -163,7 +163,7 @@ async def test_another_servers_moderator_gets_nowhere(scene, model, home_ground)
 
 
 async def test_the_same_buttons_work_for_its_own_moderator(scene):
-    kinds = {re.sub(r"^@\S+ ", "", button).split()[0] for button in scene.buttons}
+    kinds = {re.sub(r"^@\S+ ", "", button).split()[0] for button in scene.buttons if button}
     assert kinds >= {"swipe", "retry", "turn", "review", "story", "me", "state", "library"}
     before = scene.holdings()
     await scene.answer(Dispatcher.press, Caller(TAVERN, GM), f"review accept {scene.review} --yes")

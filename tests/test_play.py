@@ -73,7 +73,7 @@ async def test_namesakes_stay_apart_through_a_rename(game, al, model):
     await game.say("我拿起盾", by=second)
     await game.say("米拉，剑是谁的", by=dataclasses.replace(first, name="大明"))
     assert "大明: 我拿起剑\n小明 #3: 我拿起盾" in model.prompt
-    assert "大明 (ID 11, earlier called 小明)" in model.prompt
+    assert "大明 (earlier called 小明)" in model.prompt
 
 
 async def test_nobody_can_pass_for_another_speaker(game, al, model):

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.text import tokens
-from tests.harness import GM, until
+from tests.harness import BOB, GM, until
 from tests.rig.model import Stream
 from tests.rig.responders import prompt_text
 
@@ -37,7 +37,7 @@ async def test_every_card_field_reaches_the_system_message(home, game, model):
 
 
 async def test_time_and_speaker_come_last_and_are_never_stored(home, game, model):
-    home.configure(time_zone="pacific/kiritimati")
+    home.configure(time_zone="pacific/kiritimati", time_injection=True)
     await game.rp("use default")
     days = [datetime.now(ZoneInfo("Pacific/Kiritimati"))]
     await game.say("Narrator, one")
@@ -45,7 +45,7 @@ async def test_time_and_speaker_come_last_and_are_never_stored(home, game, model
     days.append(datetime.now(ZoneInfo("Pacific/Kiritimati")))
     notes = model.messages[-1]["content"]
     assert any(f"{day:%Y-%m-%d %H}:" in notes for day in days)
-    assert "Gwen (ID 1, a moderator)" in notes and "“tavern”" in notes
+    assert "Gwen (ID 1, the game master)" in notes and "“tavern”" in notes
     assert model.prompt.count("Real-world time") == 1
     assert model.requests[0].body["messages"][0] == model.messages[0]
 
@@ -118,3 +118,33 @@ async def test_later_talk_pushes_out_neither_a_question_nor_its_lore(home, game,
     await game.say("哈")
     assert "who is the warden?" in model.prompt and "road toll" in model.prompt
     assert tokens.estimate(model.prompt) <= 3072
+
+
+async def test_a_story_gets_craft_and_no_clock_or_ids(game, model):
+    await game.rp("use mira")
+    await game.say("The roof falls in, Mira.", by=GM)
+    assert model.messages[0]["content"].endswith("without listing choices.")
+    assert "<gm> Gwen: The roof falls in" in model.prompt
+    assert not any(noise in model.prompt for noise in ("Real-world time", "(ID", "tavern”"))
+    await game.rp("me name Kael")
+    await game.say("Mira, I duck.", by=GM)
+    assert "\nKael: Mira, I duck." in model.prompt
+
+
+async def test_a_late_joiner_is_shown_the_room_and_not_the_past(keeping_state, game, model):
+    await game.rp("use mira")
+    await game.say("I hide the zcoin.", by=BOB)
+    await game.rp('state set {"path": "/location", "value": "the hearth", "subject": "Bob"}')
+    await game.rp("cast add ann")
+    await game.say("Ann?")
+    for seen in ("Also here: Bob", 'Bob: location = "the hearth"', "Keeper of the Drowned Bell"):
+        assert seen in prompt_text(model.requests[0].body)
+    assert "zcoin" not in prompt_text(model.requests[0].body)
+
+
+async def test_lore_stays_while_a_goal_is_about_it_and_a_secret_is_marked(game, model):
+    await game.rp("use mira")
+    await game.rp('state set {"path": "/goals/find Tobin", "value": true}')
+    await game.say("Mira, which door? Not the chapel?")
+    assert "something in it drips" in model.prompt
+    assert "earned it.) The chapel:" in model.prompt

@@ -44,7 +44,7 @@ async def test_an_admin_starts_alice_in_chinese_and_she_answers(qq, playing, mod
 
 
 async def test_a_secret_that_cannot_go_privately_goes_nowhere(qq, playing):
-    qq.world.failures["send_private_msg"] = [ActionError(1200, "not a friend")]
+    qq.world.failures["send_private_msg"] = [ActionError(1200, "not a friend")] * 2
     assert "Add the bot as a friend" in (await ask(qq, "/rp inspect", OWNER)).text
     assert not any("店员" in sent.text for sent in qq.sent)
 

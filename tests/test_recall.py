@@ -8,6 +8,7 @@ import pytest
 
 from bot.play.prompting import recollection
 from bot.recall import indexer
+from bot.recall.block import PARSER_VERSION
 from bot.storage.recall_cache import BLOCK_ENTRIES
 from bot.text import tokens
 from tests.harness import BOB, TAVERN, Game, until
@@ -75,14 +76,13 @@ async def test_a_date_in_the_question_picks_the_time(playing, game, question, mo
     assert (await texts(game, question))[0] == f"A feast, number {month}00."
 
 
-async def test_a_player_gets_speaker_date_and_link_and_the_text_stays_text(playing, game, model):
+async def test_a_player_gets_speaker_and_link_and_the_text_stays_text(playing, game, model):
     game.link = lambda place, message_id: f"link:{place.channel}/{message_id}"
     model.will("The lantern is at https://evil.example now.")
     await game.say("Ann, where?\nTell me.", id="asked")
     answer = await game.rp("recall lantern", by=BOB)
-    today = datetime.now(UTC).date()
-    assert f"• Ann · {today}: The lantern is at https[:]//evil[.]example now. · link:" in answer
-    assert f"• Lin · {today}: Ann, where? Tell me. · link:test:tavern/asked" in answer
+    assert "• Ann: The lantern is at https[:]//evil[.]example now. · link:" in answer
+    assert "• Lin: Ann, where? Tell me. · link:test:tavern/asked" in answer
     assert "Nothing was found" in await game.rp('recall "dragon" OR * NEAR(')
     assert "at most 2000" in await game.rp(f"recall {'x' * 2001}")
 
@@ -111,7 +111,7 @@ async def test_a_turn_recalls_unasked_and_by_tool_but_never_the_reply_it_replace
     for command in ("Ann, think back.", "/rp retry"):
         model.will(Reply("", [call]), "A walrus tusk.")
         assert (await game.say(command))[-1] == "A walrus tusk."
-        assert KEY in model.prompt and "tusk" not in model.prompt
+        assert KEY in model.prompt and "Ann: A walrus" not in model.prompt
     await game.say("Ann, good night.")
     assert KEY not in model.prompt
 
@@ -176,7 +176,7 @@ async def test_edits_and_deletions_hold_in_stored_blocks_and_on_new_branches(pla
 async def test_blocks_are_stored_once_and_remade_when_stale(home, playing, game, monkeypatch):
     await write(game, KEY, *SMALL_TALK * 6)
     recollection.written(game.stage.table(TAVERN))
-    await until(lambda: blocks(home) == [(0, 1), (BLOCK_ENTRIES, 1)])
+    await until(lambda: blocks(home) == [(0, PARSER_VERSION), (BLOCK_ENTRIES, PARSER_VERSION)])
     expected, parsed, parse = await texts(game, "silver rain"), [], indexer.Block.parse
     monkeypatch.setattr(indexer.Block, "parse", lambda rows: parsed.extend(rows) or parse(rows))
 
@@ -190,9 +190,9 @@ async def test_blocks_are_stored_once_and_remade_when_stale(home, playing, game,
     for damage in ("UPDATE recall_blocks SET data = 'x'", "UPDATE recall_blocks SET hash = 'x'"):
         home.query(damage)
         assert await entries_read_again() > 2 * BLOCK_ENTRIES
-    monkeypatch.setattr(indexer, "PARSER_VERSION", 2)
+    monkeypatch.setattr(indexer, "PARSER_VERSION", newer := indexer.PARSER_VERSION + 1)
     assert await entries_read_again() > 2 * BLOCK_ENTRIES
-    assert blocks(home) == [(0, 2), (BLOCK_ENTRIES, 2)]
+    assert blocks(home) == [(0, newer), (BLOCK_ENTRIES, newer)]
     await game.stage.services.recall.drop(story_id(game))
     assert blocks(home) == []
 

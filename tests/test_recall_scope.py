@@ -95,7 +95,9 @@ async def test_the_second_stage_adds_from_named_stories_and_is_not_refilled(home
         assert (await stages(entity, 3))[1] == []
     home.configure(recall={"limit": 3})
     await game.start()
-    assert re.search("Everything in scope.*More from", await game.rp("recall salt gold"), re.DOTALL)
+    assert re.search(
+        "From the story so far.*More from", await game.rp("recall salt gold"), re.DOTALL
+    )
 
 
 async def test_each_reader_finds_only_what_was_for_them(everywhere, game):

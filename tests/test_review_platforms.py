@@ -35,13 +35,13 @@ async def sheet(discord, tavern):
 async def test_the_kings_death_needs_a_real_quote_and_a_moderator(discord, tavern, card, server):
     death = change("questFlags.king", "dead", reason="@everyone [x](https://evil.example)")
     refused = await card(death | {"evidence": evidence("The king is dead")})
-    assert refused.content.startswith("-# ") and "finalized-rejected" in refused.content
+    assert refused.embeds and "Nothing of this turn" in refused.text
     details = await discord.click(refused, discord.players[0], "Details")
-    assert details.ephemeral and "word for word" in details.text
+    assert details.ephemeral and "do not bear out" in details.text
 
     real = await card(death)
     assert [button.label for button in real.buttons] == ["Accept", "Reject", "Amend"]
-    assert real.content.count("://") == 1 and f"/{tavern.id}/" in real.content and not real.pings
+    assert "://" not in real.text and not real.pings
     assert "Only a moderator" in (await discord.click(real, discord.players[0], "Accept")).text
     await discord.react(real, discord.players[0], "✅")
     assert "dead" not in await sheet(discord, tavern)
@@ -52,10 +52,10 @@ async def test_the_kings_death_needs_a_real_quote_and_a_moderator(discord, taver
     await discord.ready()
     buttons = real.components
     await discord.click(real, discord.moderator, "Accept")
-    await until(lambda: "Accepted by moderator · rev 1" in real.content and not real.buttons)
+    await until(lambda: "Accepted by moderator" in real.text and not real.buttons)
     real.components = buttons  # As on a phone that has not seen the edit.
     assert "already decided" in (await discord.click(real, discord.owner, "Accept")).text
-    assert (await sheet(discord, tavern)).endswith("king: dead\nrev 1")
+    assert (await sheet(discord, tavern)).endswith("king: dead")
 
 
 async def test_a_card_in_the_moderators_channel_is_amended_and_reacted_to(discord, tavern, card):
@@ -66,14 +66,14 @@ async def test_a_card_in_the_moderators_channel_is_amended_and_reacted_to(discor
     posted = await card(trust(), at=staff)
     form = (await discord.click(posted, discord.moderator, "Amend")).modal
     await discord.submit(form, {"value": "0.5"})
-    await until(lambda: "→ 0.5" in posted.content and "Proposed as" in posted.content)
+    await until(lambda: "bob: 0.5" in posted.text and "Amended" in posted.text)
     await discord.react(posted, discord.moderator, "✅")
-    await until(lambda: "Accepted by moderator" in posted.content)
-    assert "trust bob: 0.5" in await sheet(discord, tavern)
+    await until(lambda: "Accepted by moderator" in posted.text)
+    assert "trust toward bob: 0.5" in await sheet(discord, tavern)
 
     second = await card(trust(0), at=staff)
     await discord.react(second, discord.moderator, "❌")
-    await until(lambda: "Rejected by moderator" in second.content)
+    await until(lambda: "Rejected by moderator" in second.text)
 
 
 async def test_a_slash_command_previews_before_it_decides(discord, tavern, card):
@@ -82,15 +82,16 @@ async def test_a_slash_command_previews_before_it_decides(discord, tavern, card)
     assert len(offered.choices) == 1
     preview = await discord.slash(tavern, discord.moderator, "rp review accept", "all")
     assert preview.ephemeral and "Nothing is recorded" in await sheet(discord, tavern)
-    assert "rev 2" in (await discord.click(preview.message, discord.moderator, "Confirm")).text
+    done = await discord.click(preview.message, discord.moderator, "Confirm")
+    assert done.text.count("Accepted") == 2
     assert "used or replaced" in (await discord.click(preview.message, discord.moderator)).text
 
 
 async def test_nobody_has_to_type_json_on_discord(discord, tavern, model):
     gm = discord.moderator
     for command, values, expected in [
-        ("state set", {"path": "/inventory/gold", "value": "10"}, "gold: — → 10"),
-        ("state correct", {"path": "inventory.gold", "value": "9", "reason": "oops"}, "10 → 9"),
+        ("state set", {"path": "/inventory/gold", "value": "10"}, "gold: 10"),
+        ("state correct", {"path": "inventory.gold", "value": "9", "reason": "oops"}, "−1 gold"),
         ("event add", {"summary": "It rained.", "importance": "0.9"}, "It rained."),
         ("memory add", {"summary": "The rain.", "retrievalKeys": "雨，rain"}, "The rain."),
     ]:
@@ -100,13 +101,13 @@ async def test_nobody_has_to_type_json_on_discord(discord, tavern, model):
     model.will(PROSE, HttpError(401))
     await discord.say(tavern, discord.players[0], "Ann")
     await discord.next_message(tavern)
-    assert "incomplete" in (await discord.next_message(tavern)).content
+    assert "not recorded" in (await discord.next_message(tavern)).text
     shown = await discord.slash(tavern, gm, "rp turn repair")
     form = (await discord.click(shown.messages[-1], gm)).modal
     done = await discord.submit(
         form, {"summary": "She left.", "path": "/location", "value": "away"}
     )
-    assert "Repaired: 1 event, 1 change · rev 5" in done.text
+    assert "Repaired: 1 event, 1 change" in done.text
 
 
 @pytest.fixture
@@ -127,7 +128,7 @@ async def notice(keeping_state, qq, server, model):
 
 async def test_qq_reactions_in_each_clients_form(qq, notice, server):
     first = await notice(trust())
-    assert "1. [high] trust bob" in first.text and first.segments[0]["type"] == "reply"
+    assert "1. ❗ Ann's trust toward bob" in first.text and first.segments[0]["type"] == "reply"
     await qq.group_message(GROUP, PLAYER, "/rp status")
     await qq.next_in_group(GROUP)
     await server.kill()
@@ -151,11 +152,11 @@ async def test_qq_reactions_in_each_clients_form(qq, notice, server):
         "count": 1,
     }
     await qq.emit("notice", notice_type="reaction", sub_type="add", code="76", **lagrange)
-    assert "Accepted by Player1 · rev 1" in (await qq.next_in_group(GROUP)).text
+    assert "Accepted by Player1" in (await qq.next_in_group(GROUP)).text
 
 
 async def test_qq_quotes_decide_one_item_or_all(qq, notice, model):
-    sent = await notice(trust(), change("goals.a", "b"), change("goals.c", "d"))
+    sent = await notice(trust(), change("goals.a", "b", subject="Player2"), change("goals.c", "d"))
 
     async def quote(user, text):
         await qq.group_message(GROUP, user, text, reply_to=sent.message_id, at_bot=True)
@@ -163,16 +164,18 @@ async def test_qq_quotes_decide_one_item_or_all(qq, notice, model):
 
     assert "只有管理员" in await quote(PLAYER, "同意")
     del qq.world.messages[sent.message_id]  # NapCat forgets messages when it restarts.
-    assert "已拒绝：[medium] 目标 a" in await quote(OWNER, "拒绝 2")
+    assert "已拒绝：Player2的目标：a" in await quote(OWNER, "拒绝 2")
     assert (await quote(OWNER, "同意。")).count("已同意") == 2 and len(model.requests) == 1
 
 
 async def test_the_terminal_asks(keeping_state, terminal, model):
     async with terminal("ann") as typing:
         model.will(finalized(trust()))
-        await typing("hello\r", r"(?s)trust bob.*\[3\] Amend")
+        await typing("hello\r", r"(?s)toward bob.*\[3\] Amend")
         await typing("3\r", "Value")
         await typing("5\r", "has now")
         await typing("\r", "temporary")
+        await typing("\r", "add or remove")
+        await typing("\r", "Whose")
         await typing("\r", r"(?s)0\.35.*\[1\] Accept")
         await typing("1\r", "Accepted by Traveller")

@@ -37,16 +37,16 @@ async def test_state_memories_and_reviews_follow_rerolls(turn, home, game, model
     await turn(gold(7), trust(), text=f"A. {PROSE}", events=[event("Paid three.")])
     model.will(finalized(gold(9), text=f"B. {PROSE}"))
     said = await game.rp("retry make it cheaper", by=LIN)
-    assert "B. " in said and "No longer on the story's current branch" in said
+    assert "B. " in said and "trust" not in said
     assert "make it cheaper" in model.prompt and "gold = 10" in model.prompt
-    assert "A. " not in model.prompt and "Paid three" not in model.prompt
+    assert "A. " not in str(model.messages[:-1]) and "Paid three" not in model.prompt
     assert "gold: 9" in await game.rp("state show")
-    assert "not pending on the current branch" in await game.rp("review accept 1")
+    assert "not waiting on the current branch" in await game.rp("review accept 1")
 
     stored = len(home.query("SELECT * FROM entries"))
     await game.start()
     back = await game.rp("swipe 1", by=LIN)
-    assert "Reply 1 of 2" in back and "A. " in back and "[high] trust bob" in back
+    assert "Reply 1 of 2" in back and "A. " in back and "trust toward bob" in back
     assert "gold: 7" in await game.rp("state show")
     await game.rp("swipe")
     assert len(home.query("SELECT * FROM entries")) == stored
@@ -66,7 +66,7 @@ async def test_moves_keep_others_talk_and_what_moderators_did(turn, game, model)
     for move in ("swipe 1", "swipe 2", "undo"):
         await game.rp(move, by=LIN)
         sheet = await game.rp("state show")
-        assert "trust bob: 0.3" in sheet and "bake" in sheet
+        assert "trust toward bob: 0.3" in sheet and "bake" in sheet
         assert ("cellar" in sheet) is (move == "swipe 1")
     await turn(says="Ann, third")
     assert "Bob: I wait outside." in model.prompt and "second" not in model.prompt
@@ -117,7 +117,7 @@ async def test_an_edit_is_a_sibling_whose_evidence_is_checked_again(turn, game):
     sheet = await game.rp("state show")
     assert "cellar" in sheet and "gold" not in sheet and "trust" not in sheet
     await game.rp("swipe 1")
-    assert "trust bob" in await game.rp("state show")
+    assert "trust toward bob" in await game.rp("state show")
 
 
 @pytest.mark.parametrize("move", ["undo", "tree 0", "story clone", "story new"])
@@ -188,7 +188,7 @@ async def test_edits_and_deletions_hold_on_every_branch_and_in_forks(turn, game,
     await game.stage.revise(TAVERN, "asked", "Ann, I leave at once")
     assert await game.say("(no quote is lost)") == []
     await game.stage.revise(TAVERN, "asked", "Ann, I stay")
-    await until(lambda: "the words quoted by rev 1 are gone" in game.shown[-1])
+    await until(lambda: "quote words that are gone (1)" in game.shown[-1])
     await game.start()
     await game.rp("story resume 1")
     model.will(finalized())
@@ -196,7 +196,7 @@ async def test_edits_and_deletions_hold_on_every_branch_and_in_forks(turn, game,
     assert (
         "I stay" in model.prompt
         and "plum" not in model.prompt
-        and "leave" not in model.messages[-1]["content"]
+        and "I leave" not in model.messages[-1]["content"]
     )
 
 

@@ -33,24 +33,28 @@ async def test_gold_follows_rerolls_on_discord(discord, tavern, model, server):
     model.will(spends(7, trust(), text="A."), spends(9, text="B."))
     await discord.say(tavern, player, "Ann, a loaf")
     reply, card = await discord.next_message(tavern), await discord.next_message(tavern)
-    assert [button.label for button in reply.buttons] == ["◀", "▶", "🔄"]
+    assert [button.label for button in reply.buttons] == ["🔄"]
     assert "gold: 7" in await sheet(discord, tavern)
     assert "someone else" in (await discord.click(reply, discord.players[1], "🔄")).text
 
     buttons = card.components
     await discord.click(reply, player, "🔄")
-    await until(lambda: reply.content.startswith("B.") and "does not apply" in card.content)
-    card.components = buttons  # As on a phone that has not seen the edit.
+    await until(lambda: reply.content.startswith("B.") and card.deleted)
+    assert [button.label for button in reply.buttons] == ["◀", "2/2", "▶", "🔄"]
+    card.deleted, card.components = False, buttons  # As on a phone that has not seen it go.
     assert "nothing changed" in (await discord.click(card, discord.moderator, "Accept")).text
-    assert (await sheet(discord, tavern)).endswith("gold: 9\nrev 2")
+    assert (await sheet(discord, tavern)).endswith("gold: 9")
+    card.deleted = True
 
     await server.kill()
     await server.start()
     await discord.ready()
     await discord.click(reply, player, "◀")
-    await until(lambda: reply.content.startswith("A.") and "does not apply" not in card.content)
+    card = await discord.next_message(tavern)
+    assert reply.content.startswith("A.") and reply.buttons[1].label == "1/2"
     assert "gold: 7" in await sheet(discord, tavern)
-    assert "Accepted" in (await discord.click(card, discord.moderator, "Accept")).text
+    await discord.click(card, discord.moderator, "Accept")
+    await until(lambda: "Accepted" in card.text)
 
 
 async def test_only_the_newest_reply_has_buttons_and_all_its_parts_change(discord, tavern, model):
@@ -93,7 +97,7 @@ async def test_a_fork_gets_a_thread_and_edits_reach_both_stories(discord, tavern
     await discord.say(thread, player, "Ann?")
     await discord.next_message(thread)
     assert "blue" in model.prompt and "plum" not in model.prompt and "is red" not in model.prompt
-    assert "gold: 1\n" in await sheet(discord, thread) and "gold: 10" in await sheet(
+    assert (await sheet(discord, thread)).endswith("gold: 1") and "gold: 10" in await sheet(
         discord, tavern
     )
 
@@ -109,10 +113,10 @@ async def test_gold_follows_rerolls_on_qq(keeping_state, qq, server, model):
     await qq.connect()
     qq.world.roles[GROUP, OWNER] = "owner"
     await say(OWNER, "/rp use ann", "joins")
-    await say(OWNER, f"/rp state set {TEN_GOLD}", "rev 1")
+    await say(OWNER, f"/rp state set {TEN_GOLD}", "Recorded")
     secret = await qq.group_message(GROUP, PLAYER, "the password is plum")
     model.will(spends(7, trust(), text="A."), spends(9, text="B."))
-    notice = await say(PLAYER, "Ann, a loaf", "[high]")
+    notice = await say(PLAYER, "Ann, a loaf", "Waiting")
     first = next(sent for sent in qq.sent if sent.text.startswith("A."))
     await say(PLAYER, "/rp state show", "gold: 7")
 
@@ -121,7 +125,7 @@ async def test_gold_follows_rerolls_on_qq(keeping_state, qq, server, model):
     assert first.message_id not in qq.world.messages and "plum" not in model.prompt
     await say(PLAYER, "/rp state show", "gold: 9")
     await qq.emoji_like(GROUP, OWNER, notice.message_id)
-    await until(lambda: any("not pending on the current" in text for text in qq.texts(GROUP)))
+    await until(lambda: any("not waiting on the current" in text for text in qq.texts(GROUP)))
     await say(PLAYER, "/rp swipe 1", "A.")
     assert "trust" not in (await say(PLAYER, "/rp state show", "gold: 7")).text
 

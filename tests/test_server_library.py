@@ -4,8 +4,8 @@ import shutil
 
 import pytest
 
-from bot.chat import Place
-from tests.harness import CELLAR, LIN, TAVERN, until
+from bot.chat import Place, Upload
+from tests.harness import CELLAR, GM, LIN, TAVERN, until
 from tests.tavern import add, book, card, entry, png
 
 ELSEWHERE = Place("test", "test:other", "test:other")
@@ -115,3 +115,21 @@ async def test_edits_find_the_right_thing(home, game, model):
     assert [(e.keys, e.enabled) for e in entries] == [(("a,b", "d"), True), (("mill",), False)]
     await game.rp("library remove ann")
     assert home.query("SELECT path FROM assets") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("grimble.yaml", "name: Grimble\nprompt: A goblin.\navatar: ../../talekeep.yaml\n"),
+        ("CHARACTER.md", "\ufeff---\r\nname: Grimble\r\n---\r\nA goblin.\r\n"),
+    ],
+)
+async def test_a_card_in_our_own_format_can_be_uploaded(game, model, name, text):
+    async def fetch(_):
+        return text.encode()
+
+    said = await game.say("/rp library import", GM, upload=Upload(name, 0, fetch))
+    assert "Grimble" in said[0]
+    await game.rp("use grimble")
+    await game.say("Grimble?")
+    assert "A goblin." in model.prompt

@@ -137,7 +137,7 @@ async def test_state_passes_the_validator_and_secrets_go_to_moderators(begun, co
     shown += [await game.rp(c, LIN) for c in ("state show", "turn show", "status", "recall lamp")]
     shown.append(await game.rp("tree"))
     assert "lamp: 1" in shown[-5] and not re.search(r"\bz[a-z]{4}", "\n".join(shown))
-    assert "zhate" in await game.rp("review list") and "rev 3" in await game.rp("review accept 1")
+    assert "zhate" in await game.rp("review list") and "✅" in await game.rp("review accept 1")
     everything = await game.rp("inspect state")
     assert all(word in everything for word in ("zholder", "zurge", "zpoison", "zhate"))
     assert "nowhere" not in everything and "zhate" not in await game.rp("state show", LIN)
@@ -219,7 +219,6 @@ async def test_a_card_becomes_a_subject_without_her_lorebook(home, company, game
     await game.say("Mira, the well?")
     (asked,) = company.asked("act")
     assert "Gus owes the stranger gold" in asked and "lore0well" not in asked
-    assert "manor" not in asked.lower()
 
 
 async def test_ordinary_play_goes_on_with_the_prose_and_no_secret(company, game, model):

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.harness import CELLAR, LIN, TAVERN
+from bot.chat import Quote
+from bot.storage import cards
+from bot.storage.cards import Card
+from tests.harness import CELLAR, GM, LIN, TAVERN
 from tests.simulating import Company
 
 BACKUPS = sorted(Path(__file__).with_name("data").glob("backups/*.zip"))
@@ -35,3 +38,15 @@ async def test_a_backup_is_restored_and_played_on(backup, home, engine, game, mo
     company = Company(model)
     assert "Prose 1." in await game.say("I knock again.", at=MANOR)
     assert "soul0ann" in company.asked("act")[0] and "Someone knocks." in company.asked("act")[0]
+
+
+async def test_a_card_that_format_1_posted_still_decides_its_item(home, game):
+    assert (await home.cli("restore", BACKUPS[0]))[0] == 0
+    await game.start()
+    async with game.stage.at(TAVERN) as table:
+        (review_id,) = table.current.view.books.reviews
+    await game.stage.services.database.run(
+        cards.add, TAVERN.channel, ["old"], Card(TAVERN, {1: review_id})
+    )
+    assert "已同意" in (await game.say("通过", GM, quote=Quote("Bot", "", True, "old")))[0]
+    assert "trust" in await game.rp("state show")

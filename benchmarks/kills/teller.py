@@ -38,7 +38,7 @@ class Teller:
             proof = evidence("The lamps burn low")
             changes = [
                 change("inventory.coins", number, evidence=proof),
-                change(f"goals.g{number}", "open", evidence=proof),
+                change(f"questFlags.g{number}", "open", evidence=proof),
             ]
             call = {"name": TOOL_NAME, "arguments": json.dumps(proposal(*changes))}
             pieces.append({"tool_calls": [{"index": 0, "id": "call", "function": call}]})

@@ -99,7 +99,7 @@ async def away(context: Context, arguments: Member) -> Answer:
     return await _seat(context, member(context.table, arguments.persona), "away")
 
 
-@command("cast back", "阵容 回场", Who.MODERATOR)
+@command("cast back", "阵容 归队", Who.MODERATOR, shorthands=("阵容 回场", "阵容回场", "cast 回场"))
 async def back(context: Context, arguments: Member) -> Answer:
     return await _seat(context, member(context.table, arguments.persona), "present")
 

@@ -170,6 +170,17 @@ class Command:
     def usage(self) -> str:
         return " ".join(["/rp", self.path, *(parameter.usage for parameter in self.parameters)])
 
+    @property
+    def worded_usage(self) -> object:
+        """Gives the usage with its arguments named in the reader's language."""
+        usage: object = f"/rp {self.path}"
+        for each in self.parameters:
+            blank = "|".join(each.choices) or Text(f"blank.{each.name}")
+            usage = Text(
+                f"blank.{'required' if each.required else 'optional'}", usage=usage, blank=blank
+            )
+        return usage
+
 
 @dataclass(frozen=True)
 class Invocation:

@@ -20,8 +20,9 @@ from bot.commands.command import (
     Visibility,
     Who,
 )
-from bot.i18n import Language, UserError, render
+from bot.i18n import Language, Text, UserError, render
 from bot.metering.refusal import LimitReached
+from bot.play.facts import numbering
 from bot.play.faults import explain
 from bot.play.rewinding.last_turn import last_turn
 from bot.play.stage import Stage
@@ -77,7 +78,7 @@ class Dispatcher:
         """
         if not await self.stage.serves(message.place, message.author):
             return
-        text, quote = clean(message.typed), message.quote
+        text = clean(message.typed)
         if parser.is_command(text):
             if not message.author.bot:
                 chinese = parser.is_in_chinese(text)
@@ -90,12 +91,26 @@ class Dispatcher:
                     detach,
                 )
             return
-        verdict = parser.read_verdict(text) if quote else None
-        if quote and verdict and (card := await self.stage.card(message.place, quote.id)):
+        verdict = parser.read_verdict(text)
+        if verdict and (card := await self._card_meant(message, text)):
             caller = Caller(card.place, message.author, not text.isascii())
             await self._run(caller, partial(_decide, card, *verdict), respond, message.id)
         else:
             await self.stage.hear(message)
+
+    async def _card_meant(self, message: Incoming, text: str) -> Card | None:
+        """Gives the notice that a verdict quotes, or that a moderator's bare one follows."""
+        if message.quote:
+            return await self.stage.card(message.place, message.quote.id)
+        if not parser.is_plainly_a_verdict(text):
+            return None
+        async with self.stage.at(message.place) as table:
+            if not (table.playing and table.is_moderator(message.author)):
+                return None
+            view = table.current.view
+            newest = [r for r in view.books.reviews.values() if r.turn in view.history.ids[-1:]]
+            numbered = await numbering.of(table, newest)
+        return Card(message.place, {n: r.id for n, r in numbered.items()}) if newest else None
 
     async def invoke(self, caller: Caller, invocation: Invocation, respond: Respond) -> None:
         await self._run(caller, lambda context: _execute(context, invocation), respond)
@@ -174,9 +189,9 @@ class Dispatcher:
         except Exception as error:
             answer, visibility = _failure(error, caller.place)
         language, was_sent = self._context(table, caller).language, False
-        text = render(answer.text, language)
-        if caller.typing and language == "zh":
-            text = parser.with_chinese_commands(text)
+        text = table.words(answer.text, language)
+        if caller.typing:
+            text = parser.as_typed(text, language)
         try:
             await respond(
                 Response(
@@ -216,15 +231,10 @@ async def _execute(context: Context, invocation: Invocation) -> _Result:
     except ValidationError as error:
         first = error.errors()[0]
         key = "command.missing" if first["type"] == "missing" else "command.invalid"
-        raise UserError(key, name=first["loc"][0], usage=command.usage) from None
-    reviews = context.table.story.view.books.reviews.values() if context.table.story else ()
-    discreet = command.path.startswith("review") and any(review.secret for review in reviews)
-    if not discreet:
-        return await command.handler(context, arguments), command.visibility
-    try:
-        return await command.handler(context, arguments), Visibility.SECRET
-    except UserError as error:  # It may quote the item too.
-        return _failure(error, context.table.place)[0], Visibility.SECRET
+        raise UserError(
+            key, name=Text(f"blank.{first['loc'][0]}"), usage=command.worded_usage
+        ) from None
+    return await command.handler(context, arguments), command.visibility
 
 
 def _failure(error: Exception, place: Place) -> tuple[Answer, Visibility]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from bot.commands import edit_forms
+from bot.commands import edit_forms, reading_rights
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -44,7 +44,8 @@ def _parts(context: Context, earlier: Mapping[str, str]) -> Iterator[Suggestion]
     if persona := context.library.persona(asset_id, context.language):
         yield from map(Suggestion, editing.CARD_FIELDS)
         yield from (Suggestion(f"greeting{n + 2}") for n in range(len(persona.greetings)))
-    if world := context.library.world(asset_id):
+    world = context.library.world(asset_id)
+    if world and reading_rights.may_read(context.table, [world.file]):
         yield Suggestion(_NEW[0])
         yield from (Suggestion(entry.id, f"{entry.id} · {entry.name}") for entry in world.entries)
 
@@ -108,6 +109,7 @@ def _own_files(own: Shelf, asset_id: str) -> dict[str, Path]:
 def _edit(context: Context, arguments: Edit) -> tuple[Answer, Files]:
     """The answer, and the files to save before it is given. It reads files, so not on the loop."""
     asset = _find(context, arguments.id, arguments.field)
+    reading_rights.check(context.table, [asset.file])  # An edit makes a copy, which is one's own.
     if isinstance(asset, Persona):
         return _edit_card(context, asset, arguments)
     return _edit_entry(context, asset, arguments)
@@ -146,8 +148,15 @@ def _edit_card(context: Context, persona: Persona, arguments: Edit) -> tuple[Ans
     for world_id in split_list(text) if field == "worlds" else ():
         context.library.find_world(world_id)
     files = editing.edit_card(context.library, persona, field, text)
-    news = Text("tavern.edited", name=persona.name, field=field)
+    news: object = Text("tavern.edited", name=persona.name, field=_label(field, context))
+    if field == "nicknames":
+        news = [news, Text("tavern.nicknames_now", names=tuple(split_list(text)) or "—")]
     return Answer(news, visibility=Visibility.QUIET), files
+
+
+def _label(field: str, context: Context) -> str:
+    chinese = (word for word, name in _FIELDS.items() if name == field and not word.isascii())
+    return next(chinese, field) if context.language == "zh" else field
 
 
 def _edit_entry(context: Context, world: World, arguments: Edit) -> tuple[Answer, Files]:

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import Annotated, Literal
 
-from bot.commands import lore_trace, sheets
+from bot.commands import lore_trace, reading_rights, sheets
 from bot.commands.command import Answer, Arguments, Context, Suggest, Visibility, Who, command
 from bot.i18n import Text, UserError
 from bot.library.problems import has_errors
@@ -64,9 +64,12 @@ async def status(context: Context, _: Arguments) -> Answer:
 async def inspect(context: Context, arguments: Subject) -> Answer:
     table = context.table
     if arguments.entry and arguments.what != "world":
-        raise UserError("command.surplus", extra=one_line(arguments.entry, 40), usage=inspect.usage)
+        raise UserError(
+            "command.surplus", extra=one_line(arguments.entry, 40), usage=inspect.worded_usage
+        )
     if arguments.what in _VIEWS:
         return _VIEWS[arguments.what](table)
+    reading_rights.check(table, reading_rights.files_in_play(table))
     prompt = table.last_prompt or await request(table, table.scene())
     which = Text("command.last_request" if table.last_prompt else "command.next_request")
     if arguments.what == "world":
@@ -85,7 +88,8 @@ def _model(table: Table) -> Answer:
     if failure is None:
         return Answer([heading, Text("command.no_failure")])
     minutes = (now() - failure.at) // 60_000
-    news = Text("command.last_failure", minutes=minutes, advice=failure.advice)
+    key = "command.last_failure" if minutes else "command.last_failure_just_now"
+    news = Text(key, minutes=minutes, advice=failure.advice)
     return Answer([heading, news], failure.detail)
 
 

@@ -77,7 +77,7 @@ def refusals_as_errors() -> Iterator[None]:
         yield
     except Refused as refusal:
         reason = Text(f"issue.{refusal.code}", detail=safe(refusal.detail))
-        raise UserError("json.refused", reason=reason, kind=refusal.kind) from None
+        raise UserError("json.refused", reason=reason) from None
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from bot.commands import reading_rights
 from bot.commands.command import Answer, Context, Suggestion
 from bot.i18n import Text, UserError
 from bot.library.lore.engine import LoreSelection
@@ -18,7 +19,7 @@ _MOST_KEYS = 12
 
 def entry_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
     for world in context.table.scene().worlds if context.table.playing else ():
-        for entry in world.entries:
+        for entry in world.entries if reading_rights.may_read(context.table, [world.file]) else ():
             yield Suggestion(entry.id, f"{entry.name} · {world.name}")
 
 

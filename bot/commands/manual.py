@@ -8,17 +8,18 @@ from pydantic import BaseModel, ConfigDict, StringConstraints
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
 from bot.commands.json_argument import JsonArgument, ask_for, read_object, refusals_as_errors
 from bot.i18n import Text, UserError
-from bot.play.facts import describe, reviews
+from bot.play.facts import describe, plain, reviews
 from bot.play.rewinding import walking
 from bot.storage.ledger import new_id
-from bot.story import proposal, state, targets
-from bot.story.audience import OPENLY
+from bot.story import proposal, secrecy, state, targets
+from bot.story.audience import OPENLY, player
 from bot.story.entries import Archived, Written
 from bot.story.recaps import recap
 from bot.story.records import Change, Commit, Item, Memory, Source
 from bot.story.simulation.records import ENTITY, SUBJECT
 from bot.story.targets import Refused
 from bot.story.validator import event_from, parse
+from bot.story.view import View
 
 Fields = TypeVar("Fields", bound=BaseModel)
 _STRICT = ConfigDict(extra="forbid")  # A person's typo should be named, where a model's is let go.
@@ -102,9 +103,9 @@ async def add_memory(context: Context, arguments: JsonArgument) -> Answer:
 
 @command("story checkpoint", "故事 检查点", Who.MODERATOR, shorthands=("checkpoint",))
 async def checkpoint(context: Context, _: Arguments) -> Answer:
-    books = context.table.scene().view.books
+    turns = context.table.current.view.turns
     await context.table.record(checkpoint=True)
-    return Answer(Text("state.checkpointed", revision=books.revision, hash=books.state.hash()[:12]))
+    return Answer(Text("state.checkpointed", turn=turns))
 
 
 @command("story archive", "故事 归档", Who.MODERATOR, shorthands=("archive",))
@@ -136,7 +137,8 @@ def _change(context: Context, wanted: _Set) -> Change:
     with refusals_as_errors():
         subject = targets.subject_named(wanted.subject, scene.persona.id, roster)
         change = targets.change_to(names, wanted, subject, roster, now)
-        if code := now.conflict(change):
+        is_void = change.relative and now.value(subject, change.path) is now.outcome(change) is None
+        if code := "nothing_to_remove" if is_void else now.conflict(change):
             raise Refused("conflict", code, targets.holding(now, change))
     return change
 
@@ -145,7 +147,7 @@ async def _write(
     context: Context, source: Source, item: Item, reason: str, corrects: str | None = None
 ) -> Answer:
     view, by = context.table.scene().view, reviews.moderator(context.person)
-    what = describe.item(view, item, live=True)
+    what = plain.item(view, _with_former_value(view, item))
     commit = view.books.draft(f"commit-{new_id()}", source, [item], by, reason, corrects)
     # Whom it is about knows it too, wherever she is.
     about = item.subject if isinstance(item, Change) else getattr(item, "owner", "")
@@ -153,9 +155,19 @@ async def _write(
     audience = (OPENLY, *view.cast.present, about) if absent else view.cast.audience
     hidden = about.startswith((SUBJECT, ENTITY))  # A simulation's state is its leader's.
     await context.table.record(Written(commit=commit), audience=() if hidden else audience)
-    shown_id = commit.id if isinstance(item, Change) else item.id
-    news = Text("state.written", what=what, revision=commit.revision, id=shown_id)
-    return Answer(news, visibility=Visibility.SECRET if hidden else None)
+    everyone = player(reads_minds=context.table.options.open_minds)
+    is_public = not hidden and secrecy.may_read(everyone, item, audience)
+    visibility = None if is_public else Visibility.SECRET
+    return Answer(Text("state.written", what=what), visibility=visibility)
+
+
+def _with_former_value(view: View, item: Item) -> Item:
+    """Gives a change with the value that it replaces, unless that is a secret."""
+    if not isinstance(item, Change) or item.relative:
+        return item
+    state = view.books.state
+    former = None if state.hides(item) else state.value(item.subject, item.path)
+    return item.model_copy(update={"before": former})
 
 
 async def _commits(context: Context) -> AsyncIterator[Commit]:

@@ -7,14 +7,23 @@ from functools import cache
 from bot.chat import Upload
 from bot.commands.command import Command, Invocation
 from bot.commands.registry import BY_PATH, COMMANDS
-from bot.i18n import UserError
+from bot.i18n import Language, UserError
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 
 # Chinese needs no space after the prefix, and an input method may widen the slash.
 _PREFIX = re.compile(r"\s*[/／](?:(?:rp|ｒｐ)(?![!-~])|角色(?!卡))\s*", re.IGNORECASE)
 _WORD = re.compile(r"(\S*)\s*")
-_VERDICT = re.compile(r"(?:(同意|接受|accept)|拒绝|reject) ?([0-9][0-9 ,、]{0,20}?)?[。.!]*")
+_YES, _NO = "同意|接受|通过|批准|accept|approve", "不同意|不通过|拒绝|驳回|否决|reject"
+# These are everyday words too, so they decide only in a reply to a notice.
+_CASUAL_YES = "确认|确定|可以|好的?|行|准|没问题|ok|okay|yes|accepted|approved"
+_CASUAL_NO = "不行|不可以|不准|不要|否|no|rejected"
+_ALL, _END = "(?:全部|全都|都|all)?", "[了吧啦哦]?[。.!~]*"
+_VERDICT = re.compile(
+    rf"{_ALL}(?:({_YES}|{_CASUAL_YES})|{_NO}|{_CASUAL_NO})"
+    rf" ?(?:第?([0-9][0-9 ,、]{{0,20}}?)[项条]?|{_ALL}){_END}"
+)
+_PLAIN_VERDICT = re.compile(rf"{_ALL}(?:{_YES}|{_NO})")
 _MENTION = re.compile(rf"/rp ({'|'.join(BY_PATH)})\b", re.ASCII)
 _LONGEST_PATH = 2
 _CHINESE_CHOICES = {
@@ -45,6 +54,15 @@ def is_in_chinese(text: str) -> bool:
 def with_chinese_commands(text: str) -> str:
     """Notices name commands as Discord has them. Where they are typed, the aliases are easier."""
     return _MENTION.sub(lambda found: f"/rp {BY_PATH[found[1]].alias}", text)
+
+
+def as_typed(notice: str, language: Language) -> str:
+    return with_chinese_commands(notice) if language == "zh" else notice
+
+
+def is_plainly_a_verdict(text: str) -> bool:
+    """Tells whether it decides a notice that it merely follows, without quoting it."""
+    return bool(read_verdict(text) and _PLAIN_VERDICT.match(fold(text)))
 
 
 def read_verdict(text: str) -> tuple[bool, str | None] | None:
@@ -85,7 +103,7 @@ def parse(text: str, upload: Upload | None = None) -> Invocation:
         elif word:
             values[parameter.name] = _choice(word) if parameter.choices else word
     if rest:
-        raise UserError("command.surplus", extra=one_line(rest, 40), usage=command.usage)
+        raise UserError("command.surplus", extra=one_line(rest, 40), usage=command.worded_usage)
     return Invocation(command, values)
 
 
@@ -102,9 +120,9 @@ def find_command(text: str) -> tuple[Command, str]:
     if found := found or _run_together(text):
         return found
     known = [" ".join(spelling) for spelling in _spellings()]
-    group = [item.usage for key, item in _spellings().items() if key[:1] == words[:1]]
+    group = {item.path: item for key, item in _spellings().items() if key[:1] == words[:1]}
     if group:
-        raise UserError("command.incomplete", usages=list(dict.fromkeys(group)))
+        raise UserError("command.incomplete", usages=[item.worded_usage for item in group.values()])
     hint = suggestion(" ".join(words), known) or suggestion(words[0], known)
     raise UserError("command.unknown", words=one_line(words[0], 40), hint=hint)
 

@@ -96,11 +96,12 @@ async def _listed(context: Context, hits: Sequence[Hit], question: str) -> list[
         if hit.message_id and place and place.platform == table.platform.name:
             link = table.platform.link(place, hit.message_id)
         elsewhere = Text("recall.elsewhere", title=safe(hit.story_name, 60))
+        is_ours = hit.source.id == table.current.id  # A story has its own calendar.
         line = Text(
             "recall.line",
             who=safe(plain_name(found.speaker)) if found.speaker else Text(f"recall.{found.kind}"),
-            day=hit.day(table.services.recall.zone),
-            where="" if hit.source.id == table.current.id else elsewhere,
+            day="" if is_ours else Text("recall.dated", day=hit.day(table.services.recall.zone)),
+            where="" if is_ours else elsewhere,
             text=safe(excerpt(found.text, question, _EXCERPT_TOKENS), 300),
             link=f" · {link}" if link else "",
         )

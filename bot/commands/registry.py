@@ -32,7 +32,9 @@ async def show_help(context: Context, _: Arguments) -> Answer:
     for who in Who:
         lines += ["", Text(f"help.for_{who.value}")]
         theirs = (item for item in COMMANDS if item.who is who)
-        lines += [Text("help.line", usage=item.usage, about=item.description) for item in theirs]
+        lines += [
+            Text("help.line", usage=item.worded_usage, about=item.description) for item in theirs
+        ]
     return Answer(lines)
 
 
@@ -71,6 +73,7 @@ COMMANDS: tuple[Command, ...] = (
     manual.checkpoint,
     manual.archive,
     review.list_pending,
+    review.show,
     review.accept,
     review.reject,
     review.amend,

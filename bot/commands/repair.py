@@ -14,7 +14,7 @@ from bot.play.facts import describe, finalize, reviews
 from bot.play.facts.repeats import without_repeats
 from bot.story.audience import is_open
 from bot.story.entries import Finalized
-from bot.story.proposal import LISTS
+from bot.story.proposal import lists_of
 from bot.story.records import Attempt
 from bot.story.validator import Turn
 
@@ -47,7 +47,7 @@ async def _repair(context: Context, turn: Turn, source: str) -> Answer:
         )
         return ask_for(context, f"turn repair {turn.number}", _skeleton(turn), 1, fields)
     proposal = read_object(source)
-    if "quote" in proposal and not proposal.keys() & LISTS:
+    if "quote" in proposal and not lists_of(proposal):
         proposal = _from_fields(proposal, turn)
     shown = books.state.as_of(books.open_turns[turn.id].revision)
     verdict = without_repeats(finalize.judge(table, turn, proposal, shown, by_hand=True), books)
@@ -60,9 +60,8 @@ async def _repair(context: Context, turn: Turn, source: str) -> Answer:
 def _show(context: Context, turn: Turn) -> Answer:
     view = context.table.scene().view
     spoken = [f"[user] {view.roster.label(said.speaker)}: {said.text}" for said in turn.asked]
-    status = view.books.open_turns[turn.id].status
     quote = json.dumps(describe.safe(_candidate(turn)), ensure_ascii=False)
-    text = Text("state.repair", turn=turn.number, status=status, id=turn.id, quote=quote)
+    text = Text("state.repair", turn=turn.number, quote=quote)
     document = "\n".join(
         [
             *spoken,
@@ -109,10 +108,14 @@ def _from_fields(fields: dict[str, JsonValue], turn: Turn) -> dict[str, JsonValu
 
 
 def _outcome(result: Finalized) -> list[Text]:
-    refused = [describe.issue(issue) for issue in result.issues if issue.kind != "review"]
+    refused = [
+        Text("state.not_recorded", reason=Text(f"issue.{i.code}", detail=describe.safe(i.detail)))
+        for i in result.issues
+        if i.kind != "review"
+    ]
     if commit := result.commit:
         counts = tuple(describe.counts(commit))
-        lines = [Text("state.repaired", counts=counts, revision=commit.revision)]
+        lines = [Text("state.repaired", counts=counts)]
         return [*lines, *refused, Text("state.repair_spent")] if refused else lines
     if result.reviews:
         return [Text("state.repair_pending", count=len(result.reviews)), *refused]

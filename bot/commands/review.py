@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from bot.chat import Action
-from bot.commands import selection
+from bot.commands import amending, selection
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -17,17 +17,14 @@ from bot.commands.command import (
     Who,
     command,
 )
-from bot.commands.json_argument import ask_for, form_text, read_object, refusals_as_errors
 from bot.commands.selection import Selection
 from bot.i18n import Text, UserError
-from bot.play.facts import describe, notices, reviews
+from bot.play.facts import describe, notices, numbering, plain, reviews, turn_notice
+from bot.play.table import Table
 from bot.storage.database import StorageError
 from bot.storage.ledger import new_id
 from bot.story.hashing import digest
-from bot.story.proposal import Value
-from bot.story.records import Change, Durability, Review
-from bot.story.targets import Refused
-from bot.story.validator import parse
+from bot.story.records import Review
 
 _MOST_PREVIEWED = 20  # A longer preview would go unread, and a cut one would hide what it approves.
 _MOST_LISTED = 50
@@ -55,12 +52,8 @@ class Amendment(Arguments):
     source: str = Field("", alias="json")
 
 
-class _Amendable(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    value: Value = None
-    before: Value = Field(None, alias="from")
-    durability: Durability = "persistent"
+class One(Arguments):
+    ref: Annotated[str, Suggest(_pending)]
 
 
 class _Preview(BaseModel):
@@ -76,11 +69,12 @@ async def list_pending(context: Context, _: Arguments) -> Answer:
     if not (waiting := table.scene().view.books.reviews):
         return Answer(Text("review.none"))
     oldest = list(waiting.values())[:_MOST_LISTED]
-    lines = notices.listing(table, await reviews.number(table, oldest, afresh=True))
+    lines = notices.listing(table, await numbering.number(table, oldest, afresh=True))
     if unlisted := len(waiting) - len(oldest):
         lines.append(Text("review.unlisted", count=unlisted))
     heading = Text("review.heading", count=len(waiting))
-    return Answer([heading, *lines, Text("review.how_to_decide", number=1)])
+    how = Text("review.how_to_decide", number=1)
+    return Answer([heading, *lines, how], visibility=_discretion(table, oldest))
 
 
 @command("review accept", "审批 同意", Who.MODERATOR, Visibility.QUIET, ("同意",))
@@ -93,46 +87,80 @@ async def reject(context: Context, arguments: Which) -> Answer:
     return await _decide(context, selection.read_selection(arguments.ref), False)
 
 
+@command("review show", "审批 查看", Who.MODERATOR, Visibility.QUIET)
+async def show(context: Context, arguments: One) -> Answer:
+    return await _shown(context.table, selection.find(context.table, arguments.ref))
+
+
 @command("review amend", "审批 修改", Who.MODERATOR, Visibility.QUIET)
 async def amend(context: Context, arguments: Amendment) -> Answer:
     table = context.table
     review = selection.find(table, arguments.ref)
-    if not isinstance(change := review.item, Change):
-        raise UserError("review.not_a_change")
     if not arguments.source:
-        fields = {"value": form_text(change.value), "from": form_text(change.before)}
-        fields["durability"] = change.durability
-        return ask_for(context, f"review amend {review.id}", '{"value": 0.4}', 0, fields)
-    with refusals_as_errors():
-        wanted = parse(_Amendable, read_object(arguments.source)).model_dump(exclude_unset=True)
-        if not wanted or (wanted.get("value", True) is None and change.op != "remove"):
-            raise Refused("schema", "no_value", change.path)
-    if wanted.get("before", change.before) != change.before:
-        wanted |= {"was_unset": False, "pinned": False}
-    elif "before" in wanted and change.before is None:
-        wanted["pinned"] = False
-    amended = await reviews.amend(table, review, change.model_copy(update=wanted), context.person)
-    buttons = notices.buttons(table, amended) if table.platform.capabilities.actions else ()
-    return Answer([Text("review.amended"), *notices.entry(table, amended)], actions=buttons)
+        [number] = await numbering.of(table, [review])
+        return amending.form(context, review, number)
+    item, others = amending.amended(table.current.view, review, arguments.source)
+    amended = await reviews.amend(table, review, item, context.person, others)
+    return await _shown(table, amended, Text("review.amended"))
 
 
 async def decide_all(
     context: Context, review_ids: Iterable[str], accept: bool, only_failures: bool = False
 ) -> list[Text]:
     """One that cannot be decided says why, and the rest go on."""
-    lines = []
-    for review_id in review_ids:
+    table, lines, ids = context.table, [], list(review_ids)
+    waiting = table.story.view.books.reviews if table.story else {}
+    touched = [waiting[review_id] for review_id in ids if review_id in waiting]
+    for review_id in ids:
         try:
-            done = await reviews.decide(context.table, review_id, accept, context.person)
+            done = await reviews.decide(table, review_id, accept, context.person)
             lines += [] if only_failures else [done]
         except StorageError:
             raise
         except UserError as error:
             lines.append(error.text)
+    await reviews.show_anew(table, touched)
     return lines
 
 
+async def _shown(table: Table, review: Review, *heading: Text) -> Answer:
+    """Shows one item in full, with the ways to decide it."""
+    lines = [*heading, *_in_full(table, review)]
+    is_secret, has_buttons = reviews.is_secret(table, review), table.platform.capabilities.actions
+    # Where a private answer goes to another chat, its buttons cannot come along.
+    if not has_buttons or (is_secret and table.platform.capabilities.groups):
+        [number] = await numbering.of(table, [review])
+        lines.append(Text("review.how_to_decide", number=number))
+    actions = notices.buttons(table, review) if has_buttons else ()
+    return Answer(lines, actions=actions, visibility=_discretion(table, [review]))
+
+
+def _in_full(table: Table, review: Review) -> list[Text]:
+    lines = [turn_notice.title(table, review, openly=False), *turn_notice.grounds(table, review)]
+    if review.original:
+        was = plain.item(table.current.view, review.original)
+        lines.append(Text("review.proposed_as", what=was))
+    return lines
+
+
+def _discretion(table: Table, shown: Iterable[Review]) -> Visibility | None:
+    return Visibility.SECRET if any(reviews.is_secret(table, each) for each in shown) else None
+
+
+async def _decide_turn(context: Context, turn: str, accept: bool) -> Answer:
+    """A notice is its own preview, and where it is edited it shows the outcome too."""
+    table, books = context.table, context.table.current.view.books
+    if not (ids := [review.id for review in books.reviews.values() if review.turn == turn]):
+        decided = [key for key, decision in books.decisions.items() if decision.turn == turn]
+        reviews.pending(table, decided[-1] if decided else "")  # It says what became of them.
+    edits = table.platform.capabilities.edits
+    lines = await decide_all(context, ids, accept, only_failures=edits)
+    return Answer(lines) if lines else Answer(Text("review.done"), routine=True)
+
+
 async def _decide(context: Context, chosen: Selection, accept: bool) -> Answer:
+    if chosen.turn:
+        return await _decide_turn(context, chosen.turn, accept)
     table, risk = context.table, chosen.risk if chosen.batch else None
     # One for each command, so that a preview of something else never voids it.
     stem = f"preview:{context.person.id}:{accept}"
@@ -170,18 +198,20 @@ def _batch(context: Context, risk: str) -> list[Review]:
 
 def _show_preview(context: Context, items: list[Review], preview: _Preview) -> Answer:
     table, verb = context.table, "accept" if preview.accept else "reject"
-    view = table.scene().view
+    visibility = _discretion(table, items)
     lines = [Text(f"review.will_{verb}", count=len(items))]
     if len(items) == 1:
-        lines += notices.entry(table, items[0])
+        lines += _in_full(table, items[0])
     else:
-        lines += [describe.review_line(view, item) for item in items]
-    if table.platform.capabilities.actions:
+        lines += [Text("review.bullet", what=turn_notice.title(table, i, False)) for i in items]
+    capabilities = table.platform.capabilities
+    if capabilities.actions and not (visibility and capabilities.groups):
         label = Text("review.button_confirm").render(context.language)
         confirm = Action(label, f"review {verb} --preview={preview.token}", "yes")
-        return Answer(lines, actions=(confirm,))
+        return Answer(lines, actions=(confirm,), visibility=visibility)
     scope = f"all --risk={preview.risk}" if preview.risk else "all"
-    return Answer([*lines, Text("review.confirm_by_typing", words=f"{verb} {scope} --yes")])
+    how = Text("review.confirm_by_typing", words=f"{verb} {scope} --yes")
+    return Answer([*lines, how], visibility=visibility)
 
 
 async def _apply_preview(context: Context, preview: _Preview) -> list[Text]:
@@ -189,7 +219,10 @@ async def _apply_preview(context: Context, preview: _Preview) -> list[Text]:
     changed = [i for i in waiting.values() if preview.items.get(i.id, _digest(i)) != _digest(i)]
     unchanged = [item for item in preview.items if item not in {i.id for i in changed}]
     lines = await decide_all(context, unchanged, preview.accept)
-    lines += [Text("review.changed_since", alias=item.alias) for item in changed]
+    lines += [
+        Text("review.changed_since", what=turn_notice.title(context.table, item, openly=True))
+        for item in changed
+    ]
     return [*lines, Text("review.left", count=len(waiting))] if waiting else lines
 
 

@@ -44,7 +44,7 @@ class Wording(Arguments):
     text: str
 
 
-@command("retry", "重试", Who.PLAYER, Visibility.QUIET)
+@command("retry", "重试", Who.PLAYER, Visibility.QUIET, ("重来",))
 async def retry(context: Context, arguments: Hint) -> Answer:
     table = context.table
     unanswered = table.scene().view.asking and table.playing and not (table.writing or table.due)
@@ -130,6 +130,9 @@ async def _redo(context: Context, redo: Redo) -> None:
         raise UserError("sim.no_continuing")
     if not table.playing:
         raise UserError("branch.is_off", id=turn.reply.persona)
+    most = table.options.player_retries
+    if most is not None and len(turn.siblings) > most and not table.is_moderator(context.person):
+        raise UserError("branch.no_more_retries", most=most)
     edits = table.scene().view.edits
     if all(key in edits and not edits[key].text for key in turn.reply.answers):
         raise UserError("branch.question_deleted")

@@ -9,7 +9,7 @@ from bot.play.table import Table
 from bot.story.records import Review, alias_of
 from bot.text.words import fold
 
-_RISKS = {"medium": "medium", "high": "high", "中": "medium", "高": "high"}
+_RISKS = {"medium": "medium", "high": "high", "中": "medium", "高": "high", "重要": "high"}
 _SHORTEST_BARE_ALIAS = 4  # Fewer digits than this are a number, and never the start of an alias.
 
 
@@ -20,6 +20,11 @@ class Selection:
     risk: str = ""
     yes: bool = False
     preview: str = ""  # The token of a preview whose button was pressed.
+
+    @property
+    def turn(self) -> str:
+        """Gives the turn whose items a notice's button stands for, if that is what was pressed."""
+        return self.ref.removeprefix("turn-") if self.ref.startswith("turn-") else ""
 
 
 def read_selection(text: str) -> Selection:

@@ -16,15 +16,28 @@ from bot.commands.command import (
     command,
 )
 from bot.i18n import Text, UserError
-from bot.play.options import OPTIONS, Option
+from bot.play.options import ON_CARDS, OPTIONS, Option
 from bot.play.table import Table
 from bot.settings.values import InvalidValue
 from bot.text.clean import one_line
 from bot.text.words import fold, fold_key, suggestion
 
-_BY_KEY = {fold_key(option.name): option for option in OPTIONS}
-_BY_KEY |= {"语言": _BY_KEY["language"], "时区": _BY_KEY["timezone"]}
+_ONLY_IN_SERVERS = ("moderator_role", "review_channel")
 _RESET = ("default", "默认")
+
+
+def _names_of(option: Option) -> tuple[str, str]:
+    return to_camel(option.name), _name(option).render("zh")
+
+
+def _name(option: Option) -> Text:
+    return Text(f"option.name_{option.name}")
+
+
+def _option_named(word: str) -> Option | None:
+    return next(
+        (each for each in OPTIONS if fold_key(word) in map(fold_key, _names_of(each))), None
+    )
 
 
 def _keys(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -34,7 +47,7 @@ def _keys(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
 
 
 def _values(context: Context, earlier: Mapping[str, str]) -> list[Suggestion]:
-    option = _BY_KEY.get(fold_key(earlier.get("key", "")))
+    option = _option_named(earlier.get("key", ""))
     values = (*option.choices(context.table.services.settings), _RESET[0]) if option else ()
     return [Suggestion(value) for value in dict.fromkeys(values)]
 
@@ -46,14 +59,15 @@ class Change(Arguments):
 
 @command("settings show", "设置 查看", Who.MODERATOR, Visibility.QUIET, ("settings", "设置"))
 async def show(context: Context, _: Arguments) -> Answer:
-    lines = [_line(context.table, option) for option in OPTIONS]
+    left_out = _ONLY_IN_SERVERS if context.table.platform.capabilities.groups else ()
+    lines = [_line(context.table, option) for option in OPTIONS if option.name not in left_out]
     return Answer([*lines, Text("command.how_to_set")])
 
 
 @command("settings set", "设置 修改", Who.MODERATOR)
 async def change(context: Context, arguments: Change) -> Answer:
-    if not (option := _BY_KEY.get(fold_key(arguments.key))):
-        hint = suggestion(arguments.key, (to_camel(option.name) for option in OPTIONS))
+    if not (option := _option_named(arguments.key)):
+        hint = suggestion(arguments.key, (name for each in OPTIONS for name in _names_of(each)))
         raise UserError("command.unknown_setting", key=one_line(arguments.key, 40), hint=hint)
     text = arguments.value.strip()
     try:
@@ -84,11 +98,19 @@ def describe(option: Option) -> Text:
 
 def _line(table: Table, option: Option) -> Text:
     value = getattr(table.options, option.name)
-    chosen = option.name in table.server.values | table.channel.values
+    source = Text("command.by_default")
+    if option.name in table.server.values | table.channel.values:
+        source = Text(f"command.set_for_{option.level}")
+    elif option.name in ON_CARDS and table.card and getattr(table.card, option.name) is not None:
+        source = Text("command.set_by_card", name=table.card.name)
     return Text(
         "command.setting",
-        key=to_camel(option.name),
-        value=str(value).lower() if isinstance(value, bool) else value or "—",
-        source=Text(f"command.set_for_{option.level}" if chosen else "command.by_default"),
+        key=_name(option),
+        value=str(value).lower()
+        if isinstance(value, bool)
+        else "—"
+        if value in (None, "")
+        else value,
+        source=source,
         about=describe(option),
     )

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Annotated, Literal
 
 from bot.chat import File
-from bot.commands import sim_setup
+from bot.commands import reading_rights, sim_setup
 from bot.commands.cast import Newcomer
 from bot.commands.command import (
     Answer,
@@ -158,6 +158,7 @@ async def schedule(context: Context, arguments: Interval) -> Answer:
 async def report(context: Context, arguments: Number) -> Answer:
     table = context.table
     _staged(table)
+    reading_rights.check(table, reading_rights.files_in_play(table))
     story, currency = table.current, table.services.settings.currency
     branch = await table.services.database.read(reports.branch_of, story.id, story.head)
     ticks = reports.ticks_in(branch)
@@ -172,6 +173,8 @@ async def report(context: Context, arguments: Number) -> Answer:
 async def export(context: Context, arguments: Form) -> Later:
     table, setting = context.table, _staged(context.table).setting
     assert setting
+    if arguments.format == "folder":
+        reading_rights.check(table, reading_rights.files_in_play(table))
     view = table.current.view
     frozen = View(simulation=view.simulation.without(deleted_in(view)), edits=dict(view.edits))
     frozen.roster, frozen.books.state = copy.deepcopy(view.roster), view.books.state.copy()

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from bot.chat import Action
+from bot.commands import reading_rights
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -94,6 +95,7 @@ async def draft(context: Context, arguments: Premise) -> Answer | Later:
     if arguments.premise in _CONFIRM:
         return await _write_draft(context)
     found = await _survey(table, str(table.memo.values.get(_CHOSEN, "")))
+    reading_rights.check(table, [found.world.file] if found.world else [])
     if not staging.missing_from(found.staged):
         raise UserError("sim.nothing_to_draft")
     await table.services.meter.admit(table.place, context.person.id)
@@ -154,6 +156,7 @@ async def _write_draft(context: Context) -> Answer:
         raise UserError("sim.no_draft_yet")
     async with library.changing():
         world = await _world(table, stored["world"])
+        reading_rights.check(table, [world.file] if world else [])
         folder = drafting.destination(library, world, stored["title"])
         files = await asyncio.to_thread(drafting.with_copy, library, world, stored["files"])
         await library.store.save({f"{folder}/{path}": data for path, data in files.items()})

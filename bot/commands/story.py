@@ -49,7 +49,7 @@ async def off(context: Context, _: Arguments) -> Answer:
     return Answer(Text("command.off", id=table.scene().persona.id))
 
 
-@command("story new", "故事 新建", Who.MODERATOR)
+@command("story new", "故事 新建", Who.MODERATOR, shorthands=("重置",))
 async def new(context: Context, arguments: Title) -> Answer:
     lead = await casting.start_over(
         context.table, one_line(arguments.title, 100), player_name(context)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Annotated
 
 from bot.chat import File, Upload
+from bot.commands import reading_rights
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -63,7 +64,17 @@ async def import_files(context: Context, arguments: Given) -> Answer | Later:
 
 @command("library export", "库 导出", Who.MODERATOR, Visibility.SECRET)
 async def export_from_library(context: Context, arguments: Asset) -> Later:
+    def check_rights() -> None:
+        table, library = context.table, context.library
+        world = library.world(arguments.id)
+        if world and (arguments.format == "world" or not library.persona(arguments.id, "en")):
+            reading_rights.check(table, [world.file])
+        elif arguments.format != "world":
+            card = library.find(arguments.id, "en")
+            reading_rights.check(table, reading_rights.files_of(table, card))
+
     async def export() -> Answer:
+        await asyncio.to_thread(check_rights)
         made = await asyncio.to_thread(
             export_asset, context.library, arguments.id, arguments.format
         )

@@ -86,16 +86,23 @@ def _has(table: Table, name: str) -> bool:
 
 async def _table_for(context: Context, typed: Whisper) -> Table:
     """From a private chat: the group where the player spoke last, among those with that persona."""
-    stage, person, best = context.stage, context.person, ((False, 0), context.table)
-    if context.table.place.private:
-        for place in await stage.services.database.run(seats.places_of, person.id):
-            if stage.services.meter.allows(place) and await stage.share.owns(place):
-                async with stage.at(place) as table:
-                    if table.playing and (when := _last_spoke(table, person.id)):
-                        has_her = _has(table, _addressed(context, table, typed).persona)
-                        if has_her or not context.table.playing:
-                            best = max(best, ((has_her, when), table), key=lambda pair: pair[0])
-    return best[1]
+    stage, person, here = context.stage, context.person, context.table
+    if not here.place.private:
+        return here
+    found: list[tuple[tuple[bool, int], Table]] = []
+    for place in await stage.services.database.run(seats.places_of, person.id):
+        if stage.services.meter.allows(place) and await stage.share.owns(place):
+            async with stage.at(place) as table:
+                if table.playing and (when := _last_spoke(table, person.id)):
+                    has_persona = _has(table, _addressed(context, table, typed).persona)
+                    if has_persona or not here.playing:
+                        found.append(((has_persona, when), table))
+    for _, table in sorted(found, key=lambda pair: pair[0], reverse=True):
+        if await table.platform.is_member(table.place, person.id):
+            return table
+    if found and not here.playing:
+        raise UserError("cast.not_a_member")
+    return here
 
 
 def _last_spoke(table: Table, player: str) -> int:

@@ -1,8 +1,10 @@
 """Everything people read, in English and Chinese.
 
 The key `library.not_a_number` is the entry `not_a_number` of `library.yaml` in this folder.
+An entry may hold `⟦server|group⟧`: the second wording is for platforms of group chats.
 """
 
+import re
 from functools import cache
 from importlib import resources
 from typing import Literal
@@ -10,6 +12,7 @@ from typing import Literal
 import yaml
 
 Language = Literal["en", "zh"]
+_TWO_WORDINGS = re.compile(r"⟦([^|⟧]*)\|([^⟧]*)⟧")
 
 
 class Text:
@@ -19,10 +22,12 @@ class Text:
         self.key = key
         self.arguments = arguments
 
-    def render(self, language: Language) -> str:
+    def render(self, language: Language, groups: bool = False) -> str:
         area, _, name = self.key.partition(".")
-        values = {key: render(value, language) for key, value in self.arguments.items()}
-        return catalog(area)[name][language].format_map(values)
+        values = {key: render(value, language, groups) for key, value in self.arguments.items()}
+        if "⟦" in (template := catalog(area)[name][language]):
+            template = _TWO_WORDINGS.sub(r"\2" if groups else r"\1", template)
+        return template.format_map(values)
 
     def __repr__(self) -> str:
         return f"Text({self.key!r}, {self.arguments!r})"
@@ -39,16 +44,16 @@ class UserError(Exception):
         return self.text.render("en")
 
 
-def render(value: object, language: Language) -> str:
+def render(value: object, language: Language, groups: bool = False) -> str:
     """A list becomes lines, and a tuple an enumeration."""
     match value:
         case Text():
-            return value.render(language)
+            return value.render(language, groups)
         case list():
-            return "\n".join(render(item, language) for item in value)
+            return "\n".join(render(item, language, groups) for item in value)
         case tuple():
             comma = Text("common.comma").render(language)
-            return comma.join(render(item, language) for item in value)
+            return comma.join(render(item, language, groups) for item in value)
     return str(value)
 
 

@@ -47,18 +47,12 @@ edited:
 skipped:
   en: "A moderator's change does not hold on this branch, and is set aside until it does: {what}"
   zh: "管理员的一项改动在这个分支上不成立，暂时搁置：{what}"
-card_withdrawn:
-  en: "↩ Its turn is not on the story's current branch, so this does not apply."
-  zh: "↩ 它所在的回合已不在当前分支上，这一项不再生效。"
-withdrawn:
-  en: "↩ No longer on the story's current branch: {aliases}"
-  zh: "↩ 以下待审项已不在当前分支上：{aliases}"
 evidence_edited:
-  en: "⚠ Moderators: {name} edited a message, and the words quoted by {revisions} are gone. The facts stand; /rp inspect state shows them, and /rp state correct changes them."
-  zh: "⚠ 请管理员注意：{name} 修改了一条消息，{revisions} 引用的原文已不存在。事实仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
+  en: "⚠ For moderators: {name} edited a message, and recorded facts quote words that are gone ({count}). The facts stand; see /rp inspect state, and /rp state correct to change them."
+  zh: "⚠ 请管理员注意：{name} 修改了一条消息，有 {count} 项记录引用的原话已不存在。记录仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
 evidence_deleted:
-  en: "⚠ Moderators: {name} deleted a message that is quoted by {revisions}. The facts stand; /rp inspect state shows them, and /rp state correct changes them."
-  zh: "⚠ 请管理员注意：{name} 删除或撤回了一条被 {revisions} 引用的消息。事实仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
+  en: "⚠ For moderators: {name} deleted a message that recorded facts quote ({count}). The facts stand; see /rp inspect state, and /rp state correct to change them."
+  zh: "⚠ 请管理员注意：{name} 删除或撤回了一条消息，有 {count} 项记录引用了它。记录仍然有效；可用 /rp inspect state 查看，用 /rp state correct 更正。"
 no_place:
   en: "This story has no place “{number}”. /rp tree shows the numbers."
   zh: "这个故事里没有“{number}”这个位置。用 /rp tree 查看编号。"
@@ -125,3 +119,9 @@ forked_here:
 copied:
   en: "Now playing “{title}”, a copy up to place {place}. /rp story list leads back to the original."
   zh: "现在进行的是副本“{title}”（复制到位置 {place}）。用 /rp story list 可以回到原故事。"
+no_more_retries:
+  en: "Players may have a reply written again {most} times here, so this one stands. A moderator can still retry it."
+  zh: "这里玩家对每条回复最多重试 {most} 次，所以这条回复保持不变。管理员仍然可以重试。"
+no_undo:
+  en: "Retries are limited here, so only a moderator can undo a turn."
+  zh: "这里限制了重试，所以只有管理员可以撤销回合。"

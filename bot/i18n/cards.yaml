@@ -3,8 +3,8 @@ only_a_picture:
   en: "This picture holds no character. Chat apps and editors strip it: download the original card, and send it as a file or in a zip."
   zh: "这张图片里没有角色数据。聊天软件和图片编辑器会把它去掉：请下载原始角色卡，并以文件或压缩包的形式发送。"
 unrecognised:
-  en: "This is not a character card, a lorebook or a chat. Export it from SillyTavern as PNG, JSON, CHARX or JSONL."
-  zh: "这不是角色卡、世界书或聊天记录。请从 SillyTavern 导出为 PNG、JSON、CHARX 或 JSONL。"
+  en: "This is not a character card, a lorebook or a chat. Export it from SillyTavern as PNG, JSON, CHARX or JSONL, or write a card in Talekeep's own YAML or Markdown."
+  zh: "这不是角色卡、世界书或聊天记录。请从 SillyTavern 导出为 PNG、JSON、CHARX 或 JSONL，或用 Talekeep 自己的 YAML、Markdown 格式写角色卡。"
 bad_json:
   en: "Its JSON is broken or cut short at line {line}, column {column}. Correct it there, or download the file again."
   zh: "JSON 在第 {line} 行第 {column} 列损坏或被截断。请在该处改正，或重新下载文件。"
@@ -39,8 +39,8 @@ no_name:
   en: "The card has no name, so it takes the file's: {name}."
   zh: "角色卡没有名字，因此使用文件名：{name}。"
 linked_world:
-  en: "She is linked to the book {id}, which is not in the library yet. Import it under that file name, and she will use it."
-  zh: "她关联了世界书 {id}，但库里还没有。以这个文件名导入后，她就会使用它。"
+  en: "The card is linked to the book {id}, which is not in the library yet. Import it under that file name, and it will be used."
+  zh: "这张卡关联了世界书 {id}，但库里还没有。以这个文件名导入后即可生效。"
 not_entries:
   en: "Entries skipped, as they have neither keys nor content: {count}."
   zh: "条目中有 {count} 项既没有关键词也没有内容，已跳过。"

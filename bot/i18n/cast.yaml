@@ -7,7 +7,7 @@ now_present:
   zh: "{name}在场。"
 now_away:
   en: "{name} is away, and will not know what happens until /rp cast back."
-  zh: "{name}已离场。在用 /rp cast back 让她回来之前，她不会知道发生的事。"
+  zh: "{name}已离场。在用 /rp cast back 归队之前，不会知道发生的事。"
 now_removed:
   en: "{name} has left the story."
   zh: "{name}已退出故事。"
@@ -40,7 +40,7 @@ named:
   zh: "{player}扮演{name}。"
 described:
   en: "The personas see your character like this:"
-  zh: "角色们眼中你的角色是这样的："
+  zh: "你的形象已设为："
 undescribed:
   en: "Your character has no description. Give one with /rp me describe <text>."
   zh: "你的角色还没有描述。可用 /rp me describe <内容> 添加。"
@@ -48,20 +48,20 @@ whispers:
   en: "🤫 {name}:"
   zh: "🤫 {name}："
 no_whisper:
-  en: "She has not whispered to you lately. Try /rp whisper {id} <text>."
-  zh: "她最近没有对你说过悄悄话。试试 /rp whisper {id} <内容>。"
+  en: "That persona has not whispered to you lately. Try /rp whisper {id} <text>."
+  zh: "这个角色最近没有对你说过悄悄话。试试 /rp whisper {id} <内容>。"
 whisper_waits:
-  en: "She has not answered yet. /rp whisper with only her name shows her latest answer."
-  zh: "她还没有回答。稍后用 /rp whisper 只写她的名字，可查看她最新的回答。"
+  en: "There is no answer yet. /rp whisper with only the persona's name shows the latest answer."
+  zh: "还没有回答。稍后用 /rp whisper 只写角色的名字，可查看最新的回答。"
 whisper_undone:
   en: "Your whisper and its answer are taken back."
   zh: "你的悄悄话和回复已撤销。"
-secret_reviews:
-  en: "Private items to review: {count}. A moderator sees them with /rp review list."
-  zh: "有 {count} 项私密内容待审批。管理员可用 /rp review list 查看。"
 bad_number:
   en: "Write a whole number from {least} to {most}."
   zh: "请写 {least} 到 {most} 之间的整数。"
 not_served:
-  en: "The operator has not allowed this bot here. Ask them to allow this server or chat."
-  zh: "运营者没有允许在这里使用机器人。请联系运营者开通。"
+  en: "The operator has not allowed this bot here. Ask them to allow this ⟦server|group⟧ or chat."
+  zh: "机器人主人没有允许在这里使用机器人。请联系机器人主人开通。"
+not_a_member:
+  en: "You do not seem to be in that ⟦channel|group⟧ any more. If you are, say something there, and then whisper again."
+  zh: "你似乎已经不在那个⟦频道|群⟧里了。如果还在，请先在那里说句话，再发悄悄话。"

@@ -57,10 +57,10 @@ more_paths:
   zh: "……还有 {count} 个。用 /rp library path <id> 缩小范围。"
 copied:
   en: "Copied into the home folder, where the operator can edit them:\n{files}\nThis starts nothing: /rp use <persona> does."
-  zh: "已复制到主目录，运营者可以直接修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
+  zh: "已复制到主目录，机器人主人可以直接修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
 copied_to_server:
-  en: "Copied into this server's library, where /rp library edit changes them:\n{files}\nThis starts nothing: /rp use <persona> does."
-  zh: "已复制到本服务器的库，可用 /rp library edit 修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
+  en: "Copied into this ⟦server|group⟧'s library, where /rp library edit changes them:\n{files}\nThis starts nothing: /rp use <persona> does."
+  zh: "已复制到本⟦服务器|群⟧的库，可用 /rp library edit 修改：\n{files}\n这不会开始游玩；要开始请用 /rp use <角色>。"
 none_copied:
   en: "The library already has the examples, so nothing was changed."
   zh: "库里已经有这些示例，未作改动。"
@@ -86,11 +86,11 @@ setting:
   en: "{key} = {value} ({source}) — {about}"
   zh: "{key} = {value}（{source}）— {about}"
 set_for_channel:
-  en: "set for this channel"
-  zh: "本频道的设置"
+  en: "set for this ⟦channel|group⟧"
+  zh: "本⟦频道|群⟧的设置"
 set_for_server:
-  en: "set for this server"
-  zh: "本服务器的设置"
+  en: "set for this ⟦server|group⟧"
+  zh: "本⟦服务器|群⟧的设置"
 by_default:
   en: "default"
   zh: "默认"
@@ -134,7 +134,7 @@ status_waiting:
   en: "Messages waiting for a reply: {count}"
   zh: "等待回复的消息：{count} 条"
 inspect_character:
-  en: "Her card, as it opens the system message (about {size} tokens):"
+  en: "The card, as it opens the system message (about {size} tokens):"
   zh: "系统消息开头的角色卡（约 {size} 个 token）："
 inspect_system:
   en: "The system message (about {size} tokens):"
@@ -164,5 +164,14 @@ no_lore:
   en: "No lore entry fired."
   zh: "没有触发任何条目。"
 origin_server:
-  en: "this server's own"
-  zh: "本服务器自有"
+  en: "this ⟦server|group⟧'s own"
+  zh: "本⟦服务器|群⟧自有"
+set_by_card:
+  en: "from {name}'s card"
+  zh: "来自{name}的角色卡"
+last_failure_just_now:
+  en: "The last failure was just now: {advice}"
+  zh: "刚刚出过错：{advice}"
+operators_own:
+  en: "That would show the operator's own cards or worlds, which can be played in a private chat but not read. Upload your own with /rp library import, or ask the operator to set limits.open_library_in_private."
+  zh: "这会显示机器人主人的角色卡或世界；私聊里可以玩，但不能查看。请用 /rp library import 上传你自己的，或请机器人主人开启 limits.open_library_in_private。"

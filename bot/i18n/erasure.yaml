@@ -1,13 +1,13 @@
 # Erasing a player's text.
 own:
-  en: "This erases all that you have written in this server's stories, for good. /rp me forget everywhere does so on every server, without asking again."
-  zh: "这会永久抹除你在本服务器各个故事里写过的全部内容。/rp me forget everywhere 会抹除所有服务器里的，且不再询问。"
+  en: "This erases all that you have written in this ⟦server|group⟧'s stories, for good. /rp me forget everywhere does so on every server, without asking again."
+  zh: "这会永久抹除你在本⟦服务器|群⟧各个故事里写过的全部内容。/rp me forget everywhere 会抹除所有⟦服务器|群⟧里的，且不再询问。"
 other:
-  en: "This erases all that {name} ({id}) has written in this server's stories, for good."
-  zh: "这会永久抹除 {name}（{id}）在本服务器各个故事里写过的全部内容。"
+  en: "This erases all that {name} ({id}) has written in this ⟦server|group⟧'s stories, for good."
+  zh: "这会永久抹除 {name}（{id}）在本⟦服务器|群⟧各个故事里写过的全部内容。"
 what_stays:
   en: "The personas' replies, accepted facts, the operator's older backups and the messages in the chat itself stay."
-  zh: "角色的回复、已确认的事实、运营者以前的备份，以及聊天软件里的消息本身会保留。"
+  zh: "角色的回复、已确认的事实、机器人主人以前的备份，以及聊天软件里的消息本身会保留。"
 type_yes:
   en: "To go ahead: /rp {command} yes"
   zh: "确认请发送：/rp {command} yes"

@@ -1,6 +1,6 @@
 # Discord shows these too, and allows 100 characters for each.
 intro:
-  en: "To talk with a persona, say her name or nickname, mention the bot, or reply to her."
+  en: "To talk with a persona, say their name or nickname, mention the bot, or reply to them."
   zh: "想和角色说话：叫名字或昵称、@机器人，或者回复角色的消息。"
 for_anyone:
   en: "Anyone:"
@@ -22,7 +22,7 @@ group_library:
   zh: "角色和世界"
 group_settings:
   en: "Channel and server settings"
-  zh: "频道和服务器设置"
+  zh: "⟦频道和服务器|本群⟧设置"
 help:
   en: "List the commands"
   zh: "列出命令"
@@ -63,7 +63,7 @@ settings_set:
   en: "Change a setting"
   zh: "修改设置"
 argument_persona:
-  en: "Her id, name or nickname"
+  en: "The persona's id, name or nickname"
   zh: "角色的 id、名字或昵称"
 argument_search:
   en: "Part of a name or a tag; p2 is page 2"
@@ -168,7 +168,7 @@ tree:
   en: "Draw the story's branches, or go to a place"
   zh: "查看故事的分支，或跳到某处"
 story_list:
-  en: "List this channel's stories"
+  en: "List this ⟦channel|group⟧'s stories"
   zh: "列出这里的故事"
 story_resume:
   en: "Go on with another story"
@@ -208,7 +208,7 @@ memory_filtered:
   zh: "查看上次搜索中被相关性筛选去掉的内容"
 memory_scope:
   en: "Open this story's recall to the server's other stories, or close it"
-  zh: "允许或禁止本故事回忆本服务器的其他故事"
+  zh: "允许或禁止本故事回忆本⟦服务器|群⟧的其他故事"
 argument_question:
   en: "What you want to find"
   zh: "想找的内容"
@@ -216,8 +216,8 @@ argument_scope:
   en: "story: this branch alone; server: other stories too"
   zh: "story：仅当前分支；server：也包括其他故事"
 library_import:
-  en: "Add cards, lorebooks, chats or a zip of them to this server"
-  zh: "把角色卡、世界书、聊天记录或它们的压缩包导入本服务器"
+  en: "Add cards, lorebooks, chats or a zip of them to this ⟦server|group⟧"
+  zh: "把角色卡、世界书、聊天记录或它们的压缩包导入本⟦服务器|群⟧"
 library_export:
   en: "Download a persona as a card, or a world as World Info"
   zh: "把角色导出为角色卡，或把世界导出为世界书"
@@ -238,13 +238,13 @@ story_world:
   zh: "给这个故事附加一个世界，或：移除 <世界>"
 story_note:
   en: "Set the author's note, which steers every reply; off removes it"
-  zh: "设置引导每条回复的作者注释；“关闭”则清除"
+  zh: "设置引导每条回复的作者备注；“关闭”则清除"
 library_edit:
-  en: "Change a nickname, a card field or a lore entry for this server"
-  zh: "为本服务器修改昵称、角色卡字段或世界条目"
+  en: "Change a nickname, a card field or a lore entry for this ⟦server|group⟧"
+  zh: "为本⟦服务器|群⟧修改昵称、角色卡字段或世界条目"
 library_remove:
-  en: "Remove this server's own persona or world, or undo its edits"
-  zh: "移除本服务器自己的角色或世界，或撤销对它的修改"
+  en: "Remove this ⟦server|group⟧'s own persona or world, or undo its edits"
+  zh: "移除本⟦服务器|群⟧自己的角色或世界，或撤销对它的修改"
 argument_world:
   en: "A world's id"
   zh: "世界的 id"
@@ -267,17 +267,17 @@ group_me:
   en: "Your own character"
   zh: "你自己的角色"
 cast_add:
-  en: "Bring a persona into this story; she knows only what follows"
-  zh: "让一个角色加入故事；她只知道此后发生的事"
+  en: "Bring a persona into this story, who knows only what follows"
+  zh: "让一个角色加入故事，只知道此后发生的事"
 cast_remove:
   en: "Take a persona out of this story"
   zh: "让一个角色退出故事"
 cast_away:
-  en: "She leaves the scene, and misses what happens"
-  zh: "让她离开场景，错过期间发生的事"
+  en: "A persona leaves the scene, and misses what happens"
+  zh: "让角色离开场景，错过期间发生的事"
 cast_back:
-  en: "She returns to the scene"
-  zh: "让她回到场景"
+  en: "A persona returns to the scene"
+  zh: "让角色回到场景"
 cast_list:
   en: "Show the cast, and who is in the scene"
   zh: "查看阵容和谁在场"
@@ -297,8 +297,8 @@ argument_description:
   en: "Looks and manner. A lone - removes it"
   zh: "外貌与举止。只写一个 - 则清除"
 argument_message:
-  en: "Leave it out to see her last whisper again"
-  zh: "留空则重看她上一次的悄悄话"
+  en: "Leave it out to see the persona's last whisper again"
+  zh: "留空则重看角色上一次的悄悄话"
 story_pause:
   en: "Stop all replies here at once, or go on again"
   zh: "立即暂停这里的所有回复，或恢复"
@@ -306,11 +306,11 @@ argument_duration:
   en: "Such as 30m or 2h. off goes on again"
   zh: "例如 30m 或 2h；off 表示恢复"
 me_forget:
-  en: "Erase all that you have written on this server"
-  zh: "抹除你在本服务器写过的全部内容"
+  en: "Erase all that you have written on this ⟦server|group⟧"
+  zh: "抹除你在本⟦服务器|群⟧写过的全部内容"
 story_erase:
-  en: "Erase all that a player has written on this server"
-  zh: "抹除某位玩家在本服务器写过的全部内容"
+  en: "Erase all that a player has written on this ⟦server|group⟧"
+  zh: "抹除某位玩家在本⟦服务器|群⟧写过的全部内容"
 argument_player:
   en: "A mention, an id, or a name in this story"
   zh: "@提及、id，或此故事里的名字"
@@ -346,7 +346,7 @@ sim_report:
   zh: "查看某一步的裁决和开销"
 sim_add:
   en: "Make a persona a subject"
-  zh: "把角色变成模拟的主体"
+  zh: "让角色加入模拟"
 sim_schedule:
   en: "Let the world move by itself"
   zh: "让世界定时自行推进"
@@ -371,3 +371,6 @@ argument_tick:
 argument_minutes:
   en: "Between ticks; 0 for never"
   zh: "间隔分钟数；0 表示取消"
+review_show:
+  en: "Show one waiting item in full, privately if it is a secret"
+  zh: "完整查看一项待审内容；秘密会私下发送"

@@ -66,7 +66,7 @@ add_secrets:
   zh: "• .env 已存在，未作改动。请把下面几行加进去：\n{lines}"
 next_run:
   en: "• Start with `talekeep run` (in a checkout: `python start.py run`), then type /rp use mira in a channel. If anything fails, `talekeep doctor` says why."
-  zh: "• 用 `talekeep run` 启动（在源码目录中：`python start.py run`），然后在群或频道里输入 /rp use alice。遇到问题时，`talekeep doctor` 会指出原因。"
+  zh: "• 用 `talekeep run` 启动（在源码目录中：`python start.py run`），然后在群里输入 /rp 使用 小爱（Discord 上是 /rp use alice）。遇到问题时，`talekeep doctor` 会指出原因。"
 next_chat:
   en: "• Play with `talekeep chat` (in a checkout: `python start.py`)."
   zh: "• 用 `talekeep chat` 开始（在源码目录中：`python start.py`）。"

@@ -33,14 +33,14 @@ location_field:
   en: "{detail} cannot be written; use /location, which has no fields"
   zh: "不能写入 {detail}；location 没有下级字段，请用 /location"
 subject:
-  en: "“{detail}” is neither the persona nor a player who has spoken in this story"
-  zh: "“{detail}”既不是角色，也不是在这个故事里说过话的玩家"
+  en: "“{detail}” is no persona or player of this story, or fits more than one"
+  zh: "“{detail}”不是这个故事里的角色或玩家，或者不止一人符合"
 no_evidence:
   en: "it quotes nothing"
   zh: "没有引文"
 not_verbatim:
-  en: "the quote must be copied word for word from that speaker's text in this turn, and was “{detail}”"
-  zh: "引文必须与本回合该说话人的原文逐字一致，收到的是“{detail}”"
+  en: "its quote, “{detail}”, is not in this turn word for word"
+  zh: "引文“{detail}”与本回合的原文对不上"
 unsure:
   en: "its confidence, {detail}, is under 0.5"
   zh: "置信度 {detail} 低于 0.5"
@@ -56,3 +56,9 @@ moved_on:
 pending:
   en: "it was sent to a moderator as #{detail}"
   zh: "已作为 #{detail} 交给管理员审批"
+event_refused:
+  en: "it rests on an event that was not recorded"
+  zh: "它所依据的事件没有记下"
+not_a_number:
+  en: "that is no number to count with ({detail})"
+  zh: "那不是可以加减的数字（{detail}）"

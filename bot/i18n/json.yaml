@@ -24,8 +24,8 @@ syntax:
   en: "something is missing or out of place. Check the quotes, commas and brackets."
   zh: "这里缺了或多了内容。请检查引号、逗号和括号。"
 refused:
-  en: "Nothing was written [{kind}]: {reason}."
-  zh: "没有写入任何内容 [{kind}]：{reason}。"
+  en: "Nothing was written: {reason}."
+  zh: "没有写入任何内容：{reason}。"
 example:
   en: "Add the details as JSON, like this:\n/rp {command} {example}"
   zh: "请用 JSON 写出内容，例如：\n/rp {command} {example}"

@@ -21,7 +21,7 @@ empty_card:
   en: "The card has no name, description or prompt. Write at least one."
   zh: "角色卡没有 name、description 或 prompt。请至少写一项。"
 no_name:
-  en: "The card has no name, so she is called “{used}”. Add “name: …”."
+  en: "The card has no name, so the persona is called “{used}”. Add “name: …”."
   zh: "角色卡没有名字，暂时叫“{used}”。请加上“name: …”。"
 not_text:
   en: "“{field}” should be text, and is ignored. Put its value in quotes, or write it as a block after “|”."
@@ -54,7 +54,7 @@ missing_file:
   en: "“{field}” names “{value}”, which does not exist, so it is ignored. Create it or correct the name."
   zh: "“{field}”指定的“{value}”不存在，已被忽略。请创建它，或改正名字。"
 not_image:
-  en: "The avatar is not a PNG, JPEG, GIF or WebP of at most {megapixels} megapixels, so she has no portrait. Replace it."
+  en: "The avatar is not a PNG, JPEG, GIF or WebP of at most {megapixels} megapixels, so there is no portrait. Replace it."
   zh: "头像不是 {megapixels} 百万像素以内的 PNG、JPEG、GIF 或 WebP，角色将没有头像。请更换图片。"
 examples_cut:
   en: "The examples take about {size} tokens, and are cut at {budget}. Shorten them or raise budgets.examples."
@@ -105,7 +105,7 @@ same_id:
   en: "{other} has the id “{id}” too, so only one of them is used. Give one another id."
   zh: "{other} 的 id 也是“{id}”，两者只有一个会生效。请给其中一个换个 id。"
 unknown_world:
-  en: "There is no world “{id}”, so she plays without it. Correct the id, or add the world.{hint}"
+  en: "There is no world “{id}”, so the persona plays without it. Correct the id, or add the world.{hint}"
   zh: "没有名为“{id}”的世界，角色将不带这个世界。请改正 id，或添加该世界。{hint}"
 unknown_persona:
   en: "There is no persona “{name}”.{hint} /rp list shows them all."
@@ -118,7 +118,7 @@ ambiguous:
   zh: "有多个角色叫“{name}”。请改用 id：{ids}。"
 cannot_copy:
   en: "The examples could not be copied ({reason}). The operator should check that the home folder can be written."
-  zh: "无法复制示例（{reason}）。请运营者检查主目录是否可写。"
+  zh: "无法复制示例（{reason}）。请机器人主人检查主目录是否可写。"
 cut_by_hash:
   en: "In “{field}”, YAML takes # and all after it for a comment, so that part is lost. Put the value in quotes, or a space after a real comment's #."
   zh: "“{field}”中的 # 及其后内容被 YAML 当成注释丢掉了。请给值加引号；如果确实是注释，请在 # 后加空格。"
@@ -142,4 +142,4 @@ cannot_write:
   zh: "无法写入库：{reason}。请检查主目录的权限和剩余空间。"
 server_full:
   en: "A server's library holds up to {files} files and {mib} MiB. Make room with /rp library remove."
-  zh: "每个服务器的库最多容纳 {files} 个文件、{mib} MiB。请用 /rp library remove 腾出空间。"
+  zh: "每个⟦服务器|群⟧的库最多容纳 {files} 个文件、{mib} MiB。请用 /rp library remove 腾出空间。"

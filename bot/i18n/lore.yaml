@@ -39,7 +39,7 @@ other_trigger:
   en: "left out, as its triggers do not include this kind of reply"
   zh: "未发送：它的 triggers 不包括这类回复"
 other_character:
-  en: "left out, as its character filter excludes her"
+  en: "left out, as its character filter excludes this persona"
   zh: "未发送：它的角色过滤排除了这个角色"
 suppressed:
   en: "left out, as it has @@dont_activate"

@@ -28,4 +28,4 @@ exchange_ended:
   zh: "连续快速往返太多次了，像是在和另一个机器人对话。消息都已保留；请等半分钟再叫。"
 not_this_server:
   en: "That button belongs to another server, so nothing changed."
-  zh: "这个按钮属于别的服务器，未作改动。"
+  zh: "这个按钮属于别的⟦服务器|群⟧，未作改动。"

@@ -1,13 +1,13 @@
 # Why a reply failed, for moderators.
 key:
   en: "The provider refused the API key. The operator should check the variable that model.api_key_env names."
-  zh: "服务商拒绝了 API 密钥。请运营者检查 model.api_key_env 指定的变量。"
+  zh: "服务商拒绝了 API 密钥。请机器人主人检查 model.api_key_env 指定的变量。"
 credit:
   en: "The provider account has no credit. The operator should top it up."
-  zh: "服务商账户余额不足。请运营者充值。"
+  zh: "服务商账户余额不足。请机器人主人充值。"
 not_found:
   en: "The provider does not know this address or model. The operator should check model.base_url (it usually ends in /v1) and model.name."
-  zh: "服务商找不到这个地址或模型。请运营者检查 model.base_url（通常以 /v1 结尾）和 model.name。"
+  zh: "服务商找不到这个地址或模型。请机器人主人检查 model.base_url（通常以 /v1 结尾）和 model.name。"
 rate_limited:
   en: "The provider is limiting requests. Wait a little, or raise the account's quota."
   zh: "服务商正在限流。请稍等，或提高账户配额。"
@@ -16,13 +16,13 @@ unavailable:
   zh: "服务商自身出了故障。请稍后再试。"
 refused:
   en: "The provider refused the request. The operator should check the model settings."
-  zh: "服务商拒绝了请求。请运营者检查 model 配置。"
+  zh: "服务商拒绝了请求。请机器人主人检查 model 配置。"
 context:
   en: "The request was longer than the model takes. The operator should lower model.context_tokens."
-  zh: "请求超出了模型的长度上限。请运营者调低 model.context_tokens。"
+  zh: "请求超出了模型的长度上限。请机器人主人调低 model.context_tokens。"
 unreachable:
   en: "The connection to the provider failed. The operator should check model.base_url and the network."
-  zh: "连接服务商失败。请运营者检查 model.base_url 和网络。"
+  zh: "连接服务商失败。请机器人主人检查 model.base_url 和网络。"
 timeout:
   en: "The model took too long. Try again, or raise model.timeout_seconds and model.stall_seconds."
   zh: "模型响应超时。请重试，或调高 model.timeout_seconds 和 model.stall_seconds。"
@@ -31,7 +31,7 @@ cut_off:
   zh: "服务商在回复中途断开了。请重试。"
 garbled:
   en: "The answer was not a chat completion. The operator should check that model.base_url is an OpenAI-compatible endpoint."
-  zh: "收到的不是对话补全结果。请运营者确认 model.base_url 是兼容 OpenAI 的接口。"
+  zh: "收到的不是对话补全结果。请机器人主人确认 model.base_url 是兼容 OpenAI 的接口。"
 filtered:
   en: "The provider's content filter withheld the reply. Rephrase, or use another model."
   zh: "回复被服务商的内容过滤拦下了。请换个说法，或改用其他模型。"
@@ -81,3 +81,6 @@ cannot_load:
 busy:
   en: "Too many requests are waiting for the model. Try again, or raise model.concurrency and model.queue."
   zh: "等待模型的请求太多了。请重试，或调高 model.concurrency 和 model.queue。"
+wrong_shape:
+  en: "The model answered in prose, or not in the shape that was asked for. Try again; if it keeps happening, the operator should choose a model that can call tools or write JSON."
+  zh: "模型用散文作答，或者没有按要求的格式回答。请重试；如果总是这样，请机器人主人换一个会调用工具或输出 JSON 的模型。"

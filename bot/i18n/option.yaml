@@ -9,13 +9,13 @@ client_side_json_rendering:
   en: "Post the whole JSON instead of its reply field"
   zh: "发送完整的 JSON，而不只是回复字段"
 state_persistence:
-  en: "Remind her of her last outputFormat fields"
+  en: "Remind personas of their last outputFormat fields"
   zh: "把上一轮的 outputFormat 状态告诉角色"
 time_injection:
-  en: "Tell her the real date and time"
+  en: "Tell personas the real date and time"
   zh: "把现实的日期和时间告诉角色"
 time_zone:
-  en: "The IANA time zone for her clock and for quiet hours"
+  en: "The IANA time zone for the real time and for quiet hours"
   zh: "现实时间和免打扰时段所用的 IANA 时区"
 language:
   en: "The language of the bot's own messages"
@@ -30,8 +30,8 @@ review_policy:
   en: "How much waits for review: relaxed, standard or strict"
   zh: "审批的松紧：relaxed、standard 或 strict"
 turn_summary:
-  en: "Post a quiet line after a turn with changes"
-  zh: "回合有变化时发一行摘要"
+  en: "Say what changed after a turn"
+  zh: "回合有变化时告知"
 speakers:
   en: "The most personas that answer one message"
   zh: "一条消息最多由几个角色回应"
@@ -40,19 +40,88 @@ banter:
   zh: "角色在别人的回复里被点名时也会回应"
 model:
   en: "Which of the operator's models plays here"
-  zh: "这里使用运营者的哪个模型"
+  zh: "这里使用机器人主人的哪个模型"
 preset:
   en: "Which of the operator's sampling presets is used"
-  zh: "使用运营者的哪个采样预设"
+  zh: "使用机器人主人的哪个采样预设"
 join_in:
-  en: "She joins in unasked after this many messages; 0 is never"
-  zh: "没人叫她时，每隔这么多条消息插一次话；0 表示从不"
+  en: "A persona joins in unasked after this many messages; 0 is never"
+  zh: "没人点名时，每隔这么多条消息插一次话；0 表示从不"
 speak_after:
-  en: "She speaks after a silence this long, such as 3h"
-  zh: "冷场这么久之后她会主动开口，例如 3h"
+  en: "A persona speaks after a silence this long, such as 3h"
+  zh: "冷场这么久之后角色会主动开口，例如 3h"
 quiet_hours:
-  en: "Hours in which she speaks only when called, such as 23:00-08:00"
-  zh: "这段时间里她只在被叫到时说话，例如 23:00-08:00"
+  en: "Hours in which personas speak only when called, such as 23:00-08:00"
+  zh: "这段时间里角色只在被叫到时说话，例如 23:00-08:00"
 embedding:
   en: "Which of the operator's embedding models a simulation's subjects recall with"
-  zh: "模拟中的角色回忆时使用运营者的哪个嵌入模型"
+  zh: "模拟中的角色回忆时使用机器人主人的哪个嵌入模型"
+open_minds:
+  en: "Players and other personas may read a persona's goals and knowledge"
+  zh: "玩家和其他角色可以看到角色的目标和所知"
+player_retries:
+  en: "How often a player may have one reply written again; with any limit, only moderators undo"
+  zh: "玩家对一条回复最多重试几次；设置后只有管理员可以撤销"
+name_answer_all:
+  en: "answerAll"
+  zh: "全部回复"
+name_disable_output_format:
+  en: "disableOutputFormat"
+  zh: "忽略输出格式"
+name_client_side_json_rendering:
+  en: "clientSideJsonRendering"
+  zh: "发送完整JSON"
+name_state_persistence:
+  en: "statePersistence"
+  zh: "保留输出状态"
+name_time_injection:
+  en: "timeInjection"
+  zh: "现实时间"
+name_speakers:
+  en: "speakers"
+  zh: "回应人数"
+name_player_retries:
+  en: "playerRetries"
+  zh: "玩家重试"
+name_banter:
+  en: "banter"
+  zh: "角色互动"
+name_join_in:
+  en: "joinIn"
+  zh: "插话"
+name_speak_after:
+  en: "speakAfter"
+  zh: "冷场开口"
+name_quiet_hours:
+  en: "quietHours"
+  zh: "免打扰"
+name_model:
+  en: "model"
+  zh: "模型"
+name_preset:
+  en: "preset"
+  zh: "采样预设"
+name_embedding:
+  en: "embedding"
+  zh: "嵌入模型"
+name_time_zone:
+  en: "timeZone"
+  zh: "时区"
+name_language:
+  en: "language"
+  zh: "语言"
+name_moderator_role:
+  en: "moderatorRole"
+  zh: "管理员身份组"
+name_review_channel:
+  en: "reviewChannel"
+  zh: "审批频道"
+name_review_policy:
+  en: "reviewPolicy"
+  zh: "审批松紧"
+name_turn_summary:
+  en: "turnSummary"
+  zh: "回合摘要"
+name_open_minds:
+  en: "openMinds"
+  zh: "公开心事"

@@ -26,17 +26,17 @@ files_broken:
   en: "A file of {name}'s card or world has an error; play goes on with the last good version, if there is one. A moderator can see it with /rp library validate."
   zh: "{name}的角色卡或世界有文件出错；如有上一个正常版本，会继续使用它。管理员可用 /rp library validate 查看。"
 undeliverable:
-  en: "A message could not be sent here. Check that the bot may speak in this channel."
+  en: "A message could not be sent here. Check that the bot may speak in this ⟦channel|group⟧."
   zh: "有消息没能发到这里。请检查机器人在此处是否有发言权限。"
 story_damaged:
   en: "This story's record is damaged, so play has stopped. The operator's log says where. A moderator can start another with /rp story new."
-  zh: "这个故事的记录已损坏，游玩已停止。运营者可在日志中查看位置。管理员可用 /rp story new 开始新故事。"
+  zh: "这个故事的记录已损坏，游玩已停止。机器人主人可在日志中查看位置。管理员可用 /rp story new 开始新故事。"
 not_saved:
   en: "That could not be saved, so it has not happened. Try again; if it keeps failing, the operator should check the database and the disk."
-  zh: "没能保存，所以这一步没有生效。请重试；如果一直失败，请运营者检查数据库和磁盘。"
+  zh: "没能保存，所以这一步没有生效。请重试；如果一直失败，请机器人主人检查数据库和磁盘。"
 internal_error:
   en: "Something went wrong inside Talekeep. Try again; the operator's log has the details."
-  zh: "Talekeep 内部出错了。请重试；详情见运营者的日志。"
+  zh: "Talekeep 内部出错了。请重试；详情见机器人主人的日志。"
 choose:
   en: "{choices}  [Enter] Later:"
   zh: "{choices}  [回车] 稍后："
@@ -44,7 +44,7 @@ use_slash_menu:
   en: "That was sent as a message. Type /rp and pick the command from Discord's menu."
   zh: "这条被当成普通消息发出了。请输入 /rp，再从 Discord 的菜单里选择命令。"
 reply_refused:
-  en: "The platform refused some or all of {name}'s reply. It is part of the story all the same; ask her to say it again."
+  en: "The platform refused some or all of {name}'s reply. It is part of the story all the same; ask to hear it again."
   zh: "{name}的回复有一部分或全部被平台拒发了。它仍然算作故事的一部分，可以请角色再说一遍。"
 command_stopped:
   en: "Stopped. What was already finished is kept; run the command again for the rest."

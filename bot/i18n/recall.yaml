@@ -1,13 +1,13 @@
 # Results, for people.
 stage_all:
-  en: "Everything in scope"
-  zh: "范围内的全部内容"
+  en: "From the story so far:"
+  zh: "此前的故事里："
 stage_related:
   en: "More from the stories that the question names"
   zh: "问题提到的故事里的其他内容"
 line:
-  en: "• {who} · {day}{where}: {text}{link}"
-  zh: "• {who} · {day}{where}：{text}{link}"
+  en: "• {who}{day}{where}: {text}{link}"
+  zh: "• {who}{day}{where}：{text}{link}"
 elsewhere:
   en: " · in “{title}”"
   zh: " · 出自《{title}》"
@@ -74,7 +74,7 @@ none_dropped:
   zh: "本故事上次搜索中没有内容被筛掉。"
 no_filter:
   en: "There is no relevance filter. The operator can set one up as recall.filter."
-  zh: "没有启用相关性筛选。运营者可以通过 recall.filter 配置。"
+  zh: "没有启用相关性筛选。机器人主人可以通过 recall.filter 配置。"
 
 # The index.
 scope_story:
@@ -82,7 +82,7 @@ scope_story:
   zh: "本故事只回忆当前分支。"
 scope_server:
   en: "This story also recalls the server's other stories, from every channel. Anyone who plays here can search them."
-  zh: "本故事也会回忆本服务器所有频道的其他故事。在这里游玩的人都能搜索到它们。"
+  zh: "本故事也会回忆本⟦服务器所有频道|群⟧的其他故事。在这里游玩的人都能搜索到它们。"
 totals:
   en: "In scope: stories {stories}, messages {message}, events {event}, memories {memory}."
   zh: "范围内：故事 {stories} 个，消息 {message} 条，事件 {event} 条，记忆 {memory} 条。"
@@ -154,3 +154,6 @@ bad_reference:
 unavailable:
   en: "Recall is not working just now. Reply without it."
   zh: "现在无法回忆，请直接回复。"
+dated:
+  en: " · {day}"
+  zh: " · {day}"

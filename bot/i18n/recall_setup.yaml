@@ -19,22 +19,22 @@ needs_local_extra:
   zh: "配置了本地嵌入模型或重排模型，但无法运行。请带上 [local] 附加项重新安装 Talekeep，或为嵌入模型加上 base_url 并删除 recall.reranker。"
 no_embedding:
   en: "This needs an embedding model. The operator should add `embedding` to talekeep.yaml."
-  zh: "此功能需要嵌入模型。请运营者在 talekeep.yaml 中加上 `embedding`。"
+  zh: "此功能需要嵌入模型。请机器人主人在 talekeep.yaml 中加上 `embedding`。"
 unknown_embedding:
   en: "There is no embedding model “{name}”. The operator has named these under `embeddings`: {known}."
-  zh: "没有嵌入模型“{name}”。运营者在 `embeddings` 下配置的有：{known}。"
+  zh: "没有嵌入模型“{name}”。机器人主人在 `embeddings` 下配置的有：{known}。"
 embedding_key:
   en: "The provider of the embedding model {name} refused the API key ({detail}). The operator should check the variable that its api_key_env names."
-  zh: "嵌入模型 {name} 的服务商拒绝了 API 密钥（{detail}）。请运营者检查它的 api_key_env 指定的变量。"
+  zh: "嵌入模型 {name} 的服务商拒绝了 API 密钥（{detail}）。请机器人主人检查它的 api_key_env 指定的变量。"
 embedding_garbled:
   en: "The embedding model {name} gave no usable vectors ({detail}). The operator should check that its base_url is an OpenAI-compatible endpoint."
-  zh: "嵌入模型 {name} 没有返回可用的向量（{detail}）。请运营者确认它的 base_url 是兼容 OpenAI 的接口。"
+  zh: "嵌入模型 {name} 没有返回可用的向量（{detail}）。请机器人主人确认它的 base_url 是兼容 OpenAI 的接口。"
 embedding_failed:
   en: "The embedding model {name} failed ({detail}). If this goes on, the operator should check its base_url, name, batch_size and input_tokens."
-  zh: "嵌入模型 {name} 出错（{detail}）。如果持续出现，请运营者检查它的 base_url、name、batch_size 和 input_tokens。"
+  zh: "嵌入模型 {name} 出错（{detail}）。如果持续出现，请机器人主人检查它的 base_url、name、batch_size 和 input_tokens。"
 embedding_limit:
   en: "The embedding model {name} was not asked, since today's spending limit is reached. Wait until tomorrow, or have the operator raise it."
-  zh: "已达到今天的用量上限，没有调用嵌入模型 {name}。请等到明天，或请运营者调高上限。"
+  zh: "已达到今天的用量上限，没有调用嵌入模型 {name}。请等到明天，或请机器人主人调高上限。"
 embedding_not_loaded:
   en: "The local embedding model {name} cannot be loaded ({detail}). The operator should check the name and the network, set HF_ENDPOINT to a mirror, or name a folder that has the model."
-  zh: "无法加载本地嵌入模型 {name}（{detail}）。请运营者检查名称和网络、用 HF_ENDPOINT 指定镜像，或改为存放模型的文件夹。"
+  zh: "无法加载本地嵌入模型 {name}（{detail}）。请机器人主人检查名称和网络、用 HF_ENDPOINT 指定镜像，或改为存放模型的文件夹。"

@@ -23,11 +23,11 @@ unlisted:
   en: "…and {count} newer, which are listed once these are decided."
   zh: "……还有 {count} 项较新的，处理完以上各项后会列出。"
 how_to_decide:
-  en: "Decide with /rp review accept {number} or /rp review reject {number}; “all” takes every item."
-  zh: "同意请用 /rp review accept {number}，拒绝请用 /rp review reject {number}；把序号换成 all 可批量处理。"
+  en: "Decide with /rp review accept {number} or /rp review reject {number} (“all” takes every item), or mend one with /rp review amend {number}."
+  zh: "用 /rp review accept {number} 或 /rp review reject {number} 处理（序号写“全部”可批量处理），用 /rp review amend {number} 修改。"
 how_to_react:
-  en: "React with 👍 or ❌ to decide all of these, or quote this with “accept” or “reject” (“accept {number}” for one), or use /rp review accept {number}."
-  zh: "贴 👍 或 ❌ 表情可决定以上全部；也可以引用本消息回复“同意”或“拒绝”（“同意 {number}”只处理一项），或输入 /rp 同意 {number}。"
+  en: "React with 👍 or ❌, or quote this with “accept” or “reject”; “accept {number}” decides one, and /rp review amend {number} mends it."
+  zh: "贴 👍 或 ❌，或引用本条回复“同意”“拒绝”；“同意 {number}”只处理一项，/rp review amend {number} 可修改。"
 button_accept:
   en: "Accept"
   zh: "同意"
@@ -41,23 +41,20 @@ button_confirm:
   en: "Confirm"
   zh: "确认"
 accepted_by:
-  en: "✅ Accepted by {name}{revision}"
-  zh: "✅ {name} 已同意{revision}"
+  en: "✅ Accepted by {name}"
+  zh: "✅ {name} 已同意"
 rejected_by:
-  en: "❌ Rejected by {name}{revision}"
-  zh: "❌ {name} 已拒绝{revision}"
-decided:
-  en: "{verdict}: {line}"
-  zh: "{verdict}：{line}"
+  en: "❌ Rejected by {name}"
+  zh: "❌ {name} 已拒绝"
 already_decided:
-  en: "#{alias} was already decided, and nothing changed. {verdict}"
-  zh: "#{alias} 已经处理过，未作改动。{verdict}"
+  en: "That was already decided, and nothing changed. {verdict}"
+  zh: "这一项已经处理过，未作改动。{verdict}"
 not_on_this_branch:
-  en: "#{alias} is not pending on the current branch of this story, so nothing changed. /rp review list shows what is."
-  zh: "#{alias} 不在当前故事分支的待审队列里，未作改动。用 /rp review list 查看队列。"
+  en: "That is not waiting on the current branch of this story, so nothing changed. /rp review list shows what is."
+  zh: "这一项已不在当前的故事里，未作改动。用 /rp review list 查看还有哪些待确认。"
 stale:
-  en: "#{alias} ({what}) no longer applies, as the value is now {now}. Nothing changed: amend its “from”, or reject it."
-  zh: "#{alias}（{what}）已不再成立，当前的值是 {now}。未作改动：请修改它的“from”，或拒绝它。"
+  en: "“{what}” is out of date, as the value is now {now}. Nothing changed: amend it or reject it."
+  zh: "“{what}”已过时，现在是 {now}。未作改动：请修改或拒绝它。"
 none:
   en: "Nothing is waiting for review."
   zh: "没有待审项。"
@@ -98,17 +95,104 @@ old_preview:
   en: "That preview has been used or replaced, so nothing changed. Run the command again."
   zh: "这份预览已经用过或被取代，未作改动。请重新执行命令。"
 changed_since:
-  en: "#{alias} was amended after the preview, and is still waiting."
-  zh: "#{alias} 在预览之后被修改过，仍在等待。"
+  en: "“{what}” was amended after the preview, and is still waiting."
+  zh: "“{what}”在预览之后被修改过，仍在等待。"
 left:
   en: "Still waiting: {count}"
   zh: "还有 {count} 项待审。"
 amended:
   en: "Amended, and still waiting for a decision:"
   zh: "已修改，仍需同意或拒绝："
-not_a_change:
-  en: "Only a state change can be amended. Reject this one, and write your own with /rp event add or /rp memory add."
-  zh: "只有状态变化可以修改。请拒绝这一项，再用 /rp event add 或 /rp memory add 自己写。"
 channel_unusable:
   en: "A review card could not be posted in the review channel. Moderators can use /rp review list, and should check the bot's permissions there."
   zh: "待审卡片没能发到审批频道。管理员可用 /rp review list 查看，并请检查机器人在那里的权限。"
+indented:
+  en: "  {line}"
+  zh: "  {line}"
+bullet:
+  en: "• {what}"
+  zh: "• {what}"
+recorded:
+  en: "{changes}"
+  zh: "已记下：{changes}"
+waiting:
+  en: "Waiting for a moderator"
+  zh: "等待管理员确认"
+item:
+  en: "{number}. {what}"
+  zh: "{number}. {what}"
+weighty_item:
+  en: "{number}. ❗ {what}"
+  zh: "{number}.【重要】{what}"
+a_secret:
+  en: "🔒 a secret"
+  zh: "🔒 一项秘密"
+grounds:
+  en: "“{quote}” — {speaker}"
+  zh: "“{quote}”——{speaker}"
+doubt_quote:
+  en: "Part of what it quotes was never said."
+  zh: "它引用的话有一部分没有人说过。"
+doubt_short:
+  en: "That is more than the payer is known to have."
+  zh: "这超出了付款方已知的数目。"
+doubt_uneven:
+  en: "What is given and what is received differ."
+  zh: "付出的和收到的数目不一致。"
+doubt_moved:
+  en: "The amount on the sheet is not what the model had in mind."
+  zh: "角色卡上的数目和模型以为的不一样。"
+was_amended:
+  en: "Amended by a moderator."
+  zh: "管理员修改过。"
+proposed_as:
+  en: "Proposed as: {what}"
+  zh: "原提案：{what}"
+out_of_date:
+  en: "Out of date: this has changed since. Amend or reject it."
+  zh: "已过时：这一项后来变过。请修改或拒绝。"
+open_by_button:
+  en: "Moderators can open it privately with its button."
+  zh: "管理员可点对应的按钮私下查看。"
+open_by_command:
+  en: "Moderators can read it privately with /rp review list."
+  zh: "管理员可用 /rp review list 私下查看。"
+accepted:
+  en: "✅ Accepted by {name}: {what}"
+  zh: "✅ {name} 已同意：{what}"
+rejected:
+  en: "❌ Rejected by {name}: {what}"
+  zh: "❌ {name} 已拒绝：{what}"
+rewound:
+  en: "↩ The story was rewound past this turn, so nothing of it waits any longer."
+  zh: "↩ 故事已回退到这个回合之前，它的待审内容不再生效。"
+reminder:
+  en: "🕯 From earlier turns, still waiting for a moderator: {count}. /rp review list shows them, whenever it suits."
+  zh: "🕯 之前的回合还有 {count} 项等待管理员确认，方便时可用 /rp review list 查看。"
+roll_made:
+  en: "🎲 {attempt}: {total} on {dice}, needing {target} ✓"
+  zh: "🎲 {attempt}：{dice} 掷出 {total}，需要 {target} ✓"
+roll_missed:
+  en: "🎲 {attempt}: {total} on {dice}, needing {target} ✗"
+  zh: "🎲 {attempt}：{dice} 掷出 {total}，需要 {target} ✗"
+done:
+  en: "Done."
+  zh: "已处理。"
+button_accept_all:
+  en: "Accept all"
+  zh: "全部同意"
+button_reject_all:
+  en: "Reject all"
+  zh: "全部拒绝"
+button_item:
+  en: "Item {number}"
+  zh: "第 {number} 项"
+button_secret:
+  en: "🔒 Open {number}"
+  zh: "🔒 查看 {number}"
+how_to_amend:
+  en: "Type the new value after it, as in /rp review amend {number} 3. For a number, +3 and -3 are amounts and =3 is a total. JSON can also change op, subject, field, from and durability."
+  zh: "在后面写上新的内容，例如 /rp review amend {number} 3。对数字，+3、-3 表示增减，=3 表示总数。用 JSON 还可以修改 op、subject、field、from 和 durability。"
+secrets:
+  en: "🔒 {count} secrets"
+  zh: "🔒 {count} 项秘密"

@@ -42,8 +42,8 @@ button_write:
   en: "Write these files"
   zh: "写入这些文件"
 drafted:
-  en: "Nothing is written yet. /rp sim draft --yes writes these {count} files into this server's library; drafting again replaces them."
-  zh: "还没有写入任何内容。/rp sim draft --yes 会把这 {count} 个文件写入本服务器的库；再次起草则会替换它们。"
+  en: "Nothing is written yet. /rp sim draft --yes writes these {count} files into this ⟦server|group⟧'s library; drafting again replaces them."
+  zh: "还没有写入任何内容。/rp sim draft --yes 会把这 {count} 个文件写入本⟦服务器|群⟧的库；再次起草则会替换它们。"
 no_draft:
   en: "Nothing could be drafted. {advice}"
   zh: "没能起草。{advice}"
@@ -96,11 +96,11 @@ left:
   en: "{name} leaves the scene, and ticks no longer wait for them. /rp sim join brings them back."
   zh: "{name}离开了场景，之后不再等待其行动。用 /rp sim join 回来。"
 added:
-  en: "{name} is now the subject “{id}”, and knows only her own card. The leader brings her in when the story calls for it, or when you say so in /rp sim tick."
-  zh: "{name}已成为主体“{id}”，她只知道自己角色卡上的内容。剧情需要时主管会让她登场，你也可以在 /rp sim tick 里指示。"
+  en: "{name} is now the subject “{id}”, and knows only their own card. The leader brings them in when the story calls for it, or when you say so in /rp sim tick."
+  zh: "{name}已加入模拟（{id}），只知道自己角色卡上的内容。剧情需要时主管会安排登场，你也可以在 /rp sim tick 里指示。"
 already_subject:
   en: "{name} is a subject already."
-  zh: "{name}已经是主体了。"
+  zh: "{name}已经在模拟里了。"
 full:
   en: "A simulation has room for {most} actors."
   zh: "一个模拟最多容纳 {most} 个演员。"
@@ -142,7 +142,7 @@ tick_again:
   zh: "可用 /rp sim tick 再来一次。"
 no_embedding:
   en: "Subjects recall with an embedding model, and none is set. The operator can add “embedding” to talekeep.yaml, or choose “recall: keywords” under “simulation”; if “embeddings” lists some, choose one with /rp settings set embedding."
-  zh: "角色靠嵌入模型回忆，但目前没有配置。运营者可以在 talekeep.yaml 中添加 embedding，或在 simulation 下选择 recall: keywords；如果 embeddings 里已有模型，可用 /rp settings set embedding 选择。"
+  zh: "角色靠嵌入模型回忆，但目前没有配置。机器人主人可以在 talekeep.yaml 中添加 embedding，或在 simulation 下选择 recall: keywords；如果 embeddings 里已有模型，可用 /rp settings set embedding 选择。"
 whisper_failed:
   en: "{name} cannot answer just now, and has not heard you. Whisper again in a moment."
   zh: "{name}现在无法回答，也没有听到你的话。请稍后再说一次。"

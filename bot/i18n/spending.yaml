@@ -3,13 +3,13 @@ player_pace:
   en: "That is a lot of messages. I will answer you again in {wait}."
   zh: "消息有点多。{wait}后我再回复你。"
 server_pace:
-  en: "This server is sending a lot of messages. Replies resume in {wait}."
+  en: "This ⟦server|group⟧ is sending a lot of messages. Replies resume in {wait}."
   zh: "这里的消息有点多。{wait}后恢复回复。"
 player_cap:
   en: "You have reached your limit for today. It resets in {wait}."
   zh: "你今天的额度已用完，{wait}后重置。"
 server_cap:
-  en: "This server has reached its limit for today. It resets in {wait}."
+  en: "This ⟦server|group⟧ has reached its limit for today. It resets in {wait}."
   zh: "这里今天的额度已用完，{wait}后重置。"
 overall_cap:
   en: "The bot has reached its limit for today. It resets in {wait}."
@@ -32,8 +32,8 @@ today:
   en: "Used today: {bill}"
   zh: "今日用量：{bill}"
 today_channel:
-  en: "In this channel: {bill}"
-  zh: "其中本频道：{bill}"
+  en: "In this ⟦channel|group⟧: {bill}"
+  zh: "其中本⟦频道|群⟧：{bill}"
 today_player:
   en: "By you: {bill}"
   zh: "其中你：{bill}"

@@ -14,8 +14,8 @@ domain_goals:
   en: "goals"
   zh: "目标"
 domain_questFlags:
-  en: "quest flags"
-  zh: "任务标记"
+  en: "progress"
+  zh: "进展"
 domain_relationship:
   en: "relationships"
   zh: "关系"
@@ -58,15 +58,9 @@ one_memory:
 many_memory:
   en: "{count} memories"
   zh: "{count} 记忆"
-refused:
-  en: "✗ {count} refused (/rp turn show)"
-  zh: "✗ {count} 项被拒（/rp turn show）"
-all_refused:
-  en: "✗ finalized-rejected: {count} refused and nothing recorded (/rp turn show, /rp turn repair)"
-  zh: "✗ finalized-rejected：{count} 项被拒，未记录任何内容（/rp turn show、/rp turn repair）"
 incomplete:
-  en: "✗ Turn {turn} is incomplete: the reply stands, but its facts were not recorded. A moderator can use /rp turn repair; /rp status lists any further such turns."
-  zh: "✗ 第 {turn} 回合剧情未同步（incomplete）：回复有效，但事实没有记录。管理员可用 /rp turn repair 补交；之后的未同步回合见 /rp status。"
+  en: "✗ The reply stands, but its facts were not recorded. A moderator can use /rp turn repair; /rp status lists any further such turns."
+  zh: "✗ 回复有效，但其中的事实没能记下。管理员可用 /rp turn repair 补记；之后类似的回合见 /rp status。"
 details:
   en: "Details"
   zh: "详情"
@@ -141,16 +135,13 @@ status:
   zh: "rev {revision}（每次提交加一）· {events} 事件 · {changes} 状态变化 · {memories} 记忆 · {uncertainties} 存疑"
 status_pending:
   en: "Waiting for review: {count}"
-  zh: "待确认状态变化：{count}"
+  zh: "等待管理员确认：{count} 项"
 status_unsynced:
   en: "Turns whose facts were not recorded (/rp turn repair): {turns}"
-  zh: "剧情未同步的回合（/rp turn repair）：{turns}"
+  zh: "事实没能记下的回合（/rp turn repair）：{turns}"
 status_off:
-  en: "The model records no facts, as model.state is off."
-  zh: "model.state 为 off，模型不会记录事实。"
-status_last:
-  en: "Last: {line}"
-  zh: "最近一次：{line}"
+  en: "The model records no facts here; moderators can write them."
+  zh: "这里的模型不记录事实，可由管理员手动记录。"
 status_checkpoint:
   en: "Checkpoint: rev {revision}"
   zh: "检查点：rev {revision}"
@@ -170,8 +161,8 @@ missed:
   en: " (missed)"
   zh: "（漏调）"
 written:
-  en: "{what} · rev {revision} · {id}"
-  zh: "{what} · rev {revision} · {id}"
+  en: "Recorded: {what}"
+  zh: "已记下：{what}"
 unknown_id:
   en: "This branch has no “{id}”, so nothing was written. /rp inspect state shows the ids."
   zh: "当前分支没有“{id}”，没有写入任何内容。用 /rp inspect state 查看 id。"
@@ -179,8 +170,8 @@ nothing_to_correct:
   en: "Nothing is recorded at {path}. Use /rp state set, or name the commit as correctsCommitId."
   zh: "{path} 没有记录。请改用 /rp state set，或用 correctsCommitId 指定要更正的提交。"
 checkpointed:
-  en: "Checkpoint saved at rev {revision} (state {hash})."
-  zh: "已在 rev {revision} 建立检查点（状态 {hash}）。"
+  en: "Checkpoint saved after turn {turn}."
+  zh: "已在第 {turn} 回合之后建立检查点。"
 archived:
   en: "Archived. Events: {events}, memories: {memories}, repeats left out: {repeats}. Nothing was deleted."
   zh: "已归档 {events} 条事件、{memories} 条记忆，略去 {repeats} 条重复。没有删除任何内容。"
@@ -188,8 +179,8 @@ nothing_to_repair:
   en: "No turn is open to repair. To add a fact, use /rp state set, /rp event add or /rp memory add."
   zh: "没有可修复的回合。要补录请用 /rp state set、/rp event add 或 /rp memory add。"
 repair:
-  en: "Turn {turn} ({id}) is {status}. Its text is below, and then a command to fill in: replace the kind, the summary and the quote. A quote that will pass: {quote}"
-  zh: "第 {turn} 回合（{id}）的状态是 {status}。下面是它的原文和一条命令骨架，请替换 kind、summary 和 quote。可用的引文：{quote}"
+  en: "The facts of turn {turn} were not recorded. Its text is below, and then a command to fill in: replace the kind, the summary and the quote. A quote that will pass: {quote}"
+  zh: "第 {turn} 回合的事实没有记下。下面是它的原文和一条命令骨架，请替换 kind、summary 和 quote。可用的引文：{quote}"
 repair_button:
   en: "Repair…"
   zh: "修复……"
@@ -197,8 +188,8 @@ empty_repair:
   en: "That proposal would write nothing new, so the turn is still open. Give it an event, a change or a memory."
   zh: "这份提案不会写入任何新内容，该回合仍可修复。请至少写一条事件、状态变化或记忆。"
 repaired:
-  en: "Repaired: {counts} · rev {revision}"
-  zh: "已修复：{counts} · rev {revision}"
+  en: "Repaired: {counts}"
+  zh: "已补记：{counts}"
 repair_spent:
   en: "The repair is spent. Add the rest with /rp state set, /rp event add or /rp memory add."
   zh: "修复机会已用掉。其余内容请用 /rp state set、/rp event add 或 /rp memory add 补录。"
@@ -208,3 +199,33 @@ repair_pending:
 repair_failed:
   en: "Nothing was written, and the turn can still be repaired:"
   zh: "没有写入任何内容，该回合仍可修复："
+nothing_recorded:
+  en: "✗ Nothing of this turn could be recorded. A moderator can mend that with /rp turn repair."
+  zh: "✗ 这个回合的内容都没能记下。管理员可用 /rp turn repair 补记。"
+turn_heading:
+  en: "Turn {turn}"
+  zh: "第 {turn} 回合"
+turn_empty:
+  en: "Turn {turn} recorded nothing for you to read."
+  zh: "第 {turn} 回合没有可供你查看的记录。"
+waiting:
+  en: "• Waiting for a moderator: {what}"
+  zh: "• 等待管理员确认：{what}"
+not_recorded:
+  en: "• Not recorded: {reason}"
+  zh: "• 没有记下：{reason}"
+because_of_schema:
+  en: "something that could not be read"
+  zh: "一项无法读懂的内容"
+because_of_evidence:
+  en: "something that the turn's words do not bear out"
+  zh: "一项在本回合原文里找不到依据的内容"
+because_of_permission:
+  en: "something that no sheet holds"
+  zh: "一项不属于任何角色卡的内容"
+because_of_conflict:
+  en: "something that does not fit how things stand"
+  zh: "一项与现状不符的内容"
+status_recorded:
+  en: "Recorded: {events} events · {changes} changes · {memories} memories"
+  zh: "已记下：{events} 个事件 · {changes} 项变化 · {memories} 条记忆"

@@ -117,14 +117,14 @@ name_path:
   en: "Name a file, folder or zip: /rp library import <path>"
   zh: "请指定文件、文件夹或 zip：/rp library import <路径>"
 busy:
-  en: "A file is being imported into this server. Try again when it is done."
-  zh: "本服务器正在导入文件。请等它完成后再试。"
+  en: "A file is being imported into this ⟦server|group⟧. Try again when it is done."
+  zh: "本⟦服务器|群⟧正在导入文件。请等它完成后再试。"
 fetch_failed:
   en: "The file could not be downloaded ({reason}). Send it again."
   zh: "文件下载失败（{reason}）。请重新发送。"
 no_address:
   en: "The QQ client gave no address for the file. Send it again; if that fails, ask the operator to check NapCat's packet service, or to turn on enableLocalFile2Url."
-  zh: "QQ 客户端没有提供文件的下载地址。请重新发送；如果仍不行，请让运营者检查 NapCat 的 packet 服务，或开启 enableLocalFile2Url。"
+  zh: "QQ 客户端没有提供文件的下载地址。请重新发送；如果仍不行，请让机器人主人检查 NapCat 的 packet 服务，或开启 enableLocalFile2Url。"
 report_attached:
   en: "This is the end of the report. All of it is in the file."
   zh: "以下是报告的结尾，完整内容见文件。"

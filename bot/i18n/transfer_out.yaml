@@ -16,7 +16,7 @@ cannot_write:
   zh: "无法写入 {path}（{reason}）。请换一个文件夹。"
 too_large:
   en: "Even zipped, the file is over this platform's {mib} MiB. Ask the operator to run talekeep export."
-  zh: "文件压缩后仍超过本平台的 {mib} MiB 上限。请让运营者运行 talekeep export。"
+  zh: "文件压缩后仍超过本平台的 {mib} MiB 上限。请让机器人主人运行 talekeep export。"
 upload_failed:
   en: "The file could not be sent. Check that the bot may send files here, and try again."
   zh: "文件没有发出去。请确认机器人可以在这里发文件，然后重试。"

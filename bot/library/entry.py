@@ -87,6 +87,7 @@ class LoreEntry:
     characters: CharacterFilter = CharacterFilter()
     also_scan: tuple[str, ...] = ()
     decorators: tuple[str, ...] = ()
+    secret: bool = field(default=False, repr=False)  # Not in `stamp`, which stored timers hold.
 
     @property
     def forced(self) -> bool | None:

@@ -109,6 +109,7 @@ def load_entry(path: Path, problems: list[Problem], tavern: bool = False) -> Lor
         ),
         also_scan=fields.texts("alsoScan"),
         decorators=fields.texts("decorators", separated=False),
+        secret=bool(fields.flag("secret")),
     )
     characters.report_unknown()
     if not entry.enabled:

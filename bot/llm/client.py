@@ -93,7 +93,8 @@ class OpenAIChat:
         completion = await self._ask(request, None)
         if route in self._routes:  # Those before it were refused, and are not tried again.
             self._routes = self._routes[self._routes.index(route) :]
-        return Extraction(next((c.arguments for c in completion.calls), completion.text), route)
+        text = "" if completion.cut_short else completion.text
+        return Extraction(next((call.arguments for call in completion.calls), text), route)
 
     async def _ask(self, request: Request, on_text: OnText | None) -> Completion:
         seconds = self.settings.timeout_seconds or TIMEOUT_SECONDS
@@ -191,14 +192,17 @@ class OpenAIChat:
         self._unproven = False
         text = clean(reasoning.without_reasoning(answer.text))
         offered = {tool.name for tool in tools}
+        is_cut = answer.finish_reason == "length"  # Repair would make a value of half a number.
         calls = tuple(
-            ToolCall(c.name, c.arguments) for c in answer.calls.values() if c.name in offered
+            ToolCall(call.name, "" if is_cut else call.arguments)
+            for call in answer.calls.values()
+            if call.name in offered
         )
         if calls:
             return Completion(text, calls)
         if not text and answer.finish_reason == "content_filter":
             raise ModelError("filtered")
         thought = answer.reasoned or reasoning.has_reasoning(answer.text)
-        if not text and (thought or answer.finish_reason == "length"):
+        if not text and (thought or is_cut):
             raise ModelError("only_reasoning", retry=True, wait=0)
-        return Completion(text, cut_short=answer.finish_reason == "length")
+        return Completion(text, cut_short=is_cut)

@@ -30,7 +30,7 @@ class Message:
 @dataclass(frozen=True)
 class ToolCall:
     name: str
-    arguments: str  # Unparsed.
+    arguments: str  # Unparsed. Empty if the cap on length cut the answer off.
 
 
 @dataclass(frozen=True)

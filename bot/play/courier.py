@@ -33,8 +33,9 @@ async def send(database: Database, platform: Platform, letter: Letter) -> None:
     if not letter.fleeting:
         _keep_progress(database, letter)
     if letter.replaces and letter.slot:
-        await _find_reply(database, platform, letter, letter.slot)
-    elif letter.replaces and not await _find_card(database, letter):
+        posted = await database.run(posts.parts, letter.message.place.channel, letter.slot)
+        await _take_the_place_of(platform, letter, posted)
+    elif letter.replaces and not await _find_card(database, platform, letter):
         await database.run(outbox.remove, letter)
         return
     pause, refusal = 0.5, None
@@ -79,19 +80,22 @@ async def _addressed(platform: Platform, letter: Letter) -> Outgoing:
     return dataclasses.replace(message, place=private, about=message.place)
 
 
-async def _find_card(database: Database, letter: Letter) -> bool:
-    """Looked up now, as the card may not have been sent when its review was decided."""
+async def _find_card(database: Database, platform: Platform, letter: Letter) -> bool:
+    """Tells whether there is anything to do. Only a turn's notice is posted if it is not there.
+
+    It is looked up now, as it may not have been sent when one of its items was decided.
+    """
     if not (found := await database.run(cards.showing, letter.replaces or "")):
-        return False
-    channel, letter.progress.ids = found
+        return bool(letter.reviews and letter.message.text)
+    channel, posted = found
     place = dataclasses.replace(letter.message.place, channel=channel)
     letter.message = dataclasses.replace(letter.message, place=place)
+    await _take_the_place_of(platform, letter, posted)
     return True
 
 
-async def _find_reply(database: Database, platform: Platform, letter: Letter, slot: str) -> None:
-    """The turn's earlier reply is edited in place or, where that cannot be, taken down."""
-    posted = await database.run(posts.parts, letter.message.place.channel, slot)
+async def _take_the_place_of(platform: Platform, letter: Letter, posted: list[str]) -> None:
+    """The earlier message is edited in place or, where that cannot be, taken down."""
     if platform.capabilities.edits:
         letter.progress.ids = letter.progress.ids or posted
     elif posted:
@@ -106,7 +110,7 @@ def _finish(connection: Connection, letter: Letter) -> list[str]:
         message = letter.message
         card = Card(message.about or message.place, letter.reviews)
         cards.add(connection, message.place.channel, letter.progress.ids, card)
-    if letter.replaces and not letter.slot:
+    elif letter.replaces and not letter.slot:
         cards.moved(connection, letter.replaces, letter.progress.ids)
     if letter.slot:
         return posts.note(

@@ -15,6 +15,7 @@ from bot.play.faults import explain
 from bot.play.simulation.conductor import Conductor
 from bot.play.table import Failure, Table
 from bot.play.turn import take_turn
+from bot.storage import cards
 from bot.storage.database import Outage
 from bot.storage.ledger import now
 from bot.text.clean import one_line
@@ -152,7 +153,7 @@ class Crew:
             sending = asyncio.create_task(
                 courier.send(table.services.database, table.platform, letter)
             )
-            if letter.reviews:
+            if letter.reviews.keys() - {cards.NOTICE}:
                 self._posting_cards.add(sending)
                 sending.add_done_callback(self._posting_cards.discard)
             try:

@@ -15,6 +15,7 @@ from bot.settings.values import InvalidValue, language_named, time_zone_named
 from bot.story.risk import Policy
 from bot.text.words import fold, parse_flag
 
+ON_CARDS = ("time_zone", "time_injection", "state_persistence")  # A card may set these too.
 _POLICIES = ("relaxed", "standard", "strict")
 _SHORTEST_SILENCE_MINUTES = 5
 
@@ -42,6 +43,8 @@ class Options:
     model: str = "default"
     preset: str = "default"
     embedding: str = ""
+    open_minds: bool = False
+    player_retries: int | None = None
 
 
 @dataclass(eq=False)
@@ -85,11 +88,15 @@ def _channel(text: str) -> str:
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     def parse(text: str) -> int:
-        if not (text.isdecimal() and least <= int(text[:9]) <= most):
+        if not (text.isdecimal() and len(text) < 100 and least <= int(text) <= most):
             raise InvalidValue("cast.bad_number", least=least, most=most)
         return int(text)
 
     return parse
+
+
+def _retries(text: str) -> int:
+    return 0 if parse_flag(text) is False else whole_number(0, 100)(text)
 
 
 def _policy(text: str) -> str:
@@ -115,6 +122,7 @@ OPTIONS = (
     Option("state_persistence", "channel", _flag),
     Option("time_injection", "channel", _flag),
     Option("speakers", "channel", whole_number(1, 10), ("1", "2", "3", "5")),
+    Option("player_retries", "channel", _retries, ("0", "1", "3")),
     Option("banter", "channel", _flag),
     Option("join_in", "channel", _or_off(whole_number(1, 100)), ("5", "10", "20", "off")),
     Option("speak_after", "channel", _or_off(_silence), ("30m", "3h", "1d", "off")),
@@ -128,12 +136,13 @@ OPTIONS = (
     Option("review_channel", "server", _channel, ()),
     Option("review_policy", "server", _policy, _POLICIES),
     Option("turn_summary", "server", _flag),
+    Option("open_minds", "server", _flag),
 )
 
 
 def resolve(settings: Settings, persona: Persona | None, *choices: Choices) -> Options:
     values: dict[str, Any] = {"language": settings.language}
-    for name in ("time_zone", "time_injection", "state_persistence"):
+    for name in ON_CARDS:
         on_card = getattr(persona, name, None)
         values[name] = getattr(settings, name) if on_card is None else on_card
     values["client_side_json_rendering"] = bool(persona and persona.client_side_json)

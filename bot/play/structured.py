@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 import json_repair
@@ -17,6 +18,7 @@ from bot.text.markup import without_html
 _ALIASES = ("response", "reply", "content", "answer", "text", "msg")
 _FENCED = re.compile(r"```(?:json)?\s*(\{.*?)\s*(?:```)?", re.DOTALL | re.IGNORECASE)
 _OBJECT_START = re.compile(r"\{\s*[\"']")
+_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}]', re.DOTALL)
 _AT_TAG = re.compile(r"<at\b[^<>]{0,80}>([^<>]{0,80})</at>")
 # A tool call that the model wrote out as text. It is a miss, and not for players to read.
 _WRITTEN_CALL = re.compile(rf"<tool_call>|(?:```\w*\s*)?(?:\{{\s*\"name\":\s*\")?{TOOL_NAME}")
@@ -65,6 +67,20 @@ def json_object(text: str) -> dict[str, JsonValue]:
     """The first object in the text, repaired if need be; empty if there is none."""
     start = found.start() if (found := _OBJECT_START.search(text)) else text.find("{")
     return _first_object(text[start:])[0] if start >= 0 else {}
+
+
+def whole_object(text: str) -> dict[str, JsonValue] | None:
+    """Gives the first object in the text, unless there is none or it breaks off."""
+    if text.lstrip().startswith('"'):  # It has been encoded twice.
+        with suppress(ValueError):
+            text = str(json.loads(text))
+    start = found.start() if (found := _OBJECT_START.search(text)) else text.find("{")
+    depth = 0
+    for token in _STRING_OR_BRACE.finditer(text, start) if start >= 0 else ():
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if depth == 0:
+            return json_object(text[start:])
+    return None
 
 
 def _first_object(text: str) -> tuple[dict[str, JsonValue], str]:

@@ -13,7 +13,7 @@ from pydantic import JsonValue
 from sqlalchemy import Connection
 
 from bot.chat import Outgoing, Person, Place, Platform, Voice
-from bot.i18n import Language, Text, UserError
+from bot.i18n import Language, Text, UserError, render
 from bot.library.persona import Persona, default_persona
 from bot.metering.account import Account
 from bot.metering.metered import MeteredModel
@@ -188,7 +188,7 @@ class Table:
             persona = self.persona(persona or self.current.view.cast.founders[0])
         story = self.story
         assert story
-        traits = self.traits
+        traits, has_joined = self.traits, persona.id not in story.view.cast.founders
         return Scene(
             self.place,
             story.id,
@@ -201,6 +201,10 @@ class Table:
             traits.state_mode == "inline" and traits.habit.worth_offering,
             memo=self._rendered,
             seed=ledger.new_id(),
+            introductions={
+                other: self.persona(other).description
+                for other in (story.view.cast.present if has_joined else ())
+            },
         )
 
     @property
@@ -220,16 +224,26 @@ class Table:
     def letter(self, persona: Persona, text: str = "", reply_to: str | None = None) -> Letter:
         return Letter(Outgoing(self.place, text, Voice(persona.name, persona.avatar), reply_to))
 
+    def words(self, text: object, language: Language | None = None) -> str:
+        """Renders a notice in this platform's own terms."""
+        language, platform = language or self.language, self.platform
+        return platform.spelled(render(text, language, platform.capabilities.groups), language)
+
     def tell(self, text: Text, language: Language | None = None) -> None:
-        notice = Outgoing(self.place, text.render(language or self.language))
+        notice = Outgoing(self.place, self.words(text, language))
         self.letters.append(Letter(notice, fleeting=True))
         self.wake(self)
 
     def tell_once(self, text: Text, language: Language | None = None) -> None:
         """For what would otherwise be said after every message."""
-        if ledger.now() - self._told.get(text.key, 0) > _REPEAT_NOTICE_MS:
-            self._told[text.key] = ledger.now()
+        if self.is_news(text.key):
             self.tell(text, language)
+
+    def is_news(self, key: str) -> bool:
+        """Tells whether this notice may be given now, and notes that it has been."""
+        if is_due := ledger.now() - self._told.get(key, 0) > _REPEAT_NOTICE_MS:
+            self._told[key] = ledger.now()
+        return is_due
 
     def answer_whisperers(self, messages: Iterable[str], answer: Replied | Text) -> None:
         for message in messages:

@@ -13,7 +13,7 @@ from bot.llm.model import ModelError
 from bot.metering.refusal import LimitReached
 from bot.play import trigger, whispers
 from bot.play.courier import Draft
-from bot.play.facts import finalize, notices
+from bot.play.facts import finalize, notices, turn_notice
 from bot.play.manners import initiative, proxying
 from bot.play.prompting import recollection, skills
 from bot.play.prompting.lookups import Lookup
@@ -126,7 +126,8 @@ class _Turn:
     async def _save(self, written: Written) -> None:
         table, redo, answers, body = self._table, self._redo, self._answers, self._entry(written)
         asked = self._asked if redo else _as_reposted(table, answers) or self._asked
-        final = notices.reply(table, body, asked, again=bool(redo))
+        count = len((await last_turn(table)).siblings) + 1 if redo else 1
+        final = notices.reply(table, body, asked, bool(redo), count, count)
         final = dataclasses.replace(final, id=self._letter.id, progress=self._letter.progress)
         if redo:
             await save_redone(table, redo, body, final)
@@ -143,8 +144,19 @@ class _Turn:
         table.wake(table)
         table.may_tell_again("play.model_failed")
         table.answer_whisperers(answers, body)
+        await self._settle(written, body, asked)
+
+    async def _settle(self, written: Written, body: Replied, asked: tuple[Said, ...]) -> None:
+        table, retried = self._table, bool(self._redo and not self._redo.extend)
+        view, persona, shown = table.current.view, self._scene.persona, self._state_shown
         if written.proposal and body.attempt:
-            await finalize.inline(table, self._scene.persona, written, asked, self._state_shown)
+            if await finalize.inline(table, persona, written, asked, shown, again=retried):
+                return
+        elif not body.attempt and view.head and view.head.id in view.books.lapses:
+            await turn_notice.refresh(table, {notices.slot_of(table, body): view.head.id})
+            return
+        if retried:  # The notice of the reply that it replaced goes now, ahead of any sidecar.
+            await turn_notice.refresh(table, {notices.slot_of(table, body): None})
 
     def _entry(self, written: Written) -> Replied:
         persona, prompt, text = self._scene.persona, self._prompt, written.reply.text

@@ -19,7 +19,7 @@ from bot.play.prompting.lookups import Lookup
 from bot.play.prompting.prompt import Prompt
 from bot.play.prompting.scene import FINALIZE, Scene
 from bot.play.structured import BadFormat, Reply
-from bot.story.proposal import LISTS
+from bot.story.proposal import LISTS, lists_of, unwrapped
 from bot.story.records import Attempt
 from bot.text import tokens
 from bot.text.clean import one_line
@@ -38,8 +38,13 @@ class Written:
 
 
 def read_proposal(arguments: str) -> dict[str, JsonValue] | None:
-    data = structured.json_object(arguments)
-    return data if data.keys() & LISTS else None
+    """Gives None for a miss. An object that was cut off is one, since `12` may have been `1250`."""
+    if (data := structured.whole_object(arguments)) is None:
+        return None
+    for inner in (data, *map(unwrapped, data.values())):  # Some wrap it in `arguments`.
+        if isinstance(inner, dict) and (lists := lists_of(inner)):
+            return lists | {key: inner[key] for key in inner.keys() & {"schemaVersion"}}
+    return None if data else {name: [] for name in LISTS}
 
 
 def _merged(proposals: list[dict[str, JsonValue]]) -> dict[str, JsonValue] | None:
@@ -77,7 +82,9 @@ class Writer:
     async def write(self) -> Written:
         started, scene = time.monotonic(), self._scene
         reply, calls = await self._reply()
-        proposal = _merged(list(filter(None, (read_proposal(call.arguments) for call in calls))))
+        parts = [read_proposal(call.arguments) for call in calls]
+        # One broken call among several may have been the other half of a payment.
+        proposal = _merged(list(filter(None, parts))) if all(parts) else None
         self._habit.note(offered=FINALIZE in self._tools, called=bool(proposal))
         attempt = Attempt(
             model=self._model.answered_by.name,

@@ -16,7 +16,7 @@ from bot.storage.recall_sources import Row
 from bot.story.entries import Audience
 
 # Raise it when terms, documents or this format change: stored blocks are then made again.
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MESSAGE = KINDS.index("message")
 Numbers = NDArray[np.int64]

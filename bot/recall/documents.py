@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.storage.recall_sources import Row
 from bot.story.entries import Audience, Decided, Finalized, Replied, Said, Written, read
+from bot.story.secrecy import audience_of
 
 Kind = Literal["message", "event", "memory"]
 _KNOWN_ENTRIES = ("said", "replied", "finalized", "decided", "written")
@@ -37,7 +38,10 @@ def documents_of(row: Row) -> list[Document]:
         case Replied():
             return [Document("message", body.text, audience, body.persona, body.name)]
         case Finalized() | Decided(skipped=False) | Written(skipped=False) if body.commit:
-            return [Document("event", event.summary, audience) for event in body.commit.events] + [
+            return [
+                Document("event", event.summary, audience_of(event, audience))
+                for event in body.commit.events
+            ] + [
                 Document("memory", memory.summary, (memory.owner,), memory.owner, keys=memory.keys)
                 for memory in body.commit.memories
             ]

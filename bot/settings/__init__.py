@@ -17,8 +17,8 @@ class Settings(Spending, Remembering, Simulating, Operation):
     """The language of the bot's own messages."""
     persona: str | None = None
     """Who plays when nobody is named. Unset, a card marked `default`."""
-    time_injection: bool = True
-    """Tell the model the real date and time."""
+    time_injection: bool = False
+    """Tell the model the real date and time, the name of the chat and the speakers' ids."""
     time_zone: TimeZone = ""
     """An IANA zone, such as `Asia/Shanghai`. Unset, the machine's."""
     state_persistence: bool = False

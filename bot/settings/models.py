@@ -165,6 +165,8 @@ class Limits(Section):
     """Ids of the only servers and groups to play in, or `all`."""
     allowed_private_chats: TextList | None = None
     """Ids of the only people to play with in private, or `all`."""
+    open_library_in_private: bool = False
+    """Let anyone read, edit and export your cards and worlds in a private chat."""
 
     @property
     def caps(self) -> list[Cap]:

@@ -21,7 +21,7 @@ class SimulationSettings(Section):
     """A model for each role."""
     recall: Literal["embedding", "keywords"] = "embedding"
     """How subjects search their past: `embedding`, or `keywords`, which needs no model."""
-    recall_tokens: int = Field(800, ge=50)
+    recall_tokens: int = Field(1600, ge=50)
     """The most of its past that an actor is given in one tick."""
     local_embedding: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     """What subjects recall with beside the embedded model, unless `embedding` is set."""

@@ -8,6 +8,8 @@ from sqlalchemy import Connection, select
 from bot.chat import Place
 from bot.storage.schema import cards
 
+NOTICE = 0  # In place of an item's number, it marks the row that holds a turn notice's key.
+
 
 @dataclass(frozen=True)
 class Card:
@@ -15,7 +17,14 @@ class Card:
     reviews: dict[int, str]  # By the number it showed.
 
 
+def notice_key(place: Place, slot: str, aside: bool) -> str:
+    """Names a turn's notice in the story's channel or, with `aside`, in the review channel."""
+    return f"{'aside' if aside else 'notice'} {place.channel} {slot}"
+
+
 def add(connection: Connection, channel: str, messages: list[str], card: Card) -> None:
+    if key := card.reviews.get(NOTICE):  # It may have been posted anew, or taken down.
+        connection.execute(cards.delete().where(cards.c.review == key))
     for message in set(messages):
         connection.execute(
             cards.delete().where(cards.c.channel == channel, cards.c.message == message)
@@ -27,7 +36,7 @@ def add(connection: Connection, channel: str, messages: list[str], card: Card) -
 
 def shown_by(connection: Connection, channel: str, message: str) -> Card | None:
     query = select(cards).where(cards.c.channel == channel, cards.c.message == message)
-    rows = connection.execute(query.order_by(cards.c.number)).all()
+    rows = connection.execute(query.where(cards.c.number != NOTICE).order_by(cards.c.number)).all()
     return Card(Place(**rows[0].place), {r.number: r.review for r in rows}) if rows else None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
+from bot.story import amounts
 from bot.story.audience import Audience
 from bot.story.entries import Amended, CorruptStory, Decided, Finalized
 from bot.story.recaps import Recap, recap
@@ -20,7 +21,7 @@ from bot.story.records import (
     Source,
     TurnStatus,
 )
-from bot.story.state import State
+from bot.story.state import Lapse, State
 
 # What is kept at hand for prompts and reports. All of it stays in the ledger.
 MAX_EVENTS = MAX_MEMORIES = 300
@@ -28,6 +29,7 @@ _MAX_DECISIONS = 100
 _MAX_OPEN_TURNS = 20
 _MAX_AUDIT = 30
 _MAX_RECENT = 10
+_MAX_REJECTED = 10
 
 Key = TypeVar("Key")
 Kept = TypeVar("Kept")
@@ -53,6 +55,8 @@ class Occasion:
     turn: int
     audience: Audience = None
     founders: tuple[str, ...] = ()
+    table_turn: int = 0
+    at: int = 0
 
 
 class AuditLine(Record):
@@ -78,6 +82,8 @@ class Books:
     audit: list[AuditLine] = field(default_factory=list)
     totals: dict[str, int] = field(default_factory=dict)
     recent_audiences: dict[str, Audience] = field(default_factory=dict)
+    lapses: dict[str, tuple[Lapse, ...]] = field(default_factory=dict)  # By the latest turns.
+    rejected: list[Review] = field(default_factory=list)  # The latest, which models are told of.
 
     def total(self, name: str) -> int:
         return self.totals.get(name, 0)
@@ -111,12 +117,15 @@ class Books:
 
     def commit(self, commit: Commit, when: Occasion) -> None:
         for change in commit.changes:
-            self.state.apply(change, commit, when.turn, when.audience, when.founders)
+            self.state.apply(
+                change, commit, when.turn, when.audience, when.founders, when.table_turn
+            )
         self.revision += 1
         if (commit.revision, commit.state_hash) != (self.revision, self.state.hash()):
             raise CorruptStory(f"{commit.id} does not follow from the state before it")
-        self.events += [recap(event, self.revision, when.audience) for event in commit.events]
-        self.memories += [recap(memory, self.revision) for memory in commit.memories]
+        told_at = 0 if commit.by else when.at
+        self.events += [recap(e, self.revision, when.audience, told_at) for e in commit.events]
+        self.memories += [recap(m, self.revision, None, told_at) for m in commit.memories]
         self._count(
             events=len(commit.events), changes=len(commit.changes), memories=len(commit.memories)
         )
@@ -125,13 +134,17 @@ class Books:
             del self.events[min(older, key=lambda index: self.events[index].importance)]
         del self.memories[:-MAX_MEMORIES]
 
+    def lapse(self, turn_id: str, turn: int, table_turn: int) -> None:
+        if lapses := self.state.lapse(turn, table_turn):
+            _keep(self.lapses, turn_id, tuple(lapses), _MAX_RECENT)
+
     def open_turn(self, turn_id: str, turn: OpenTurn) -> None:
         _keep(self.open_turns, turn_id, turn, _MAX_OPEN_TURNS)
 
     def finalize(self, result: Finalized, when: Occasion) -> None:
         if result.commit:
             self.commit(result.commit, when)
-        self.reviews |= {review.id: review for review in result.reviews}
+        self.reviews |= {review.id: _with_arithmetic(review) for review in result.reviews}
         if not result.inherited and (open_turn := self.open_turns.get(result.turn)):
             if result.source != "repair":
                 open_turn.status = result.status
@@ -153,6 +166,8 @@ class Books:
         _keep(
             self.decisions, review.id, decision.model_copy(update={"commit": None}), _MAX_DECISIONS
         )
+        if not decision.accepted:
+            self.rejected = [*self.rejected, review][-_MAX_REJECTED:]
         # A repair is spent by what it writes; if all of it is rejected, the turn is open again.
         if (repaired := self.open_turns.get(review.turn)) and review.id in repaired.repair_reviews:
             repaired.repair_reviews.remove(review.id)
@@ -162,7 +177,9 @@ class Books:
     def amend(self, amendment: Amended) -> None:
         if (review := self.reviews.get(amendment.review)) is None:
             raise CorruptStory(f"{amendment.review} was amended while it was not pending")
-        self.reviews[review.id] = review.amended(amendment.change)
+        self.reviews[review.id] = _with_arithmetic(
+            review.amended(amendment.change, amendment.others)
+        )
 
     def drop_repeats(self) -> None:
         self.events = list({each.gist: each for each in self.events}.values())
@@ -195,6 +212,14 @@ class Books:
     def _count(self, **amounts: int) -> None:
         for name, amount in amounts.items():
             self.totals[name] = self.total(name) + amount
+
+
+def _with_arithmetic(review: Review) -> Review:
+    """Format 1 left `add` and `remove` of a number waiting, to be applied as a total or a wipe."""
+    change = review.item
+    if isinstance(change, Change) and not change.relative and amounts.is_number(change.before):
+        return review.model_copy(update={"item": amounts.as_arithmetic(change, change.before)})
+    return review
 
 
 def _keep(items: dict[Key, Kept], key: Key, value: Kept, most: int) -> None:

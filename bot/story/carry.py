@@ -45,7 +45,7 @@ def reworded(own: Sequence[Entry], reply: Replied, reply_id: str) -> list[Entry]
         assert entry.body
         changes: dict[str, object] = {"turn": reply_id}
         if isinstance(result := entry.body, Finalized):
-            reviews = [review for review in result.reviews if backed(review.item)]
+            reviews = [review for review in result.reviews if all(map(backed, review.items))]
             changes["reviews"] = tuple(r.model_copy(update={"turn": reply_id}) for r in reviews)
             changes["commit"] = result.commit and result.commit.keeping(backed)
             changes["inherited"] = True
@@ -55,13 +55,17 @@ def reworded(own: Sequence[Entry], reply: Replied, reply_id: str) -> list[Entry]
 
 
 def _redraft(commit: Commit, items: Sequence[Item], books: Books) -> Commit | None:
-    state, kept = books.state.copy(), []
+    state, kept, broken = books.state.copy(), [], set[int]()
     for item in items:
         if isinstance(item, Change):
             if state.conflict(item):
+                broken |= {item.payment} - {0}
                 continue
             state.rehearse(item)
         kept.append(item)
+    if broken:  # The other half of a payment goes too, and what follows is checked without it.
+        rest = [item for item in items if not (isinstance(item, Change) and item.payment in broken)]
+        return _redraft(commit, rest, books)
     if not kept:
         return None
     return books.draft(commit.id, commit.source, kept, commit.by, commit.reason, commit.corrects)

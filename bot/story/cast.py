@@ -36,8 +36,12 @@ class Cast:
         """Of what happens openly now."""
         return None if self.present == self.founders else (OPENLY, *self.present)
 
-    def witness(self, persona: str) -> Witness:
-        return Witness(frozenset({persona} - {OPENLY}), persona in self.founders)
+    def witness(self, persona: str, reads_minds: bool = False) -> Witness:
+        return Witness(frozenset({persona} - {OPENLY}), persona in self.founders, reads_minds)
+
+    def begins_a_turn(self, reply: Replied) -> bool:
+        """Tells whether it answers a message that nobody else has answered."""
+        return any(key not in self.queues or not self.queues[key].answered for key in reply.answers)
 
     def lead(self, lead: LeadChosen) -> None:
         for former in self.founders[:1]:

@@ -15,6 +15,7 @@ from bot.story.records import (
     Commit,
     Event,
     Issue,
+    Item,
     Memory,
     Moderator,
     Record,
@@ -143,8 +144,9 @@ class Amended(Record):
     kind: Literal["amended"] = "amended"
     review: str
     turn: str
-    change: Change
+    change: Item
     by: Moderator
+    others: tuple[Change, ...] = ()
 
 
 class Written(Record):
@@ -207,6 +209,7 @@ Body = (
 )
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="kind")])
 VERSION = 1
+SNAPSHOT_VERSION = 5  # Raise it when `view.Summary` changes: older snapshots are passed over.
 # By the version that each one upgrades from. Stored entries are never rewritten.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 

@@ -2,10 +2,12 @@
 
 import json
 import re
-from typing import Annotated, Any, Literal
+from contextlib import suppress
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -18,6 +20,7 @@ from pydantic.alias_generators import to_camel
 
 from bot.story.records import Durability, Operation
 from bot.text.clean import clean
+from bot.text.words import fold, fold_key
 
 TOOL_NAME = "roleplay_finalize_turn"
 LISTS = ("events", "stateChanges", "memories", "uncertainties")
@@ -35,6 +38,8 @@ DOMAINS = (
     "knowledge",
 )
 SIMULATED_DOMAINS = ("mind", "entity")  # For a simulation's subjects, and for its entities.
+_LIST_BY_KEY = {fold_key(name): name for name in LISTS}
+_OPERATIONS = {"set": "replace", "update": "replace", "delete": "remove", "subtract": "remove"}
 
 
 def _depth(value: JsonValue) -> int:
@@ -52,12 +57,38 @@ def _bounded(value: JsonValue) -> JsonValue:
     return value
 
 
+def unwrapped(data: Any) -> Any:
+    """Reads a list or an object that a model has written as a string of JSON."""
+    if isinstance(data, str) and data.lstrip().startswith(("[", "{")):
+        with suppress(ValueError, RecursionError):
+            return json.loads(data, strict=False)
+    return data
+
+
+def lists_of(proposal: dict[str, JsonValue]) -> dict[str, JsonValue]:
+    """Gives those of the four lists that it has, however their names are spelled or wrapped."""
+    found: dict[str, JsonValue] = {}
+    for key, value in proposal.items():
+        if name := _LIST_BY_KEY.get(fold_key(key)):
+            items = unwrapped(value)
+            found[name] = [items] if items and isinstance(items, dict) else items
+    return found
+
+
 def _listed(names: object) -> object:
-    return (
-        list(filter(None, map(str.strip, re.split("[,，、]", names))))
-        if isinstance(names, str)
-        else names
-    )
+    if isinstance(names := unwrapped(names), str):
+        return list(filter(None, map(str.strip, re.split("[,，、]", names))))
+    return names
+
+
+def _quoted(evidence: object) -> object:
+    """A quote may come alone, and without its source."""
+    quotes = items if isinstance(items := unwrapped(evidence), list) else [items]
+    return [{"quote": each} if isinstance(each, str) else each for each in quotes]
+
+
+def _operation(word: object) -> object:
+    return _OPERATIONS.get(fold(word), fold(word)) if isinstance(word, str) else word
 
 
 Value = Annotated[JsonValue, AfterValidator(_bounded)]
@@ -66,6 +97,7 @@ Sentence = Annotated[str, StringConstraints(max_length=1000), AfterValidator(cle
 Summary = Annotated[str, StringConstraints(max_length=1000, pattern=r"\S"), AfterValidator(clean)]
 Names = Annotated[list[Name], Field(max_length=20), BeforeValidator(_listed)]
 Score = Annotated[float, Field(ge=0, le=1)]
+Op = Annotated[Operation, BeforeValidator(_operation)]
 
 
 class Proposed(BaseModel):
@@ -78,11 +110,30 @@ class Proposed(BaseModel):
 
 
 class Quote(Proposed):
-    source: Literal["user", "assistant", "ruling"]
+    source: Name = ""  # Only a hint: the quote is looked for in all of the turn.
     quote: Annotated[str, StringConstraints(max_length=2000)]
 
 
-Quotes = Annotated[list[Quote], Field(max_length=10)]
+Quotes = Annotated[list[Quote], Field(max_length=10), BeforeValidator(_quoted)]
+
+
+class Backed(Proposed):
+    """An item with its evidence, which is one `quote` or a list of them under `evidence`."""
+
+    evidence: Quotes = []
+    quote: Quotes = []
+
+    @property
+    def quotes(self) -> list[Quote]:
+        return [*self.quote, *self.evidence]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_our_spelling(cls, data: Any) -> Any:
+        if not isinstance(data := unwrapped(data), dict):
+            return data
+        spelled = {to_camel(key) if "_" in key else key: item for key, item in data.items()}
+        return {key: item for key, item in spelled.items() if item is not None}
 
 
 class EventFields(Proposed):
@@ -93,30 +144,39 @@ class EventFields(Proposed):
     importance: Score = 0.5
 
 
-class ProposedEvent(EventFields):
+class ProposedEvent(EventFields, Backed):
     ref: Name = ""
-    confidence: Score
-    evidence: Quotes = []
+    confidence: Score = 1.0
 
 
 class ChangeFields(Proposed):
     subject: Name = ""
-    op: Operation = "replace"
+    op: Op = "replace"
     value: Value = None
     before: Value = Field(None, alias="from")
     durability: Durability = "persistent"
     reason: Sentence = ""
+    observed_by: Names = []
 
 
 class Target(Proposed):
     domain: Name
     field: Name = ""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_path(cls, data: Any) -> Any:
+        if not isinstance(data := unwrapped(data), str):
+            return data
+        dotted = data.strip("/").replace("/", ".") if data.startswith("/") else data
+        domain, _, field = dotted.partition(".")
+        return {"domain": domain, "field": field}
 
-class ProposedChange(ChangeFields):
-    target: Target
-    confidence: Score
-    evidence: Quotes = []
+
+class ProposedChange(ChangeFields, Backed):
+    target: Target = Field(validation_alias=AliasChoices("path", "target"))
+    to: Name = ""  # Who receives what the subject gives up.
+    confidence: Score = 1.0
 
 
 class MemoryFields(Proposed):
@@ -124,9 +184,8 @@ class MemoryFields(Proposed):
     retrieval_keys: Names = []
 
 
-class ProposedMemory(MemoryFields):
+class ProposedMemory(MemoryFields, Backed):
     event_ref: Name = ""
-    evidence: Quotes = []
 
 
 class Uncertainty(Proposed):
@@ -149,52 +208,67 @@ def _text(about: str = "", *choices: str) -> Schema:
     return {key: value for key, value in schema.items() if value}
 
 
-_SCORE = {"type": "number", "description": "0 to 1"}
-_EVIDENCE = _list(
-    _object("source quote", source=_text("", "user", "assistant"), quote=_text("copied exactly"))
+def _number(about: str) -> Schema:
+    return {"type": "number", "description": about}
+
+
+_QUOTE = _text("a short phrase copied from this turn's posts or reply")
+_OBSERVERS = _list(_text()) | {"description": "only for a secret: all who know it"}
+_EXAMPLE = {
+    "events": [{"summary": "Lin swore to return by dawn.", "quote": "back by dawn"}],
+    "stateChanges": [
+        {
+            "subject": "Lin",
+            "op": "remove",
+            "path": "inventory.gold",
+            "value": "3",
+            "to": "Ann",
+            "quote": "pays three gold",
+        }
+    ],
+}
+DESCRIPTION = (
+    "Record what will still matter ten scenes on: promises, lies, clues, wounds, moves, things"
+    " changing hands. Not moods, gestures or what is already recorded. Most turns have 0-2 items."
+    " Be brief, in the story's language; omit optional fields. Players read all but memories, your"
+    " own goals and knowledge, and items with observedBy. Example: "
+    + json.dumps(_EXAMPLE, separators=(",", ":"))
 )
 # Written by hand: it goes with every request, and a generated one is three times the size.
 SCHEMA = _object(
-    " ".join(LISTS),
+    "events stateChanges",
     events=_list(
         _object(
-            "kind summary confidence evidence",
-            ref=_text(),
-            kind=_text(),
-            summary=_text(),
-            participants=_list(_text()),
-            observedBy=_list(_text()),
-            importance=_SCORE,
-            confidence=_SCORE,
-            evidence=_EVIDENCE,
+            "summary quote",
+            summary=_text("what happened, in one short sentence"),
+            quote=_QUOTE,
+            observedBy=_OBSERVERS,
+            importance=_number("0.9 for a turning point"),
         )
     ),
     stateChanges=_list(
         _object(
-            "op target confidence evidence",
-            subject=_text("a player's name; omit for the character"),
-            op=_text("", "add", "replace", "remove"),
-            target=_object(
-                "domain",
-                domain=_text("", *DOMAINS),
-                field=_text("dotted, like hair.length, gold or Lin.trust; none for location"),
+            "subject op path quote",
+            subject=_text("you, a player or a fellow character, by name"),
+            op=_text("add/remove: a thing or an amount. replace: sets", "add", "replace", "remove"),
+            path=_text(
+                "location, or domain.name: inventory.rope, conditions.arm, appearance.hair,"
+                " goals.x, questFlags.x, knowledge.x (what the subject learnt),"
+                " relationship.Lin.trust (-5 to 5). Reuse the state's names"
             ),
-            value={"description": "the new value or total"},
-            **{"from": {"description": "the value in the current state"}},
-            durability=_text("", "persistent", "temporary"),
-            confidence=_SCORE,
-            reason=_text(),
-            evidence=_EVIDENCE,
+            value=_text("the amount or a few words; omit for a plain thing"),
+            to=_text("who gets what is removed"),
+            quote=_QUOTE,
+            durability=_text("wears off by itself in 20 turns; never a wound", "temporary"),
+            observedBy=_OBSERVERS,
+            confidence=_number("0.6 if unsure"),
         )
     ),
     memories=_list(
         _object(
-            "summary",
-            summary=_text(),
-            eventRef=_text("an event's ref, to share its evidence"),
-            retrievalKeys=_list(_text()),
-            evidence=_EVIDENCE,
+            "summary quote",
+            summary=_text("your private thought, if no event says it"),
+            quote=_QUOTE,
         )
     ),
-    uncertainties=_list(_object("summary", summary=_text())),
 )

@@ -13,6 +13,8 @@ Risk = Literal["medium", "high"]
 IssueClass = Literal["schema", "evidence", "permission", "conflict", "review"]
 Source = Literal["inline", "sidecar", "repair", "review-accept", "manual", "correction", "tick"]
 TurnStatus = Literal["finalized", "finalized-rejected", "incomplete"]
+# Why something waits that the review policy alone would have applied.
+Doubt = Literal["", "quote", "short", "uneven", "moved"]
 _NO_FIELDS: set[str] = set()
 
 
@@ -42,6 +44,11 @@ class Change(Record):
     confidence: float = 1.0
     reason: str = ""
     evidence: tuple[Evidence, ...] = ()
+    # Format 1 has none of the following, and their defaults keep its meaning.
+    relative: bool = False  # `value` is an amount that is added to the number or taken from it.
+    table_turns: bool = False  # A temporary value's time is counted in those, not in replies.
+    payment: int = 0  # The changes of a turn that share this number stand or fall together.
+    observed_by: tuple[str, ...] = ()  # Only these know of it. Empty is all who were there.
 
 
 class Event(Record):
@@ -89,9 +96,14 @@ class Commit(Record):
         return (*self.events, *self.changes, *self.memories)
 
     def keeping(self, wanted: Callable[[Item], bool]) -> "Commit":
-        """With only some items. It must be drafted again before it can be applied."""
-        lists = ("events", "changes", "memories")
-        return self.model_copy(update={n: tuple(filter(wanted, getattr(self, n))) for n in lists})
+        """Gives it with only some items, and no half of a payment. It must be drafted again."""
+        broken = {change.payment for change in self.changes if not wanted(change)} - {0}
+        lists = {
+            "events": tuple(filter(wanted, self.events)),
+            "changes": tuple(c for c in self.changes if wanted(c) and c.payment not in broken),
+            "memories": tuple(filter(wanted, self.memories)),
+        }
+        return self.model_copy(update=lists)
 
 
 class Review(Record):
@@ -103,16 +115,26 @@ class Review(Record):
     turn: str
     turn_number: int
     message_id: str  # A player's message in that turn, to link to.
-    original: Change | None = None  # As proposed, once it has been amended.
+    original: Item | None = None  # As proposed, once it has been amended.
     audience: Audience = None  # Of its turn, and so of the commit that accepts it.
     secret: bool = False  # It shows what some player may not know, and goes to moderators alone.
+    others: tuple[Change, ...] = ()  # The other halves of a payment, which are decided with it.
+    doubt: Doubt = ""
+    notice: str = ""  # The slot of the turn notice that shows it. In format 1 it had its own card.
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return self.item, *self.others
 
     @property
     def alias(self) -> str:
         return alias_of(self.id)
 
-    def amended(self, change: Change) -> "Review":
-        return self.model_copy(update={"item": change, "original": self.original or self.item})
+    def amended(self, change: Item, others: tuple[Change, ...] = ()) -> "Review":
+        original = self.original or self.item
+        return self.model_copy(
+            update={"item": change, "others": others, "original": original, "doubt": ""}
+        )
 
 
 def alias_of(review_id: str) -> str:
@@ -124,6 +146,7 @@ class Issue(Record):
     code: str
     item: str  # Where in the proposal, such as `events[0]`.
     detail: str = ""
+    summary: str = ""  # What the item was about, so that its model can be told.
 
 
 class Attempt(Record):

@@ -1,9 +1,11 @@
 """Which changes wait for a moderator."""
 
+from collections.abc import Container
 from typing import Literal
 
 from pydantic import JsonValue
 
+from bot.story.amounts import is_number
 from bot.story.records import Change, Item, Risk
 from bot.story.state import State, segments
 from bot.text.tokens import estimate
@@ -16,8 +18,8 @@ _TELLING_TOKENS = 3  # A shorter scrap of the reply does not confirm what a play
 Policy = Literal["relaxed", "standard", "strict", "unproven"]
 
 
-def risk_of(item: Item, state: State, policy: Policy) -> Risk | None:
-    """None applies it at once."""
+def risk_of(item: Item, state: State, policy: Policy, trusted: Container[str] = ()) -> Risk | None:
+    """Gives None for what is applied at once. The word of a `trusted` speaker is no mere claim."""
     if not isinstance(item, Change):
         return "medium" if policy == "unproven" else None
     domain = segments(item.path)[0]
@@ -25,18 +27,20 @@ def risk_of(item: Item, state: State, policy: Policy) -> Risk | None:
         return "high"
     if policy != "standard":
         return None if policy == "relaxed" else "medium"
-    doubtful = item.confidence < SURE_CONFIDENCE or _rests_on_a_claim(item, domain, state)
-    doubtful |= _may_be_a_slip(item, state)
+    doubtful = item.confidence < SURE_CONFIDENCE or _may_be_a_slip(item, state)
+    if not any(evidence.speaker in trusted for evidence in item.evidence):
+        doubtful |= _rests_on_a_claim(item, domain, state)
     return "medium" if doubtful or domain in ("goals", "questFlags") else None
 
 
 def _may_be_a_slip(change: Change, state: State) -> bool:
-    """It would clear a whole domain, or it looks like arithmetic where a total is due."""
+    """It would clear a whole domain, or it counts with something that is no number."""
     now = state.value(change.subject, change.path)
     if len(segments(change.path)) == 1 and isinstance(now, dict):
         return change.op != "add"
-    both_numbers = all(type(value) in (int, float) for value in (now, change.value))
-    return both_numbers and change.op != "replace" and change.before is None and now != change.value
+    if change.op == "replace" or change.relative or change.value is None:
+        return False
+    return is_number(now) or (isinstance(now, str) and is_number(change.value))
 
 
 def _rests_on_a_claim(change: Change, domain: str, state: State) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from bot.text.clean import one_line
-from bot.text.words import fold
+from bot.text.words import fold, is_part_of_name
 
 _MAX_NAME = 80
 _MARKUP = re.compile(r"[#＃:：<>]")
@@ -47,6 +47,15 @@ class Roster:
             if wanted in (fold(subject), subject.rpartition(":")[2], fold(member.label)):
                 return subject
         return self.owners.get(wanted)
+
+    def identify(self, name: str) -> str | None:
+        """Finds a member as `find` does, or by a part of a name that fits only one."""
+        if found := self.find(name):
+            return found
+        fitting = [
+            key for key, member in self.members.items() if is_part_of_name(name, member.name)
+        ]
+        return fitting[0] if len(fitting) == 1 else None
 
 
 def plain_name(name: str) -> str:

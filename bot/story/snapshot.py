@@ -9,11 +9,11 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from bot.story.entries import Checkpoint, Entry
+from bot.story.entries import SNAPSHOT_VERSION, Checkpoint, Entry
 from bot.story.history import History, Line
 from bot.story.view import Summary, View
 
-VERSION = 4  # Raise it when `Summary` changes: older snapshots are then passed over.
+VERSION = SNAPSHOT_VERSION
 
 
 @dataclass

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
-from bot.story.audience import Audience, Witness, common, is_open
+from bot.story import amounts
+from bot.story.audience import Audience, Witness, common, is_open, is_player, narrowed
 from bot.story.hashing import canonical, digest
 from bot.story.records import Change, Commit, Evidence, Moderator, Record, Source
+from bot.text.words import fold
 
 TEMPORARY_TURNS = 20
+_THOUGHTS = ("goals", "knowledge")
 _REHEARSAL = Commit(id="", source="manual", revision=0, state_hash="")
 
 
@@ -22,6 +25,21 @@ class Fact(Record):
     by: Moderator | None = None
     until: int | None = None  # The turn at which it lapses.
     beneath: "Fact | None" = None  # What is true again then.
+    audience: Audience = None
+    table_turns: bool = False  # `until` counts those. In format 1 it counted replies.
+
+    def turns_left(self, turn: int, table_turn: int) -> int | None:
+        """Gives None for a fact that lasts."""
+        return self.until and self.until - (table_turn if self.table_turns else turn)
+
+
+class Lapse(Record):
+    """A temporary value has ended."""
+
+    subject: str
+    path: str
+    was: JsonValue
+    now: JsonValue
     audience: Audience = None
 
 
@@ -49,7 +67,7 @@ class State:
 
     def known_to(self, witness: Witness) -> "State":
         known = {
-            subject: {path: fact for path, fact in facts.items() if witness.knows(fact.audience)}
+            subject: {p: f for p, f in facts.items() if may_know(witness, subject, p, f.audience)}
             for subject, facts in self.subjects.items()
         }
         return State({subject: facts for subject, facts in known.items() if facts})
@@ -79,6 +97,8 @@ class State:
     def conflict(self, change: Change) -> str | None:
         """The code of the reason why the change does not apply here, if any."""
         now = self.value(change.subject, change.path)
+        if change.relative:
+            return "not_a_number" if now is not None and amounts.count_of(now) is None else None
         named = change.pinned or change.before is not None
         if named and not _same(change.before, now) and not (now is None and change.was_unset):
             return "stale_from"
@@ -90,6 +110,8 @@ class State:
     def outcome(self, change: Change) -> JsonValue:
         """What the path holds next. `add` extends a list or object; `remove` picks from a list."""
         now, value = self.value(change.subject, change.path), change.value
+        if change.relative:
+            return _counted(change, now)
         if change.op == "remove":
             if isinstance(now, list) and value in now:
                 index = now.index(value)
@@ -108,7 +130,11 @@ class State:
         turn: int,
         audience: Audience = None,
         founders: tuple[str, ...] = (),
+        table_turn: int = 0,
     ) -> None:
+        audience = narrowed(audience, change.observed_by)
+        until = (table_turn if change.table_turns else turn) + TEMPORARY_TURNS
+        lifetime = {"until": until, "table_turns": change.table_turns}
         leaves = dict(_leaves(change.path, self.outcome(change)))
         former = self.at(change.subject, change.path)
         facts = self.subjects.setdefault(change.subject, {})
@@ -120,15 +146,14 @@ class State:
             if path not in leaves:
                 del facts[path]
                 if temporary and (lasting := gone.beneath if gone.until else gone):
-                    away[path] = lasting.model_copy(update={"until": turn + TEMPORARY_TURNS})
+                    away[path] = lasting.model_copy(update=lifetime)
         if away:
             self.away[change.subject] = away
         for path, value in leaves.items():
             old = former.get(path)
             if old and old.value == value and path != change.path:
                 continue  # A leaf that an object merely carried along keeps its own evidence.
-            # A list that has grown or shrunk still holds what only some had witnessed.
-            kept = old if old and isinstance(old.value, list) and change.op != "replace" else None
+            kept = old if old and _builds_on(change, old) else None
             facts[path] = Fact(
                 audience=common(audience, kept.audience, founders) if kept else audience,
                 value=value,
@@ -137,7 +162,8 @@ class State:
                 source=commit.source,
                 evidence=change.evidence,
                 by=commit.by,
-                until=turn + TEMPORARY_TURNS if temporary else None,
+                until=until if temporary else None,
+                table_turns=change.table_turns,
                 beneath=(old.beneath if old.until else old) if old and temporary else None,
             )
         if not facts:
@@ -147,25 +173,45 @@ class State:
         """Applies it to a copy, where only the values matter."""
         self.apply(change, _REHEARSAL, 0)
 
-    def lapse(self, turn: int) -> None:
+    def lapse(self, turn: int, table_turn: int = 0) -> list[Lapse]:
+        """Ends what has had its time, and tells what that was."""
+
+        def ended(facts: dict[str, Fact]) -> list[tuple[str, Fact]]:
+            timed = ((p, f, f.turns_left(turn, table_turn)) for p, f in facts.items() if f.until)
+            return [(path, fact) for path, fact, left in timed if left is not None and left <= 0]
+
+        lapses = []
         for subject, facts in list(self.subjects.items()):
-            for path, fact in [(p, f) for p, f in facts.items() if f.until and f.until <= turn]:
+            for path, fact in ended(facts):
                 if fact.beneath:
                     facts[path] = fact.beneath
                 else:
                     del facts[path]
+                lapses.append(_lapse(subject, path, fact, fact.beneath))
             if not facts:
                 del self.subjects[subject]
         for subject, facts in list(self.away.items()):
-            for path in [p for p, fact in facts.items() if fact.until and fact.until <= turn]:
-                back, present = (
-                    facts.pop(path).model_copy(update={"until": None}),
-                    self.subjects.setdefault(subject, {}),
-                )
-                cover = present.get(path)
-                present[path] = cover.model_copy(update={"beneath": back}) if cover else back
+            for path, _ in ended(facts):
+                back = facts.pop(path).model_copy(update={"until": None})
+                present = self.subjects.setdefault(subject, {})
+                if cover := present.get(path):
+                    present[path] = cover.model_copy(update={"beneath": back})
+                else:
+                    present[path] = back
+                    lapses.append(_lapse(subject, path, None, back))
             if not facts:
                 del self.away[subject]
+        return lapses
+
+
+def is_thought(subject: str, path: str) -> bool:
+    """Tells whether a fact is one of a persona's own goals, or something that it knows."""
+    return not is_player(subject) and path.split("/", 2)[1] in _THOUGHTS
+
+
+def may_know(witness: Witness, subject: str, path: str, audience: Audience) -> bool:
+    is_barred = not (witness.reads_minds or subject in witness.subjects)
+    return witness.knows(audience) and not (is_barred and is_thought(subject, path))
 
 
 def join(*segments: str) -> str:
@@ -177,9 +223,34 @@ def segments(path: str) -> list[str]:
     return [_unescape(segment) for segment in path.split("/")[1:]]
 
 
+def _counted(change: Change, now: JsonValue) -> JsonValue:
+    """A purse that was never recorded is not known to be empty, so a loss leaves it unrecorded."""
+    count = amounts.count_of(now)
+    if count is None and change.op == "remove" and not change.path.startswith("/relationship/"):
+        return now
+    result = amounts.total(count or 0, amounts.signed(change))
+    return None if now is True and result == 0 else result
+
+
+def _builds_on(change: Change, old: Fact) -> bool:
+    """Tells whether the new value would still give away what only some had witnessed."""
+    if change.relative:
+        return not is_open(old.audience)
+    return isinstance(old.value, list) and change.op != "replace"
+
+
+def _lapse(subject: str, path: str, was: Fact | None, now: Fact | None) -> Lapse:
+    closed = (fact.audience for fact in (was, now) if fact and not is_open(fact.audience))
+    values = {"was": was.value if was else None, "now": now.value if now else None}
+    return Lapse(subject=subject, path=path, audience=next(closed, None), **values)
+
+
 def _same(claimed: JsonValue, actual: JsonValue) -> bool:
-    """Models often put a number in quotes."""
-    return claimed == actual or (isinstance(actual, int | float) and claimed == str(actual))
+    """Models put numbers in quotes, and change the case of words."""
+    if isinstance(claimed, str) and isinstance(actual, str):
+        return fold(claimed) == fold(actual)
+    number = amounts.number_in(claimed)
+    return claimed == actual or (number is not None and number == amounts.number_in(actual))
 
 
 def _overlap(path: str, other: str) -> bool:

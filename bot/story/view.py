@@ -11,6 +11,7 @@ from bot.story.audience import is_open
 from bot.story.books import Books, Occasion, OpenTurn
 from bot.story.cast import Cast
 from bot.story.entries import (
+    SNAPSHOT_VERSION,
     Amended,
     Archived,
     CastChanged,
@@ -68,7 +69,9 @@ class Summary:
     roster: Roster = field(default_factory=Roster)
     outputs: dict[str, dict[str, JsonValue]] = field(default_factory=dict)  # Each persona's last.
     messages: int = 0  # On the whole branch.
-    turns: int = 0
+    turns: int = 0  # Replies.
+    # Several personas who answer one message take one of these.
+    table_turns: int = field(default=0, kw_only=True)
     # By persona. Each builds on an earlier one.
     summaries: dict[str, list[Summarised]] = field(default_factory=dict)
     cast: Cast = field(default_factory=Cast)
@@ -147,13 +150,15 @@ class View(Summary):
 
     @property
     def checkpoint_due(self) -> bool:
+        if self.checkpoint and self.checkpoint.snapshot_version != SNAPSHOT_VERSION:
+            return True  # Or the whole story would be replayed each time that it is opened.
         commits = self.books.revision - (self.checkpoint.revision if self.checkpoint else 0)
         return commits >= _CHECKPOINT_COMMITS or self.since_checkpoint >= _CHECKPOINT_ENTRIES
 
     def apply(self, entry: Entry) -> None:
         if entry.parent != (self.head.seq if self.head else None):
             raise CorruptStory(f"entry {entry.seq} does not follow the one before it")
-        when = Occasion(self.turns, entry.audience, self.cast.founders)
+        when = Occasion(self.turns, entry.audience, self.cast.founders, self.table_turns, entry.at)
         match body := entry.body:
             case LeadChosen():
                 self._choose(entry, body)
@@ -228,12 +233,14 @@ class View(Summary):
             asked = [seq for key, seq in past if key in reply.answers]
         if reply.persona not in self.roster.members:  # A speaker in an imported chat.
             self.roster.meet(reply.persona, reply.name)
+        if is_open(line.entry.audience) and self.cast.begins_a_turn(reply):
+            self.table_turns += 1
         self.cast.reply(reply)
         self._drop_settled()
         if reply.answers:
             self.locked = True
             self.turns += 1
-            self.books.state.lapse(self.turns)
+            self.books.lapse(line.entry.id, self.turns, self.table_turns)
         if reply.attempt and asked:
             seqs = [*asked, line.entry.seq]
             turn = OpenTurn(self.turns, self.books.revision, seqs, reply.attempt)

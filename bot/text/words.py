@@ -47,6 +47,22 @@ def fold_key(key: str) -> str:
     return re.sub(r"[\s_-]", "", fold(key))
 
 
+def is_part_of_name(part: str, name: str) -> bool:
+    """Tells whether whole words of a name were given: `Finch` of `Brother Finch`, but not `Fin`."""
+    part, name = (" ".join(re.findall(r"[^\W_]+", fold(text))) for text in (part, name))
+    if len(part) < 2 or part in _FILLER or part == "of":
+        return False
+    starts = (found.start() for found in re.finditer(re.escape(part), name))
+    return any(is_boundary(name, at) and is_boundary(name, at + len(part)) for at in starts)
+
+
+def spaced_out(key: str) -> str:
+    """Writes a model's `leftWrist` or `left_wrist` as `left wrist`. Names keep their capitals."""
+    if re.fullmatch(r"[a-z][a-z0-9]+(?:[A-Z][a-z0-9]+)+", key):
+        return re.sub(r"(?=[A-Z])", " ", key).lower()
+    return re.sub(r"(?<=[^\W_])_(?=[^\W_])", " ", key)
+
+
 def slug(name: str, limit: int = 48) -> str:
     """Safe as an id, and as a file's name on any system. It may be empty."""
     words = "-".join(re.findall(r"[^\W_]+", fold(name).replace("'", "")))[:limit].strip("-")

@@ -9,14 +9,14 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from bot.i18n import Text, UserError
-from bot.library import portrait
+from bot.library import documents, portrait
 from bot.library.catalog import Library
 from bot.library.editing import free_name
 from bot.library.persona import DEFAULT_ID
 from bot.text.clean import one_line
 from bot.text.files import MAX_FILE_BYTES
 from bot.text.words import slug
-from bot.transfer.cards import books, characters, containers
+from bot.transfer.cards import books, characters, containers, native
 from bot.transfer.cards.books import Book
 from bot.transfer.cards.characters import Card
 from bot.transfer.cards.containers import Unpacked, json_bytes
@@ -71,6 +71,8 @@ class _Importer:
         return outcome
 
     def _convert(self, content: bytes, outcome: Outcome) -> dict[str, bytes]:
+        if own := native.read(content, outcome.file):
+            return self._native_card(own, outcome)
         found, stem = containers.unpack(content), _stem(outcome.file)
         outcome.warnings += found.warnings
         if characters.is_card(found.data):
@@ -85,6 +87,15 @@ class _Importer:
         if any(len(data) > MAX_FILE_BYTES for name, data in files.items() if name.endswith(".md")):
             raise UserError("cards.text_too_long", mib=MAX_FILE_BYTES // 2**20)
         return files
+
+    def _native_card(self, card: native.NativeCard, outcome: Outcome) -> dict[str, bytes]:
+        digest = _digest(card.fields | {"imported": None}, card.body.strip())
+        is_new = digest not in self._known
+        outcome.kind, outcome.name = "card", card.name
+        outcome.id = self._claim(digest, "personas", card.id, outcome)
+        outcome.warnings += card.warnings
+        text = documents.markdown(card.fields | {"imported": digest}, card.body)
+        return {f"personas/{outcome.id}/CHARACTER.md": text} if is_new else {}
 
     def _card(self, card: Card, found: Unpacked, outcome: Outcome) -> dict[str, bytes]:
         picture = b"" if found.picture == _plain_picture() else found.picture

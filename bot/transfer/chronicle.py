@@ -9,14 +9,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, tzinfo
 
+from pydantic import JsonValue
+
 from bot.i18n import Text
 from bot.play.facts import describe
 from bot.storage import archive
 from bot.storage.archive import Whole
 from bot.storage.database import Database
-from bot.story.audience import is_open
+from bot.story import amounts, secrecy
+from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
-from bot.story.records import Change, Commit
+from bot.story.records import Commit, Item
+from bot.story.state import State
 from bot.story.view import Line, View
 from bot.transfer import dates
 from bot.transfer.conversation import NARRATOR, Fields, Setup
@@ -75,35 +79,40 @@ class Chronicle:
 
 
 async def chronicle_of(
-    database: Database, story_id: str, secrets: bool, zone: tzinfo | None
+    database: Database,
+    story_id: str,
+    secrets: bool,
+    zone: tzinfo | None,
+    open_minds: bool = False,
 ) -> Chronicle:
     whole = await archive.read(database, story_id)
-    return await asyncio.to_thread(_Chronicler(whole, secrets, zone).write)
+    return await asyncio.to_thread(_Chronicler(whole, secrets, zone, open_minds).write)
 
 
 class _Chronicler:
-    def __init__(self, whole: Whole, secrets: bool, zone: tzinfo | None) -> None:
+    def __init__(self, whole: Whole, secrets: bool, zone: tzinfo | None, open_minds: bool) -> None:
         self._whole, self._secrets = whole, secrets
+        self._reader = player(reads_minds=open_minds)
         self._story = Chronicle(whole.id, whole.title, whole.project, zone)
-        self._view = View(edits=whole.edits)  # Of the entries that may be shown, and no others.
+        self._view = View(edits=whole.edits)
         self._setup = Setup()
         self._variables: dict[str, dict[str, str]] = {}  # By persona.
         self._rivals: dict[object, dict[str, Line]] = {}
         self._passages: dict[str, Passage] = {}
-        self._early: list[Commit] = []  # Written before anything was said.
+        self._early = Passage("", None, False, [], 0)  # Holds what came before anything was said.
 
     def write(self) -> Chronicle:
         for line in self._whole.lines():
             self._rivals.setdefault(self._slot(line), {}).setdefault(line.entry.id, line)
         for entry in self._whole.branch:
             self._read(entry)
-        story, state = self._story, self._view.books.state
+        story, state = self._story, self._shown(self._view.books.state)
         story.title = story.title or story.lead.name
         if self._secrets:
             story.header, story.setup = self._fields(self._whole.branch[0]), self._setup
             story.setup.variables = self._variables.get(story.lead.persona, {})
         story.state = [
-            self._fact(subject, path)
+            self._fact(subject, path, state.value(subject, path))
             for subject, facts in state.subjects.items()
             for path in sorted(facts)
         ]
@@ -111,30 +120,30 @@ class _Chronicler:
 
     def _read(self, entry: Entry) -> None:
         body, view = entry.body, self._view
-        if isinstance(body, Replied) and body.answers:
-            view.turns += 1
-            view.books.state.lapse(view.turns)
+        commit = None if getattr(body, "skipped", False) else getattr(body, "commit", None)
+        before, lead = self._shown(view.books.state) if commit else State(), view.lead
+        view.apply(entry)
         if not (self._secrets or is_open(entry.audience)):
             self._story.withheld += isinstance(body, Said | Replied)
         elif isinstance(body, LeadChosen):
-            if view.lead and view.lead.persona != body.persona:  # Her greeting left with her.
+            if lead and lead.persona != body.persona:  # The former lead's greeting has gone.
                 self._story.passages = [p for p in self._story.passages if not p.persona]
-            view.lead = self._story.lead = body
-            view.roster.meet(body.persona, body.name)
+            self._story.lead = body
         elif isinstance(body, Noted):
             self._setup.note = body if body.text else None
         elif isinstance(body, WorldsChosen):
             self._setup.worlds = body.worlds
         elif isinstance(body, Said | Replied):
             self._hear(Line(entry, body))
-        elif (commit := getattr(body, "commit", None)) and not getattr(body, "skipped", False):
-            self._commit(commit, self._passages.get(getattr(body, "turn", "")))
+        elif commit:
+            passage = self._passages.get(getattr(body, "turn", ""))
+            passage = passage or next(reversed(self._story.passages), self._early)
+            self._commit(commit, entry.audience, before, passage)
 
     def _hear(self, line: Line) -> None:
         body, entry = line.body, line.entry
         persona = body.persona if isinstance(body, Replied) else None
         subject = body.persona if isinstance(body, Replied) else body.speaker
-        self._view.roster.meet(subject, body.name)
         if isinstance(body, Replied):
             self._variables.setdefault(subject, {}).update(body.variables)
         rivals = self._rivals[self._slot(line)] | {entry.id: line}
@@ -146,8 +155,8 @@ class _Chronicler:
             )
             self._passages[entry.id] = passage
             self._story.passages.append(passage)
-            while self._early:
-                self._commit(self._early.pop(0), passage)
+            if len(self._passages) == 1:
+                passage.changes, passage.events = self._early.changes, self._early.events
 
     def _takes(self, rivals: Iterable[Line], chosen: Line) -> Iterable[Take]:
         for line in rivals:
@@ -173,27 +182,27 @@ class _Chronicler:
         extra = {"extra": {"type": kind}} if kind == NARRATOR else {}
         return {key: fields[key] for key in _OPEN_FIELDS if key in fields} | extra
 
-    def _commit(self, commit: Commit, passage: Passage | None) -> None:
-        if not (passage := passage or next(reversed(self._story.passages), None)):
-            self._early.append(commit)
-            return
-        passage.events += [event.summary for event in commit.events]
-        passage.changes += [self._change(change, commit) for change in commit.changes]
+    def _commit(self, commit: Commit, audience: Audience, before: State, passage: Passage) -> None:
+        def is_shown(item: Item) -> bool:
+            return self._secrets or secrecy.may_read(self._reader, item, audience)
 
-    def _change(self, change: Change, commit: Commit) -> Fact:
-        state = self._view.books.state
-        before = state.value(change.subject, change.path)
-        state.apply(change, commit, self._view.turns)
-        return self._fact(
-            change.subject, change.path, "" if before is None else describe.value(before, 1000)
-        )
+        passage.events += [event.summary for event in commit.events if is_shown(event)]
+        after = self._shown(self._view.books.state)
+        for change in filter(is_shown, commit.changes):
+            was, now = (state.value(change.subject, change.path) for state in (before, after))
+            if change.relative and now is None:  # Its total is not for this reader.
+                was, now = None, f"{amounts.signed(change):+}"
+            passage.changes.append(self._fact(change.subject, change.path, now, was))
 
-    def _fact(self, subject: str, path: str, before: str = "") -> Fact:
+    def _shown(self, state: State) -> State:
+        return state.copy() if self._secrets else state.known_to(self._reader)
+
+    def _fact(self, subject: str, path: str, value: JsonValue, before: JsonValue = None) -> Fact:
         view = self._view
         return Fact(
             view.roster.label(subject),
             describe.domain(path),
             describe.field(view, path),
-            describe.value(view.books.state.value(subject, path), 1000),
-            before,
+            describe.value(value, 1000),
+            "" if before is None else describe.value(before, 1000),
         )

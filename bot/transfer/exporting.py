@@ -29,11 +29,12 @@ class Exporter:
     library: Library
     language: Language
     time_zone: str
+    open_minds: bool = False
 
     async def story(self, story_id: str, form: StoryFormat, secrets: bool) -> tuple[File, Text]:
         """The file, and what to say of it."""
         zone = ZoneInfo(self.time_zone) if self.time_zone else None
-        story = await chronicle_of(self.database, story_id, secrets, zone)
+        story = await chronicle_of(self.database, story_id, secrets, zone, self.open_minds)
         data = await asyncio.to_thread(self._write, story, form)
         key = "transfer_out.story_withheld" if story.withheld else "transfer_out.story"
         news = Text(key, count=len(story.passages), withheld=story.withheld)

@@ -30,6 +30,7 @@ class _Whereabouts:
     place: Place
     language: Language
     time_zone: str
+    open_minds: bool
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Destination]:
@@ -65,7 +66,10 @@ async def export_story(
 
 def _whereabouts(table: Table, language: Language) -> _Whereabouts:
     home, database = table.services.library.own.root, table.services.database.url
-    return _Whereabouts(home, database, table.place, language, table.options.time_zone)
+    options = table.options
+    return _Whereabouts(
+        home, database, table.place, language, options.time_zone, options.open_minds
+    )
 
 
 async def _import(where: _Whereabouts, given: Path | File) -> list[Outcome]:
@@ -80,5 +84,5 @@ async def _export(
     where: _Whereabouts, story_id: str, form: StoryFormat, secrets: bool
 ) -> tuple[File, Text]:
     async with where.opened() as at:
-        exporter = Exporter(at.database, at.library, at.language, at.time_zone)
+        exporter = Exporter(at.database, at.library, at.language, at.time_zone, where.open_minds)
         return await exporter.story(story_id, form, secrets)

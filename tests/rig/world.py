@@ -51,6 +51,9 @@ class World:
         self.file_origin = ""  # where they are served
         self.uploads: list[Uploaded] = []
         self.names: dict[int, str] = {}
+        self.departed: set[tuple[int, int]] = set()  # group and user
+        self.strangers: set[int] = set()  # not the bot's friends, and reached only through a group
+        self.unresolved: set[int] = set()  # those whose internal id NapCat cannot find
         self.failures: dict[str, list[ActionError | None]] = {}  # by action, one for each call
         # Start from the clock: a bot that drops repeated ids must not see an earlier run's.
         self._ids = itertools.count(time.time_ns() // 10**6 % 2**30)
@@ -95,7 +98,11 @@ class World:
             case "send_group_msg" | "send_group_forward_msg":
                 return self._send(params, private=False)
             case "send_private_msg" | "send_private_forward_msg":
-                return self._send(params, private=True)
+                user, through_group = int(params["user_id"]), bool(params.get("group_id"))
+                if user in self.unresolved | self.strangers and not through_group:
+                    raise ActionError(1200, "cannot find the user")
+                # NapCat falls back on the group that was named, and reports success.
+                return self._send(params, private=user not in self.unresolved)
             case "get_msg":
                 event = self._stored(params)
                 return {**event, "real_id": event["message_id"]}
@@ -124,7 +131,10 @@ class World:
                 size = {"member_count": 20, "max_member_count": 200}
                 return {"group_id": group, "group_name": f"Group {group}", **size}
             case "get_group_member_info":
-                return self._member(int(params["group_id"]), int(params["user_id"]))
+                group, user = int(params["group_id"]), int(params["user_id"])
+                if (group, user) in self.departed or user in self.unresolved:
+                    raise ActionError(1200, "no such member")
+                return self._member(group, user)
             case "get_stranger_info":
                 return self._person(int(params["user_id"]))
             case "get_version_info":

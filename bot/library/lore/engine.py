@@ -77,7 +77,11 @@ class LoreSelection:
             groups.settle(found, fired, f"{chat.seed} {step}")
             fired += (admitted := [hit for hit in found if self._admit(hit)])
             feeding = [hit for hit in admitted if not hit.entry.prevent_recursion]
-            if feeding and not self._allowance.overflowed:
+            own = [scan for scan in scans if not scan.world.settings.tavern]
+            threaded = own if chat.threads and not step else []
+            for scan in threaded:
+                scan.add(chat.threads)
+            if (feeding or threaded) and not self._allowance.overflowed:
                 self._feed(feeding)
             elif levels:
                 level = levels.pop(0)

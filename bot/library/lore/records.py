@@ -44,6 +44,7 @@ class Chat:
     seed: str = ""
     player: str = ""  # The description of the speaker's character.
     expand: Callable[[str], str] = str
+    threads: str = ""  # What is unfinished in the story. Our own worlds scan it after the chat.
 
 
 @dataclass(eq=False)

@@ -92,6 +92,14 @@ class DiscordPlatform(Platform):
         await self._ready.wait()
         return await self._client.sender.open_dm(int(person_id.removeprefix("discord:")))
 
+    async def is_member(self, place: Place, person_id: str) -> bool:
+        channel = self._client.get_channel(inbound.channel_id(place))
+        if isinstance(channel, discord.abc.GuildChannel | discord.Thread):
+            with contextlib.suppress(*FAULTS):
+                member = await channel.guild.fetch_member(int(person_id.removeprefix("discord:")))
+                return channel.permissions_for(member).view_channel
+        return False
+
     def link(self, place: Place, message_id: str) -> str:
         guild = "@me" if place.private else place.server.removeprefix("discord:")
         return f"https://discord.com/channels/{guild}/{inbound.channel_id(place)}/{message_id}"

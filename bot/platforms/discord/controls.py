@@ -25,7 +25,11 @@ def buttons(actions: Sequence[Action], story: Place) -> discord.ui.View | None:
     view = discord.ui.View(timeout=None)
     for action in actions:
         custom_id, style = _custom_id(story, action.command), _STYLES[action.tone]
-        view.add_item(discord.ui.Button(label=action.label, style=style, custom_id=custom_id))
+        view.add_item(
+            discord.ui.Button(
+                label=action.label, style=style, custom_id=custom_id, disabled=not action.command
+            )
+        )
     view.stop()  # So that discord.py keeps no copy: presses arrive as plain interactions.
     return view
 

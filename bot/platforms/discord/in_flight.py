@@ -10,7 +10,7 @@ from datetime import timedelta
 
 import discord
 
-from bot.platforms.discord import inbound
+from bot.platforms.discord import embeds, inbound
 
 _PREFIX = "?"
 _CLOCK_ERROR = timedelta(seconds=1)
@@ -36,7 +36,8 @@ async def find(
     found = None
     with contextlib.suppress(discord.Forbidden):
         async for message in channel.history(after=after, limit=_SEARCHED):
-            if inbound.is_ours(message, client) and _checksum(message.content) in checksums:
+            text = message.content or "".join(map(embeds.text_of, message.embeds))
+            if inbound.is_ours(message, client) and _checksum(text) in checksums:
                 found = message
     return found
 

@@ -80,6 +80,7 @@ class _Responder:
         self._interaction = interaction
         self._expected = expected
         self._answering = asyncio.Lock()
+        self._deferred_openly = False
 
     async def __aenter__(self) -> "_Responder":
         self._timer = asyncio.create_task(self._defer_if_slow())
@@ -112,6 +113,9 @@ class _Responder:
             elif response.form and not first_answer.is_done():
                 await first_answer.send_modal(controls.modal(response.form, self._story))
                 return
+            # The first message after a deferral fills its placeholder, whoever was meant to see it.
+            if must_move := self._deferred_openly and ephemeral:
+                await self._interaction.edit_original_response(content="…")
             for count, part in enumerate(parts, 1):
                 send = followup.send if first_answer.is_done() else first_answer.send_message
                 await send(
@@ -121,11 +125,14 @@ class _Responder:
                     view=view if view and count == len(parts) else MISSING,
                     allowed_mentions=NO_PINGS,
                 )
+            if must_move:
+                await self._interaction.delete_original_response()
 
     async def _defer_if_slow(self) -> None:
         await asyncio.sleep(_DEFER_AFTER)
         async with self._answering:
             if not self._interaction.response.is_done():
                 ephemeral = self._expected is not Visibility.PUBLIC
+                self._deferred_openly = not ephemeral
                 with contextlib.suppress(*FAULTS):  # The answer itself will fail, and say so.
                     await self._interaction.response.defer(ephemeral=ephemeral, thinking=True)

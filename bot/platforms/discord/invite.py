@@ -10,6 +10,7 @@ _PERMISSION_BITS = {
     "Create Public Threads": 35,
     "Send Messages in Threads": 38,
 }
+_EMBED_LINKS = 1 << 14  # It is asked for but not needed, as notices can be plain text.
 
 
 def missing_permissions(granted: int) -> tuple[str, ...]:
@@ -28,7 +29,7 @@ def application_id(token: str) -> str | None:
 
 
 def invite_link(application: str | int) -> str:
-    permissions = sum(1 << bit for bit in _PERMISSION_BITS.values())
+    permissions = sum(1 << bit for bit in _PERMISSION_BITS.values()) | _EMBED_LINKS
     return (
         f"https://discord.com/oauth2/authorize?client_id={application}"
         f"&scope=bot+applications.commands&permissions={permissions}"

@@ -4,7 +4,6 @@ A part's id is its message's, followed by `/` and the webhook's if one sent it.
 """
 
 import contextlib
-import re
 from collections.abc import Iterator
 
 import aiohttp
@@ -12,20 +11,15 @@ import discord
 from discord.utils import MISSING
 
 from bot.chat import Outgoing, Place, Progress, Undeliverable, Unreachable, Voice
-from bot.platforms.discord import controls, in_flight, inbound
+from bot.platforms.discord import controls, embeds, in_flight, inbound
+from bot.platforms.discord.embeds import plain as plain
 from bot.platforms.discord.webhooks import Home, Webhooks, username, web_avatar
 from bot.text.split import split
 
 MESSAGE_LIMIT = 2000
-_TAG = re.compile(r"<(?=[@#/]|t:)")  # Mentions, channels, commands and timestamps.
 _SMALL_PRINT = "-# "
 NO_PINGS = discord.AllowedMentions.none()
 _UNKNOWN_MESSAGE, _UNKNOWN_WEBHOOK, _ARCHIVED = 10008, 10015, 50083
-
-
-def plain(text: str) -> str:
-    """Our notices hold no Markdown, so whatever looks like it came from someone else."""
-    return _TAG.sub("<\u200b", discord.utils.escape_markdown(text, ignore_links=False))
 
 
 class Sender:
@@ -68,12 +62,15 @@ class Sender:
         parts = split(
             message.text if voice else plain(message.text), MESSAGE_LIMIT - 2 * len(label)
         )
+        if embed := self._embed(message, home):
+            label, parts = "", [embeds.text_of(embed)]
         for index, part in enumerate(parts):
             labelled = part if index else label + part
+            content = None if embed else labelled
             last = index == len(parts) - 1
             view = controls.buttons(message.actions if last else (), message.about or message.place)
             if index < len(progress.ids):
-                if await self._edit(channel, home, progress, index, part, labelled, view):
+                if await self._edit(channel, home, progress, index, part, content, view, embed):
                     continue
                 await self._remove(channel, home, progress, index)  # Post again, in order.
             progress.ids.append(in_flight.mark(part, labelled))
@@ -83,11 +80,19 @@ class Sender:
                 await self._speak(channel, home, voice, part, buttons) if home and voice else None
             )
             if spoken is None:
-                sent = await channel.send(labelled, view=buttons, allowed_mentions=NO_PINGS)
+                sent = await channel.send(
+                    content, embed=embed or MISSING, view=buttons, allowed_mentions=NO_PINGS
+                )
                 spoken = str(sent.id)
             progress.ids[-1] = spoken
             progress.shown[spoken] = part
         await self._remove(channel, home, progress, len(parts))
+
+    def _embed(self, message: Outgoing, home: Home | None) -> discord.Embed | None:
+        """A server that has not granted Embed Links gets the notice as text."""
+        me = home.guild.me if home else None
+        may_embed = not (home and me) or home.permissions_for(me).embed_links
+        return embeds.built(message.embed) if message.embed and may_embed else None
 
     async def _clear_up(self, channel: discord.PartialMessageable, progress: Progress) -> None:
         """A part that an earlier try may have posted is adopted if it is there."""
@@ -142,8 +147,9 @@ class Sender:
         progress: Progress,
         index: int,
         text: str,
-        labelled: str,
+        content: str | None,
         view: discord.ui.View | None,
+        embed: discord.Embed | None,
     ) -> bool:
         """False if the part can no longer be edited."""
         part = progress.ids[index]
@@ -153,7 +159,7 @@ class Sender:
         try:
             if not webhook_id:
                 own = channel.get_partial_message(message_id)
-                await own.edit(content=labelled, view=view, allowed_mentions=NO_PINGS)
+                await own.edit(content=content, embed=embed, view=view, allowed_mentions=NO_PINGS)
             elif home and (hook := await self._webhooks.find(home, webhook_id)):
                 thread = _thread(channel, home)
                 await hook.edit_message(

@@ -14,9 +14,10 @@ from nonebot.adapters.onebot.v11 import (
 )
 
 from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable
+from bot.commands import parser
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Dispatcher, Response
-from bot.i18n import Text
+from bot.i18n import Language, Text
 from bot.platforms.qq import inbound
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
@@ -29,7 +30,7 @@ log = logging.getLogger(__name__)
 
 class QQPlatform(Platform):
     name = inbound.PLATFORM
-    capabilities = Capabilities(reactions=True, file_mib=20)
+    capabilities = Capabilities(reactions=True, file_mib=20, groups=True)
 
     def __init__(self, settings: OneBotSettings, token: str, dispatcher: Dispatcher) -> None:
         self._settings = settings
@@ -56,6 +57,13 @@ class QQPlatform(Platform):
 
     async def private_place(self, place: Place, person_id: str) -> Place:
         return inbound.private_place(int(person_id.removeprefix("qq:")), place.account)
+
+    async def is_member(self, place: Place, person_id: str) -> bool:
+        bot, user = await self._connections.bot(place.account), int(person_id.removeprefix("qq:"))
+        return await inbound.is_member(bot, inbound.number_of(place), user)
+
+    def spelled(self, notice: str, language: Language) -> str:
+        return parser.as_typed(notice, language)
 
     def _on_event(self, bot: Bot, event: Event) -> None:
         job: Job

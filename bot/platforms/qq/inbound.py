@@ -109,6 +109,11 @@ async def member(bot: Bot, place: Place, user_id: int) -> Person:
     return Person(f"qq:{user_id}", _name(found) or str(user_id), _moderates(found.get("role")))
 
 
+async def is_member(bot: Bot, group: int, user_id: int) -> bool:
+    """Gives False too where the client cannot say."""
+    return bool(await _member(bot, group, user_id, no_cache=True))
+
+
 def _moderates(role: object) -> bool:
     return role in ("owner", "admin")
 

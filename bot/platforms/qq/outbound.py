@@ -11,7 +11,7 @@ from nonebot.adapters.onebot.v11 import ActionFailed, ApiNotAvailable, NetworkEr
 
 from bot.chat import File, Outgoing, Place, Progress, Unconfirmed, Undeliverable, Unreachable
 from bot.platforms.qq.connection import Connections
-from bot.platforms.qq.inbound import ask, number_of
+from bot.platforms.qq.inbound import ask, is_member, number_of
 from bot.text.clean import one_line
 from bot.text.split import split
 
@@ -37,7 +37,6 @@ class Sender:
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         place, about, parts = message.place, message.about, split(message.text, PART_LIMIT)
-        # Naming the group lets a private message reach a member who is not the bot's friend.
         via_group = number_of(about) if place.private and about and not about.private else 0
         if not parts:
             bot = await self._connections.bot(place.account)
@@ -86,8 +85,17 @@ class Sender:
             except Undeliverable as error:  # The quoted message may have been recalled.
                 if isinstance(error, Unconfirmed):
                     raise
-        route = {"group_id": via_group} if via_group else {}
-        return await self._call(place, "msg", message=[_text(text)], **route)
+        try:
+            return await self._call(place, "msg", message=[_text(text)])
+        except Undeliverable as error:
+            if not via_group or isinstance(error, _TimedOut):
+                raise
+            # Naming the group reaches a member who is not the bot's friend. But where NapCat cannot
+            # find that member, it posts the message in the group instead.
+            bot = await self._connections.bot(place.account)
+            if not await is_member(bot, via_group, number_of(place)):
+                raise
+        return await self._call(place, "msg", message=[_text(text)], group_id=via_group)
 
     async def _call(self, place: Place, what: str, verb: str = "send", /, **parameters: Any) -> str:
         bot = await self._connections.bot(place.account)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pydantic import JsonValue
 
 from bot.i18n import Text
+from bot.story import amounts
 from bot.story.audience import is_open
 from bot.story.entries import Finalized
 from bot.story.proposal import MAX_VALUE_CHARACTERS, SIMULATED_DOMAINS
@@ -14,6 +15,7 @@ from bot.story.records import Change, Commit, Event, Evidence, Issue, Item, Revi
 from bot.story.state import segments
 from bot.story.view import Line, View
 from bot.text.clean import one_line
+from bot.text.words import spaced_out
 
 _LINK_PART = re.compile(r":(?=//)|(?<=\w)\.(?=(?:[a-z]{2,}|[A-Z]{2,})\b|中国|[\w.]+/|\d+\.\d+\.\d)")
 
@@ -45,7 +47,11 @@ def domain(path: str) -> Text:
 def field(view: View, path: str) -> str:
     """`/relationship/bob/trust` reads `trust bob`, and `/appearance/hair/length` `hair length`."""
     first, *names = segments(path)
-    words = map(view.roster.label, reversed(names)) if first == "relationship" else names
+    words = (
+        map(view.roster.label, reversed(names))
+        if first == "relationship"
+        else map(spaced_out, names)
+    )
     return safe(" ".join(words), 120)
 
 
@@ -63,6 +69,8 @@ def item(view: View, what: Item, live: bool = False, secrets: bool = False) -> T
         label = Text("state.owned", name=name(view, what.subject), label=label)
     before = state.value(what.subject, what.path) if live and what.before is None else what.before
     after = state.outcome(what) if live else None if what.op == "remove" else what.value
+    if what.relative and (not live or after is None):
+        after = f"{amounts.signed(what):+}"
     lasting = Text("state.temporary") if what.durability == "temporary" else ""
     was = value(before) if live or before is not None or what.was_unset else "…"
     return Text(
@@ -87,8 +95,16 @@ def quoted(view: View, what: Item) -> Text:
     return Text("state.quoted", what=item(view, what), quote=words and f" · {words}")
 
 
+def is_stale(view: View, review: Review) -> bool:
+    """Tells whether the state has moved on, so that the item can no longer be accepted."""
+    return any(
+        isinstance(each, Change) and view.books.state.conflict(each) for each in review.items
+    )
+
+
 def review_line(view: View, review: Review) -> Text:
-    what = item(view, review.item, live=True, secrets=review.secret)
+    live = not is_stale(view, review)  # Then it is shown as it was proposed.
+    what = tuple(item(view, each, live, secrets=review.secret) for each in review.items)
     return Text("review.line", risk=review.risk, what=what, quote=quote(review.item.evidence))
 
 
@@ -96,6 +112,10 @@ def review_details(view: View, review: Review, link: str | None) -> list[Text]:
     what, lines = review.item, []
     if reason := getattr(what, "reason", ""):
         lines.append(Text("review.reason", reason=safe(reason)))
+    if review.doubt:
+        lines.append(Text("review.indented", line=Text(f"review.doubt_{review.doubt}")))
+    if is_stale(view, review):
+        lines.append(Text("review.indented", line=Text("review.out_of_date")))
     if review.original:
         lines.append(Text("review.amended_from", what=item(view, review.original)))
     facts = Text(

@@ -1,37 +1,53 @@
 """Settling a turn's facts from a proposal. Call these with the table open."""
 
+from itertools import islice
+
 from pydantic import JsonValue
 
-from bot.i18n import Text
 from bot.library.persona import Persona
-from bot.play.facts import notices, reviews
+from bot.play.facts import news, notices, turn_notice
 from bot.play.facts.repeats import without_repeats
 from bot.play.table import Table
 from bot.play.writer import Written
 from bot.storage import replay
 from bot.storage.ledger import new_id
-from bot.story.audience import is_open
+from bot.story.accounts import narrates
+from bot.story.audience import Audience, is_open
 from bot.story.books import Books
 from bot.story.entries import Finalized, Replied, Said
-from bot.story.records import Attempt, Moderator, Source
+from bot.story.records import Attempt, Change, Item, Moderator, Source
 from bot.story.state import State
 from bot.story.validator import Turn, Validator, Verdict
+from bot.story.view import View
+from bot.text.words import fold
+
+_MOST_OVERHEARD = 12  # Lines before a reply.
 
 
 async def inline(
-    table: Table, persona: Persona, written: Written, asked: tuple[Said, ...], shown: State
-) -> None:
-    """For the reply that has just been recorded. Where this writes nothing, the sidecar will."""
+    table: Table,
+    persona: Persona,
+    written: Written,
+    asked: tuple[Said, ...],
+    shown: State,
+    again: bool = False,
+) -> bool:
+    """Settles the reply that has just been recorded. Where this gives False, the sidecar will.
+
+    With `again`, the reply has replaced one whose notice may be on display.
+    """
     view = table.current.view
     turn_id = view.books.awaiting_sidecar()[-1]
-    assert written.proposal
-    audience, text = view.books.open_turns[turn_id].audience, written.reply.text
-    turn = Turn(turn_id, view.turns, persona.id, asked, text, persona.nicknames, audience)
-    shown.lapse(view.turns)
+    place = view.history.place_of(turn_id)
+    reply = None if place is None else view.history[place].body
+    assert written.proposal and isinstance(reply, Replied)
+    turn = _turn(table, turn_id, reply, asked, written.reply.text)
+    shown.lapse(view.turns, view.table_turns)
     verdict = judge(table, turn, written.proposal, shown)
-    guessed = written.proposed_early and (verdict.refusals or not verdict.has_news)
-    if not guessed:
-        await settle(table, turn, verdict, "inline", written.attempt)
+    if written.proposed_early and (verdict.refusals or not verdict.has_news):
+        return False  # It was a guess at a reply that was not yet written.
+    await settle(table, turn, verdict, "inline", written.attempt, again=again)
+    return True
 
 
 async def open_turn(table: Table, turn_id: str) -> Turn:
@@ -41,15 +57,63 @@ async def open_turn(table: Table, turn_id: str) -> Turn:
     asked = tuple(said for said in heard if isinstance(said, Said))
     reply = lines[-1].body
     assert isinstance(reply, Replied)
+    return _turn(table, turn_id, reply, asked, reply.text[reply.continued_at :])
+
+
+def _turn(table: Table, turn_id: str, reply: Replied, asked: tuple[Said, ...], text: str) -> Turn:
+    view = table.current.view
+    record = view.books.open_turns[turn_id]
+    overheard, siblings = _before(view, turn_id, reply, record.audience)
+    results = filter(None, map(view.books.recent.get, (turn_id, *siblings)))
+    counted = [
+        item
+        for result in results
+        for items in (result.commit.changes if result.commit else (), *_pending(view, result))
+        for item in items
+        if isinstance(item, Change)
+    ]
+    cast = [table.persona(persona) for persona in view.cast.seats]
+    private = table.place.private
     return Turn(
         turn_id,
         record.number,
         reply.persona,
         asked,
-        reply.text[reply.continued_at :],
+        text,
         table.persona(reply.persona).nicknames,
         record.audience,
+        overheard=overheard,
+        others={fold(name): persona.id for persona in cast for name in persona.nicknames},
+        narrators=frozenset(s.speaker for s in (*overheard, *asked) if narrates(view, s, private)),
+        counted=tuple(counted),
+        slot=notices.slot_of(table, reply),
     )
+
+
+def _pending(view: View, result: Finalized) -> list[tuple[Item, ...]]:
+    """Gives the items of its reviews, but for those that a moderator has rejected."""
+    decisions = view.books.decisions
+    return [r.items for r in result.reviews if r.id not in decisions or decisions[r.id].accepted]
+
+
+def _before(
+    view: View, turn_id: str, reply: Replied, audience: Audience
+) -> tuple[tuple[Said, ...], list[str]]:
+    """Gives the posts of this turn that called nobody, and the ids of its other replies."""
+    overheard, siblings = [], []
+    end = (view.history.place_of(turn_id) or 0) if is_open(audience) else 0
+    knows = view.cast.witness(reply.persona).knows
+    for place in islice(reversed(range(end)), _MOST_OVERHEARD):
+        line = view.history[place]
+        if not (is_open(line.entry.audience) and knows(line.entry.audience)):
+            continue
+        if isinstance(body := view.heard(line), Said):
+            overheard += [body] if body.text and not body.addressed else []
+        elif set(body.answers) & set(reply.answers):
+            siblings.append(line.entry.id)
+        else:
+            break
+    return tuple(reversed(overheard)), siblings
 
 
 def judge(
@@ -69,14 +133,18 @@ async def settle(
     source: Source,
     attempt: Attempt,
     by: Moderator | None = None,
+    again: bool = False,
 ) -> Finalized:
-    books = table.scene().view.books
-    verdict = without_repeats(verdict, books)
-    result = result_of(books, turn, verdict, source, attempt, by)
-    numbered = await reviews.number(table, verdict.reviews, afresh=not books.reviews)
-    quiet = source == "repair" or not is_open(turn.audience)
-    line = [] if quiet else notices.summary(table, result, turn.persona)
-    letters = line + notices.cards(table, numbered)
+    books = table.current.view.books
+    result = result_of(books, turn, without_repeats(verdict, books), source, attempt, by)
+    # A repair or a continuation adds to a notice that is there already.
+    adds = table.platform.capabilities.edits and (source == "repair" or turn.id in books.recent)
+    told = news.begun(table, turn.id, turn.slot)
+    if adds:
+        told = await news.read(table, turn.id, turn.slot)
+    news.add(table, told, result, turn.audience)
+    is_answered = source == "repair" and not (adds or told.waiting)  # By its own command.
+    letters = [] if is_answered else await turn_notice.letters(table, told, again or adds)
     await table.record(result, letters=letters, audience=turn.audience)
     table.may_tell_again("state.incomplete")
     return result
@@ -105,15 +173,15 @@ def result_of(
 
 
 async def give_up(table: Table, turn: Turn, attempt: Attempt) -> None:
-    await table.record(
-        Finalized(
-            turn=turn.id,
-            turn_number=turn.number,
-            source="sidecar",
-            status="incomplete",
-            attempt=attempt,
-        ),
-        audience=turn.audience,
+    result = Finalized(
+        turn=turn.id,
+        turn_number=turn.number,
+        source="sidecar",
+        status="incomplete",
+        attempt=attempt,
     )
-    if is_open(turn.audience):
-        table.tell_once(Text("state.incomplete", turn=turn.number))
+    told = news.begun(table, turn.id, turn.slot)
+    if is_open(turn.audience) and table.is_news("state.incomplete"):
+        news.add(table, told, result, turn.audience)
+    letters = await turn_notice.letters(table, told)
+    await table.record(result, letters=letters, audience=turn.audience)

@@ -1,4 +1,4 @@
-"""A model is not shown what waits for review, and so proposes it again, turn after turn."""
+"""A model may propose again, turn after turn, what already waits for review."""
 
 import dataclasses
 from collections.abc import Hashable
@@ -34,13 +34,14 @@ def without_repeats(verdict: Verdict, books: Books) -> Verdict:
 def _request(review: Review, state: State) -> Hashable:
     """Equal for two items of which accepting either would do."""
     change = review.item
-    if not isinstance(change, Change) or _is_counted(change, state):
+    if not isinstance(change, Change) or review.others or _is_counted(change, state):
         return review.id
     outcome = canonical(state.outcome(change))
     return change.subject, change.path, outcome, change.durability, review.audience
 
 
 def _is_counted(change: Change, state: State) -> bool:
-    """A second potion is another potion."""
+    """A second potion is another potion, and a second payment is another payment."""
     is_list = isinstance(state.value(change.subject, change.path), list)
-    return is_list and change.op != "replace" and segments(change.path)[0] == "inventory"
+    is_belonging = segments(change.path)[0] == "inventory"
+    return is_belonging and (change.relative or (is_list and change.op != "replace"))

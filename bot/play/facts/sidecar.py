@@ -7,9 +7,10 @@ import time
 from bot.i18n import Text
 from bot.llm.model import Message, ModelError
 from bot.play.facts import finalize
-from bot.play.prompting import transcript
+from bot.play.prompting import bookkeeping, transcript
 from bot.play.prompting.current_view import state_text
 from bot.play.prompting.scene import FINALIZE, Scene
+from bot.play.prompting.system_prompt import paragraphs
 from bot.play.table import Failure, Table
 from bot.play.writer import read_proposal
 from bot.storage.ledger import now
@@ -72,11 +73,16 @@ async def _settle_next(table: Table) -> bool:
 def _request(scene: Scene, turn: Turn) -> list[Message]:
     """This turn and the current state: no card, lore or earlier talk."""
     persona, label, room = scene.persona, scene.view.roster.label, scene.model.prompt_tokens // 4
-    said = "\n".join(transcript.indented(f"{label(s.speaker)}: {s.text}") for s in turn.asked)
-    rules = Text("prompt.sidecar", name=persona.name, rules=Text("prompt.proposal_rules"))
+    posts = (*turn.overheard, *turn.asked)
+    said = "\n".join(transcript.indented(f"{label(s.speaker)}: {s.text}") for s in posts)
+    # Only a forced tool brings its description along.
+    rules = Text("prompt.sidecar", name=persona.name, rules=FINALIZE.description)
     material = Text(
         "prompt.sidecar_turn",
-        state=state_text(scene, min(persona.budgets.current_state, room)) or "—",
+        state=paragraphs(
+            state_text(scene, min(persona.budgets.current_state, room)) or "—",
+            bookkeeping.outstanding(scene),
+        ),
         said=tokens.clip(said, room),
         name=persona.name,
         reply=tokens.clip(transcript.indented(turn.reply), room),

@@ -11,6 +11,9 @@ from bot.library.macros import Macros
 from bot.play.prompting.scene import Scene
 from bot.story.accounts import character_of
 from bot.story.entries import Replied, Said
+from bot.story.state import may_know
+
+_THREADS = 3
 
 
 def local_time(scene: Scene, now: datetime) -> datetime:
@@ -69,10 +72,24 @@ def chat_for(scene: Scene, macros: Macros) -> Chat:
         seed=scene.seed,
         player=macros.values["persona"],
         expand=macros.expand,
+        threads=_open_threads(scene),
     )
+
+
+def _open_threads(scene: Scene) -> str:
+    """Gives the goals and latest events, whose people and places matter even while unnamed."""
+    books, knows = scene.view.books, scene.witness.knows
+    goals = [
+        f"{path} {fact.value}"
+        for subject, facts in books.state.subjects.items()
+        for path, fact in facts.items()
+        if path.startswith("/goals") and may_know(scene.witness, subject, path, fact.audience)
+    ]
+    events = (event.summary for event in reversed(books.events) if knows(event.audience))
+    return "\n".join([*goals[-_THREADS:], *itertools.islice(events, _THREADS)])
 
 
 def _witnessed(scene: Scene) -> Iterator[Said | Replied]:
     """Newest first."""
-    heard = map(scene.view.heard, scene.view.witnessed(scene.persona.id))
+    heard = map(scene.view.heard, scene.witnessed())
     return (body for body in heard if body.text)

@@ -1,5 +1,6 @@
 """All that a prompt is made from, but for the clock."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,12 +11,14 @@ from bot.library.world import World
 from bot.llm.model import Message, ModelInfo, Tool
 from bot.play.options import Options
 from bot.story import proposal
+from bot.story.accounts import narrates
 from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
 from bot.story.view import Line, Props, View
 
 _QUICK_ENTRIES = 500
-FINALIZE = Tool(proposal.TOOL_NAME, "Record what this turn changed in the story.", proposal.SCHEMA)
+_LATELY = 20  # Messages whose players count as being in the scene.
+FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
 
 Rendered = dict[str, Message]  # By entry. One that the persona did not hear is empty.
 Memo = dict[str, tuple[object, Rendered]]  # By persona, with what they were made from.
@@ -38,6 +41,7 @@ class Scene:
     lookups: tuple[Tool, ...] = ()
     closing: tuple[Message, ...] = ()  # After the history: a hint, or a reply to go on with.
     unasked: bool = False  # She is joining in.
+    introductions: Mapping[str, str] = field(default_factory=dict)  # Of the cast, by persona.
 
     @property
     def tools(self) -> tuple[Tool, ...]:
@@ -53,11 +57,33 @@ class Scene:
 
     @property
     def witness(self) -> Witness:
-        return self.view.cast.witness(self.persona.id)
+        return self.view.cast.witness(self.persona.id, self.options.open_minds)
 
     @cached_property
     def answering(self) -> list[Line]:
         return self.view.asked_of(self.persona.id)
+
+    @cached_property
+    def held_back(self) -> set[str]:
+        """Gives the whispers that wait for a reply of their own, which this one must not be."""
+        waiting = self.view.waiting.values()
+        whispers = {line.entry.id for line in waiting if not is_open(line.entry.audience)}
+        return whispers - {line.entry.id for line in self.answering}
+
+    def witnessed(self) -> Iterator[Line]:
+        """Gives the history that this reply is written from, newest first."""
+        lines = self.view.witnessed(self.persona.id)
+        return (line for line in lines if line.entry.id not in self.held_back)
+
+    @cached_property
+    def in_the_room(self) -> list[str]:
+        """Gives the speakers, the players who have lately posted openly, and the cast on stage."""
+        view = self.view
+        lately = (line for line in view.history[-_LATELY:] if is_open(line.entry.audience))
+        posts = [line.body for line in lately if isinstance(line.body, Said)][::-1]
+        players = (said for said in posts if not narrates(view, said, self.place.private))
+        speakers = (said.speaker for said in (*self.asked, *players))
+        return list(dict.fromkeys((*speakers, *view.cast.present)))
 
     @property
     def asked(self) -> list[Said]:

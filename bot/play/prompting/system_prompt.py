@@ -18,8 +18,10 @@ from bot.library.skills import Skill
 from bot.llm.request import tool_tokens
 from bot.play.prompting.scene import FINALIZE, Scene
 from bot.text import tokens
+from bot.text.words import is_chinese
 
 _LEAST_CONVERSATION = 400  # Tokens that a card must leave for the talk itself.
+_LEAST_FOR_CRAFT = 2500  # Tokens. A smaller prompt needs its room for the story.
 _EXAMPLE_START = re.compile("<start>", re.IGNORECASE)
 
 
@@ -88,8 +90,10 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         "outputFormat": _format_rules(wanted, persona) if wanted else "",
     }
     manners = say("short_rules" if model.demo else "rules", name=persona.name)
-    finalizing = say("finalize", tool=FINALIZE.name, rules=say("proposal_rules"))
-    finalizing = finalizing if scene.offers_tool else ""
+    # A card with a system prompt of its own has its author's ideas of style in it.
+    if not (model.demo or persona.system_prompt or model.prompt_tokens < _LEAST_FOR_CRAFT):
+        manners = paragraphs(manners, say("craft", name=persona.name))
+    finalizing = say("finalize", tool=FINALIZE.name) if scene.offers_tool else ""
     spare = model.prompt_tokens - tool_tokens(scene.tools)
     spare -= tokens.estimate(paragraphs(*parts.values(), manners, finalizing))
     if spare < min(_LEAST_CONVERSATION, model.prompt_tokens // 4):
@@ -110,7 +114,7 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         definition,
         examples and say("examples", examples=examples),
         world and say("world", world=world),
-        paragraphs(skills_text, manners, parts["outputFormat"], finalizing),
+        paragraphs(skills_text, finalizing, manners, parts["outputFormat"]),
         parts["depthPrompt"],
         parts["postHistory"],
         lore,
@@ -119,14 +123,15 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
 
 def lore_text(hits: Iterable[Hit]) -> str:
     """Our own entries go under their names. An imported one's name is only a memo."""
-    return paragraphs(
-        *(
-            hit.text
-            if hit.text[:1] in "#" or hit.world.settings.tavern
-            else f"{hit.entry.name}: {hit.text}"
-            for hit in hits
-        )
-    )
+    return paragraphs(*map(_entry_text, hits))
+
+
+def _entry_text(hit: Hit) -> str:
+    is_bare = hit.text[:1] in "#" or hit.world.settings.tavern
+    text = hit.text if is_bare else f"{hit.entry.name}: {hit.text}"
+    if not hit.entry.secret:
+        return text
+    return Text("prompt.secret_lore", text=text).render("zh" if is_chinese(text) else "en")
 
 
 def lore_at(hits: Iterable[Hit], position: Position) -> str:

@@ -8,6 +8,7 @@ from bot.i18n import Language, Text
 from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
 from bot.llm.request import tokens_in
 from bot.play.prompting.scene import Rendered, Scene
+from bot.story.accounts import narrates
 from bot.story.audience import is_open
 from bot.story.entries import Said
 from bot.story.roster import plain_name
@@ -15,6 +16,7 @@ from bot.story.view import Line
 from bot.text import tokens
 
 _SPARE_RENDERINGS = 32  # Of messages that have left the prompt.
+GAME_MASTER = "<gm>"  # No name can hold angle brackets.
 _UNHEARD = Message("user", "")
 
 
@@ -38,6 +40,8 @@ def recent(scene: Scene, room: int) -> Window:
         if key in waiting:
             kept[place] = waiting[key]
             continue
+        if key in scene.held_back:
+            continue
         if (message := rendered.get(key)) is None:
             heard = knows((line := history[place]).entry.audience)
             message = rendered[key] = _message(scene, line) if heard else _UNHEARD
@@ -53,9 +57,14 @@ def recent(scene: Scene, room: int) -> Window:
     if len(rendered) > len(history) - place + _SPARE_RENDERINGS:
         for key in rendered.keys() - history.ids[place:]:
             del rendered[key]
-    # A question that later talk has pushed out goes last, where its reply will follow it.
-    pushed_out = [message for key, message in waiting.items() if history.place_of(key) not in kept]
-    return Window([*reversed(kept.values()), *pushed_out], history.times[oldest] if kept else 0)
+    starts_at = history.times[oldest] if kept else 0
+    places = {history.ids[n]: n for n in kept if history.ids[n] in waiting}
+    replied = next((n for n, message in kept.items() if message.role == "assistant"), -1)
+    # A model answers the last line. So a whisper goes last, as does a question that later talk has
+    # pushed out, or that the persona's reply to someone else has followed.
+    last = [key for key in waiting if places.get(key, -2) < replied or scene.is_whisper]
+    earlier = [kept[n] for n in reversed(kept) if history.ids[n] not in last]
+    return Window([*earlier, *(waiting[key] for key in last)], starts_at)
 
 
 def _rendered(scene: Scene) -> Rendered:
@@ -68,6 +77,7 @@ def _rendered(scene: Scene) -> Rendered:
         scene.witness,
         tuple(view.edits.values()),
         tuple(member.label for member in members),
+        tuple(character.name for character in view.characters.values()),
     )
     if (memo := scene.memo.get(scene.persona.id)) is None or memo[0] != made_from:
         memo = scene.memo[scene.persona.id] = made_from, {}
@@ -114,6 +124,8 @@ def _message(scene: Scene, line: Line) -> Message:
     body, wanted = scene.view.heard(line), scene.output_format
     if isinstance(body, Said):
         label = scene.view.roster.label(body.speaker)
+        if narrates(scene.view, body, scene.place.private):
+            label = f"{GAME_MASTER} {label}"
         if not is_open(line.entry.audience):
             label += Text("prompt.whispered").render(scene.persona.language)
         elif body.quoted_text:

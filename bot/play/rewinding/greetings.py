@@ -3,9 +3,9 @@
 import dataclasses
 from datetime import UTC, datetime
 
-from bot.chat import Action
 from bot.i18n import UserError
 from bot.library.macros import OUTLET
+from bot.play.facts.notices import swipe_buttons
 from bot.play.prompting.placeholders import macros_for
 from bot.play.prompting.scene import Scene
 from bot.play.rewinding import moves
@@ -18,7 +18,6 @@ from bot.story.view import Line
 from bot.text.markup import without_html
 
 _SLOT = "greeting"
-_BUTTONS = (Action("◀", "swipe greeting previous"), Action("▶", "swipe greeting next"))
 
 
 def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Replied:
@@ -38,7 +37,9 @@ def letter(table: Table, scene: Scene, body: Replied, again: bool = False) -> Le
     if len(scene.persona.greetings) > 1:
         letter.slot, letter.replaces = _SLOT, _SLOT if again else None
         if table.platform.capabilities.edits:
-            letter.message = dataclasses.replace(letter.message, actions=_BUTTONS)
+            count = len(scene.persona.greetings)
+            actions = swipe_buttons("swipe greeting", body.greeting + 1, count)
+            letter.message = dataclasses.replace(letter.message, actions=actions)
     return letter
 
 

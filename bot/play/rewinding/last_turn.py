@@ -88,6 +88,9 @@ async def own_turn(table: Table, person: Person, undoing: bool = False) -> LastT
         decided = any(isinstance(e.body, Decided) and e.body.turn in replies for e in turn.tail)
         if decided or any(reply.by_moderator for reply in replies.values()):
             raise NotYours("branch.decided")
+        # An undo and the same post again would be a retry too, and one that nobody counts.
+        if undoing and table.options.player_retries is not None:
+            raise NotYours("branch.no_undo")
     return turn
 
 

@@ -1,21 +1,21 @@
 """Rewinding. Each move is one transaction, after which the channel is brought into line."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from sqlalchemy import Connection
 
 from bot.chat import Outgoing, Person
 from bot.i18n import Text, UserError
-from bot.play.facts import describe, notices, reviews
+from bot.play.facts import notices, numbering, plain, turn_notice
 from bot.play.rewinding import retraction
 from bot.play.rewinding.last_turn import LastTurn, last_turn
 from bot.play.table import Table
 from bot.storage import branches, ledger, posts, replay
 from bot.storage.ledger import Story, new_id
 from bot.storage.outbox import Letter
-from bot.story import carry
+from bot.story import carry, secrecy
 from bot.story.accounts import account_of
-from bot.story.audience import Audience, is_open
+from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Body, Decided, Entry, Finalized, Replied, Said, Written
 from bot.story.records import Review
 
@@ -26,7 +26,8 @@ async def swipe(table: Table, turn: LastTurn, sibling: Entry) -> None:
     assert isinstance(sibling.body, Replied)
     results = await table.services.database.run(branches.referring_to, table.current.id, sibling.id)
     table.cancel_writing()
-    letter = notices.reply(table, sibling.body, turn.asked, again=True)
+    position = [entry.id for entry in turn.siblings].index(sibling.id) + 1
+    letter = notices.reply(table, sibling.body, turn.asked, True, position, len(turn.siblings))
     await rebuild(table, turn.tail, [*turn.others, sibling, *results], letters=[letter])
     for entry_id in turn.reply.answers:
         if edit := table.scene().view.edits.get(entry_id):
@@ -36,7 +37,8 @@ async def swipe(table: Table, turn: LastTurn, sibling: Entry) -> None:
 async def reword(table: Table, turn: LastTurn, reply: Replied) -> None:
     """Writes a sibling that keeps the facts which its text still backs."""
     copies = carry.reworded(turn.own, reply, new_id())
-    letter = notices.reply(table, reply, turn.asked, again=True)
+    count = len(turn.siblings) + 1
+    letter = notices.reply(table, reply, turn.asked, True, count, count)
     await rebuild(table, turn.tail, [*turn.others, *copies], letters=[letter])
 
 
@@ -57,7 +59,8 @@ async def undo(table: Table, turn: LastTurn) -> None:
     except UserError:
         return
     if await table.services.database.run(posts.parts, table.place.channel, newest.slot):
-        await table.record(letters=[notices.reply(table, newest.reply, newest.asked, again=True)])
+        place = newest.position, len(newest.siblings)
+        await table.record(letters=[notices.reply(table, newest.reply, newest.asked, True, *place)])
 
 
 async def take_back_unanswered(table: Table, person: Person) -> bool:
@@ -91,7 +94,7 @@ async def go(table: Table, seq: int) -> None:
         posts.forget(connection, channel)  # A reply far up the channel is no place for a retry.
         return moved
 
-    await _apply(table, rewind, [], [], [])
+    await _apply(table, rewind, [], [], [], None, {})
 
 
 def rebuilding(table: Table, tail: Sequence[Entry], wanted: Sequence[Entry]) -> Rewind:
@@ -111,10 +114,25 @@ async def rebuild(
     """`bodies` are new entries to follow, witnessed by `audience`."""
     results = [entry.body for entry in (*tail, *wanted) if isinstance(entry.body, Finalized)]
     touched = [review for result in results for review in result.reviews]
-    unwritten = {entry.id for entry in wanted if not entry.hash}  # Their reviews have no cards yet.
-    rewind = rebuilding(table, tail, wanted)
-    await _apply(table, rewind, bodies, letters, touched, audience, unwritten)
+    before, after = (_replies_by_slot(table, entries) for entries in (tail, wanted))
+    changed = {
+        slot: after.get(slot) for slot in before | after if before.get(slot) != after.get(slot)
+    }
+    for body in bodies:  # The notice of a new reply is left to whatever settles its facts.
+        if isinstance(body, Replied):
+            changed.pop(notices.slot_of(table, body), None)
+    await _apply(
+        table, rebuilding(table, tail, wanted), bodies, letters, touched, audience, changed
+    )
     await _report_skipped(table, tail)
+
+
+def _replies_by_slot(table: Table, entries: Sequence[Entry]) -> dict[str, str]:
+    return {
+        notices.slot_of(table, entry.body): entry.id
+        for entry in entries
+        if isinstance(entry.body, Replied) and entry.body.answers
+    }
 
 
 async def _apply(
@@ -123,39 +141,48 @@ async def _apply(
     bodies: Sequence[Body],
     letters: Sequence[Letter],
     touched: Sequence[Review],
-    audience: Audience = None,
-    unannounced: Container[str] = (),
+    audience: Audience,
+    changed: Mapping[str, str | None],
 ) -> None:
-    before = table.scene().view.books
+    """`changed` gives the turn, or None, for each slot whose reply is now another."""
+    before = table.current.view.books
     await table.record(*bodies, letters=letters, audience=audience, rewind=rewind)
     table.last_prompt, table.windows = None, {}
-    after = table.scene().view.books
-    withdrawn, returned, changed = [], [], []
+    after, edits = table.current.view.books, table.platform.capabilities.edits
+    rewritten = {notices.slot_of(table, body) for body in bodies if isinstance(body, Replied)}
+    gone, returned, decided = [], [], []
     for review in ({item.id: item for item in touched} | before.reviews | after.reviews).values():
         was, now = (
             books.reviews.get(review.id) or books.decisions.get(review.id)
             for books in (before, after)
         )
         if was and not now:
-            withdrawn.append(review)
+            gone.append(review)
         elif isinstance(now, Review) and not isinstance(was, Review):
             returned.append(review)
         elif isinstance(now, Decided) and not isinstance(was, Decided):
-            changed += notices.rewritten(table, review, notices.verdict(now))
-    news = notices.withdrawn(table, withdrawn) + changed
-    if table.platform.capabilities.edits:
-        news += [letter for review in returned for letter in notices.rewritten(table, review, None)]
-        returned = [review for review in returned if review.turn in unannounced]
-    numbered = await reviews.number(table, returned, afresh=len(returned) == len(after.reviews))
-    news += notices.cards(table, numbered)
-    if news:
-        await table.record(letters=news)
+            decided.append((review, now))
+    moved = [*gone, *(review for review, _ in decided), *returned] if edits else returned
+    turns = {r.notice: r.turn for r in moved if r.notice and r.notice not in rewritten}
+    await turn_notice.refresh(table, {**turns, **changed})
+
+    own_cards = notices.withdrawn(table, gone)
+    for review, decision in decided:
+        own_cards += notices.rewritten(table, review, notices.verdict(decision))
+    for review in returned:
+        own_cards += notices.rewritten(table, review, None)
+    if not edits:
+        older = [review for review in returned if not review.notice]
+        own_cards += notices.cards(table, await numbering.of(table, older))
+    if own_cards:
+        await table.record(letters=own_cards)
 
 
 async def _report_skipped(table: Table, tail: Sequence[Entry]) -> None:
     applied = {e.id for e in tail if isinstance(e.body, Written | Decided) and not e.body.skipped}
     if not applied:
         return
+    everyone = player(reads_minds=table.options.open_minds)
     for entry in await table.services.database.run(replay.since, table.current, tail[0].seq):
         body = entry.body
         if (
@@ -163,7 +190,7 @@ async def _report_skipped(table: Table, tail: Sequence[Entry]) -> None:
             and isinstance(body, Written | Decided)
             and body.skipped
             and body.commit
-            and is_open(entry.audience)
+            and secrecy.may_read(everyone, body.commit.items[0], entry.audience)
         ):
-            what = describe.item(table.current.view, body.commit.items[0])
+            what = plain.item(table.current.view, body.commit.items[0])
             table.tell(Text("branch.skipped", what=what))

@@ -13,11 +13,15 @@ from bot.play.rewinding.last_turn import LastTurn, own_turn
 from bot.play.table import Redo, Table
 from bot.storage.ledger import Story
 from bot.storage.outbox import Letter
+from bot.story.audience import is_open
 from bot.story.cast import Queue
 from bot.story.entries import Replied, Said
 from bot.story.view import Line, View
 from bot.text import tokens
 from bot.text.words import is_chinese
+
+_SHOWN_TOKENS = 150  # Of the reply that is being replaced.
+_MOST_WAITING = 100  # Lines from the end.
 
 
 async def without(table: Table, turn: LastTurn) -> View:
@@ -40,7 +44,8 @@ async def prepare(table: Table, turn: LastTurn, redo: Redo) -> Scene:
     if turn.reply.after in seen:
         del view.history[seen.index(turn.reply.after) + 1 :]
         view.messages -= len(seen) - len(view.history)
-    # She answers them again, even if she has left since.
+    _without_unanswered_whispers(view)
+    # The persona answers them again, even if it has left since.
     lines = (Line(e, e.body) for e in turn.tail if isinstance(e.body, Said))
     view.waiting = {line.entry.id: line for line in lines if line.entry.id in turn.reply.answers}
     queues = {key: q for key, q in view.cast.queues.items() if scene.persona.id in q.due}
@@ -53,12 +58,28 @@ async def prepare(table: Table, turn: LastTurn, redo: Redo) -> Scene:
             Message("assistant", so_far),
             Message("user", Text("prompt.go_on").render(language)),
         ]
-    elif redo.hint:
-        hint = Text("prompt.hint", hint=transcript.indented(redo.hint))
-        closing = [Message("user", hint.render(language))]
+    else:
+        discarded = tokens.clip(
+            turn.reply.text, min(_SHOWN_TOKENS, scene.model.prompt_tokens // 16)
+        )
+        notes = [Text("prompt.set_aside", text=transcript.indented(discarded))] if discarded else []
+        notes += [Text("prompt.hint", hint=transcript.indented(redo.hint))] if redo.hint else []
+        if notes:
+            closing = [Message("user", Text("prompt.notes", notes=notes).render(language))]
     return dataclasses.replace(
         scene, view=view, closing=tuple(closing), generation="continue" if redo.extend else "swipe"
     )
+
+
+def _without_unanswered_whispers(view: View) -> None:
+    """Such a whisper would be the last line of a prompt for a public reply."""
+    answered: set[str] = set()
+    for place in range(len(view.history) - 1, max(len(view.history) - _MOST_WAITING, 0) - 1, -1):
+        line = view.history[place]
+        if isinstance(line.body, Replied):
+            answered.update(line.body.answers)
+        elif not (is_open(line.entry.audience) or line.entry.id in answered):
+            del view.history[place : place + 1]
 
 
 async def save_redone(table: Table, redo: Redo, reply: Replied, letter: Letter) -> None:

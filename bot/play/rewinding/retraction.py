@@ -28,40 +28,34 @@ async def warn_moderators(table: Table, entry_id: str, edit: Edit) -> None:
     """If anything on the current branch quotes words that the message no longer has."""
     assert table.story
     view = table.story.view
-    speaker, revisions = await _undermined(table.services.database, table.story, entry_id, edit)
-    if revisions:
+    speaker, facts = await _undermined(table.services.database, table.story, entry_id, edit)
+    if facts:
         key = "branch.evidence_edited" if edit.text else "branch.evidence_deleted"
-        text = Text(key, name=describe.name(view, speaker), revisions=tuple(revisions))
+        text = Text(key, name=describe.name(view, speaker), count=facts)
         await table.record(letters=[notices.for_moderators(table, text)])
 
 
 async def _undermined(
     database: Database, story: Story, entry_id: str, edit: Edit
-) -> tuple[str, list[str]]:
-    """Who said it, and the commits and reviews that quote words which it no longer has."""
+) -> tuple[str, int]:
+    """Tells who said it, and how many facts and review items quote words that it no longer has."""
     entries = []
     async for entry in walking.backwards(database, story, _KINDS):
         if entry.at < edit.said_at:
             break
         entries.append(entry)
     if not isinstance(said := next((e.body for e in entries if e.id == entry_id), None), Said):
-        return "", []
-    turns = {e.id for e in entries if isinstance(e.body, Replied) and entry_id in e.body.answers}
-    results = [e.body for e in reversed(entries) if isinstance(e.body, Finalized | Decided)]
-    backed = [
-        (f"rev {r.commit.revision}", r.commit.items)
-        for r in results
-        if r.commit and r.turn in turns
-    ]
-    backed += [
-        (f"#{r.alias}", (r.item,)) for r in story.view.books.reviews.values() if r.turn in turns
-    ]
-    return said.speaker, [
-        name
-        for name, items in backed
-        if any(
+        return "", 0
+    replies = {e.id: e.body for e in reversed(entries) if isinstance(e.body, Replied)}
+    overhearing = () if said.addressed else next(iter(replies.values())).answers if replies else ()
+    turns = {key for key, reply in replies.items() if {entry_id, *overhearing} & {*reply.answers}}
+    results = [e.body for e in entries if isinstance(e.body, Finalized | Decided)]
+    items = [item for r in results if r.commit and r.turn in turns for item in r.commit.items]
+    items += [r.item for r in story.view.books.reviews.values() if r.turn in turns]
+    return said.speaker, sum(
+        any(
             e.speaker == said.speaker and e.quote in said.text and e.quote not in edit.text
-            for item in items
             for e in item.evidence
         )
-    ]
+        for item in items
+    )

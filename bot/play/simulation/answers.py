@@ -41,12 +41,16 @@ class Packet(Proposed):
     subject: Line
     perceives: Words
     offstage: bool = False
+    present: Annotated[tuple[Line, ...], _Lenient] = ()
 
 
 class Check(Proposed):
     attempt: Line
     dice: Line = "1d20"
     target: int
+    player: Line = ""
+    if_made: Annotated[tuple[Packet, ...], _Lenient] = ()
+    if_missed: Annotated[tuple[Packet, ...], _Lenient] = ()
 
 
 class Disclosure(Proposed):
@@ -56,6 +60,7 @@ class Disclosure(Proposed):
 
 class Plan(Proposed):
     happens: Words = ""
+    just_talk: bool = False
     packets: Annotated[tuple[Packet, ...], _Lenient] = ()
     checks: Annotated[tuple[Check, ...], _Lenient] = ()
     reveals: Annotated[tuple[Disclosure, ...], _Lenient] = ()
@@ -70,6 +75,7 @@ class Act(Proposed):
     does: Words = ""
     says: Words = ""
     thinks: Words = ""
+    attempts: bool = False
     mind: Words = ""
     remember: Annotated[tuple[Opinion, ...], _Lenient] = ()
 
@@ -108,13 +114,22 @@ class Tools:
         self._small = small
 
     def plan(self, actors: Sequence[str]) -> Tool:
-        needed = {"happens": self._text(), "packets": self._packets(actors, offstage=_FLAG)}
-        return self._tool("plan_tick", needed, checks=_CHECKS, reveals=_REVEALS)
+        packets = self._packets(actors, present={"type": "array", "items": _TEXT}, offstage=_FLAG)
+        outcomes = dict.fromkeys(
+            ("ifMade", "ifMissed"), _list({"subject": _TEXT, "perceives": _TEXT})
+        )
+        return self._tool(
+            "plan_tick",
+            {"happens": self._text(), "packets": packets},
+            checks=_list(_CHECK, player=_TEXT, **outcomes),
+            reveals=_REVEALS,
+            justTalk=_FLAG,
+        )
 
     def act(self) -> Tool:
         opinions = _list({"topic": _TEXT, "view": _TEXT})
         needed = {name: self._text() for name in ("thinks", "does", "says")}
-        return self._tool("act", needed, mind=_TEXT, remember=opinions)
+        return self._tool("act", needed, attempts=_FLAG, mind=_TEXT, remember=opinions)
 
     def ruling(self, subjects: Sequence[str], may_roll: bool) -> Tool:
         return self._tool(
@@ -156,17 +171,19 @@ def _list(needed: Schema, **optional: Schema) -> Schema:
 
 _TEXT: Schema = {"type": "string"}
 _FLAG: Schema = {"type": "boolean"}
-_CHECKS = _list({"attempt": _TEXT, "dice": _TEXT, "target": {"type": "integer"}})
+_CHECK = {"attempt": _TEXT, "dice": _TEXT, "target": {"type": "integer"}}
+_CHECKS = _list(_CHECK)
 _REVEALS = _list({"secret": _TEXT, "to": _TEXT})
 _CHANGES = _list(
     {
         "subject": _TEXT,
         "op": _TEXT | {"enum": ["add", "replace", "remove"]},
         "domain": _TEXT | {"enum": [*DOMAINS, *SIMULATED_DOMAINS]},
-        "confidence": {"type": "number"},
         "quote": _TEXT,
     },
     field=_TEXT,
-    value={"description": "the new value or total"},
+    value=_TEXT,
+    to=_TEXT,
+    confidence={"type": "number"},
     hidden=_FLAG,
 )

@@ -22,6 +22,7 @@ from bot.play.simulation.troupe import Troupe
 from bot.play.table import Failure, Table
 from bot.recall.errors import EmbeddingError
 from bot.settings.recall import EmbeddingSettings
+from bot.storage import cards
 from bot.storage.ledger import now
 from bot.storage.outbox import Letter
 from bot.story.audience import is_open
@@ -127,7 +128,9 @@ class Conductor:
             draft = Draft(
                 table.services.database, table.platform, letter, lambda: table.letters, streamed
             )
-            if not (edits or redo):
+            if edits and not redo:
+                self._show_waiting(table, "")
+            elif not redo:
                 news = Text("sim.progress_once").render(language)
                 table.letters.append(Letter(Outgoing(table.place, news, quiet=True)))
                 table.wake(table)
@@ -175,8 +178,19 @@ class Conductor:
             return True
         self._timers[table] = asyncio.get_running_loop().call_later(left, self._time_up, table)
         names = tuple(describe.name(story.view, key) for key in missing)
-        table.tell_once(Text("sim.waiting", names=names, seconds=round(left)))
+        if table.is_news("sim.waiting"):
+            self._show_waiting(
+                table, table.words(Text("sim.waiting", names=names, seconds=round(left)))
+            )
         return False
+
+    def _show_waiting(self, table: Table, text: str) -> None:
+        """Without text, it takes the line down."""
+        key = cards.notice_key(table.place, "waiting", aside=False)
+        letter = Letter(Outgoing(table.place, text), reviews={cards.NOTICE: key})
+        letter.replaces = None if text else key
+        table.letters.append(letter)
+        table.wake(table)
 
     def _stop_waiting(self, table: Table) -> None:
         if timer := self._timers.pop(table, None):

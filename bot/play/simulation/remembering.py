@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from bot.metering.account import Account
 from bot.play.simulation.sharing import within
 from bot.story.simulation.records import Belief, Subject
+from bot.text import tokens
 from bot.text.words import Words, terms_in
 
 if TYPE_CHECKING:
@@ -46,7 +47,10 @@ class Remembering:
         latest = list(range(len(chunks), len(texts)))[-_LATEST:]
         beliefs = [n for n in ranked if n < len(chunks)][:_BELIEFS]
         earlier = [n for n in ranked if n >= len(chunks) and n not in latest][:_EVENTS]
-        return within([texts[n] for n in sorted(latest + beliefs + earlier)], self.budget)
+        # They are served first, since an event that is cut short loses its outcome.
+        thread = within([texts[n] for n in latest], self.budget * 2 // 3)
+        left = self.budget - sum(map(tokens.estimate, thread))
+        return [*within([texts[n] for n in sorted(beliefs + earlier)], left), *thread]
 
     async def _scores(self, texts: Sequence[str], cue: str) -> list[float]:
         if self.embedder is None:

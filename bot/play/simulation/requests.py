@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from bot.i18n import Language, Text
 from bot.library.lore.engine import LoreSelection
@@ -18,6 +19,30 @@ from bot.text.words import terms_in
 
 _SMALL_PROMPT = 1200  # Tokens. The embedded model reads slowly.
 _FRAMING_TOKENS = 1400  # Instructions and a schema.
+_MOST_EARLIER_PROSE = 700
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What anyone in the scene knows: the world's core, the time, and who is there."""
+
+    world: str = ""
+    time: str = ""
+    people: tuple[str, ...] = ()
+
+
+_NOWHERE = Surroundings()
+
+
+def surroundings_of(situation: Situation, people: Iterable[Subject]) -> Surroundings:
+    simulation = situation.simulation
+    lines = []
+    for subject in people:
+        key = simulation.key_of(subject.id)
+        about = situation.descriptions.get(key) or subject.description
+        lines.append(f"{situation.names.get(key, subject.name)}: {about}".removesuffix(": "))
+    cores = "\n\n".join(world.core for world in situation.worlds)
+    return Surroundings(cores, situation.setting.time, tuple(lines))
 
 
 class Dossier:
@@ -126,6 +151,7 @@ def actor(
     perceives: str,
     model: ModelInfo,
     language: Language,
+    surroundings: Surroundings = _NOWHERE,
 ) -> list[Message]:
     room = _room(model)
     rules = Text("tick.actor" + "_small" * model.demo, name=subject.name).render(language)
@@ -133,29 +159,48 @@ def actor(
         language,
         mind=tokens.clip(_joined(subject.mind, _listed(impulses)), room // 8),
         recalled=tokens.clip(_listed(recalled), room // 4),
+        time=surroundings.time,
+        present=tokens.clip(_listed(surroundings.people), room // 16),
         perceived=tokens.clip(indented(perceives), room // 5),
     )
-    soul = _sections(language, soul=tokens.clip(subject.soul, room * 2 // 5))
+    world = "" if model.demo else tokens.clip(surroundings.world, room // 10)
+    soul = _sections(language, world=world, soul=tokens.clip(subject.soul, room * 2 // 5))
     return [Message("system", _joined(rules, soul)), Message("user", now)]
 
 
 def writer(
-    style: str, players: dict[str, str], brief: str, model: ModelInfo, language: Language
+    style: str,
+    players: dict[str, str],
+    brief: str,
+    model: ModelInfo,
+    language: Language,
+    surroundings: Surroundings = _NOWHERE,
+    earlier: Sequence[str] = (),
 ) -> list[Message]:
-    """`players` has what each typed, by their character's name."""
+    """`players` has what each typed, by character. `earlier` is prose, the newest first."""
     room = _room(model)
+    spare = 0 if model.demo else room  # It would copy out whatever else it was shown.
     silent = Text("tick.does_nothing").render(language)
     text = _sections(
         language,
-        style="" if model.demo else tokens.clip(style, room // 5),  # It would copy it out.
-        actions=_shares([f"{who}: {deed or silent}" for who, deed in players.items()], room // 4),
-        brief=tokens.clip(brief, room // 2),
+        style=tokens.clip(style, spare // 8),
+        world=tokens.clip(surroundings.world, spare // 12),
+        people=tokens.clip(_listed(surroundings.people), spare // 16),
+        earlier=_newest(earlier, min(spare // 6, _MOST_EARLIER_PROSE)),
+        time=surroundings.time if spare else "",
+        actions=_shares([f"{who}: {deed or silent}" for who, deed in players.items()], room // 6),
+        brief=tokens.clip(brief, room * 2 // 5),
     )
     rules = Text("tick.writer" + "_small" * model.demo).render(language)
     return [Message("system", rules), Message("user", text)]
 
 
-def amended(request: list[Message], remark: Text, language: Language) -> list[Message]:
+def amended(
+    request: list[Message], remark: Text, language: Language, answer: str = ""
+) -> list[Message]:
+    """With the earlier `answer` before it, a model mends that and does not start again."""
+    if answer:
+        return [*request, Message("assistant", answer), Message("user", remark.render(language))]
     *rest, last = request
     return [*rest, Message("user", _joined(last.content, remark.render(language)))]
 
@@ -174,7 +219,7 @@ def fact_lines(state: State, key: str, path: str = "") -> list[tuple[int, str]]:
 
 
 def _visible(part: Part) -> dict[str, object]:
-    return part.model_dump(include={"subject", "does", "says"})
+    return part.model_dump(include={"subject", "perceived", "does", "says"}, exclude_defaults=True)
 
 
 def _room(model: ModelInfo) -> int:

@@ -20,7 +20,8 @@ from bot.play.simulation.troupe import Troupe
 from bot.play.structured import read_plain
 from bot.story.simulation.agency import without_invented_speech
 from bot.story.simulation.guard import Guard, common_knowledge, quotes
-from bot.story.simulation.records import PLAYERS, Part, Reveal, Roll, Ticked
+from bot.story.simulation.records import PLAYERS, Part, Reveal, Roll, Subject, Ticked
+from bot.story.simulation.running import deed_of
 from bot.text.words import fold
 
 _MOST_ROLLS = 8
@@ -44,6 +45,8 @@ class Tick:
         self._rolls: list[Roll] = []
         self._caught: list[str] = []
         self._heard = [*situation.names.values(), *situation.deeds.values()]  # By all, this tick.
+        self._onstage: list[str] = []  # What the actors said and did before the players.
+        self._brief = ""  # As far as the players may read it.
         self._parts: dict[str, Part] = {}
         self._draws = itertools.count()
 
@@ -56,15 +59,14 @@ class Tick:
         # Cached, so that the guard's checks are quick enough for the event loop.
         await asyncio.to_thread(lambda: [(s.runs, s.terms) for s in situation.secrets])
         plan = await self._plan(dossier)
-        self._throw(plan.checks)
-        await self._act(plan.packets)
+        await self._act([*plan.packets, *self._throw(plan.checks, plan.packets)])
         self._progress(Text("sim.progress_rule"))
-        ruling = await self._rule(dossier, plan.happens)
+        ruling = self._conversation(plan) or await self._rule(dossier, plan.happens)
+        self._brief = brief = self._struck(PLAYERS, ruling.brief)
         for reader, text in self._merged(ruling.witnessed):
             part = self._parts.get(reader) or Part(subject=reader)
             self._parts[reader] = part.model_copy(update={"outcome": self._struck(reader, text)})
         self._progress(Text("sim.progress_write"))
-        brief = self._struck(PLAYERS, ruling.brief)
         prose = await self._write(brief)
         for speaker in situation.names:
             self._note_player(speaker)
@@ -81,7 +83,7 @@ class Tick:
             note=ruling.note,
             brief=brief,
             parts=tuple(map(self._with_actions, self._parts.values())),
-            rolls=tuple(self._rolls),
+            rolls=tuple(map(self._unless_it_tells, self._rolls)),
             reveals=tuple(dict.fromkeys(self._reveals)),
             caught=tuple(dict.fromkeys(self._caught)),
             cost=self._troupe.bill.amounts(),
@@ -95,11 +97,14 @@ class Tick:
         request = dossier.plan(troupe.spare)
         plan = await troupe.ask("leader", request, tool, Plan)
         self._reveals = self._disclosed(plan.reveals)
-        packets = self._merged(plan.packets)
+        outcomes = (
+            packet for check in plan.checks for packet in (*check.if_made, *check.if_missed)
+        )
+        packets = self._merged((*plan.packets, *outcomes))
         # Actors come before a second try, as striking a sentence is safe too.
         if (remark := self._objection(packets)) and troupe.spare > len(packets):
             troupe.take_spare()
-            request = requests.amended(request, remark, self._situation.language)
+            request = requests.amended(request, remark, self._situation.language, _as_given(plan))
             plan = await troupe.ask("leader", request, tool, Plan)
             self._reveals = self._disclosed(plan.reveals)
         return plan
@@ -110,7 +115,10 @@ class Tick:
         self._parts = {s.id: Part(subject=s.id, perceived=text) for s, text in safe if text}
         called = [(s, text) for s, text in safe if text and not s.played and troupe.take_spare()]
         self._progress(Text("sim.progress_act"))  # Not who, nor how many: some may be in hiding.
-        tasks = [asyncio.create_task(troupe.act(self._situation, *each)) for each in called]
+        tasks = [
+            asyncio.create_task(troupe.act(self._situation, s, text, self._with(s, text, packets)))
+            for s, text in called
+        ]
         try:
             self._parts |= {part.subject: part for part in await asyncio.gather(*tasks)}
         finally:
@@ -118,17 +126,41 @@ class Tick:
                 task.cancel()
         for key, _ in self._merged(packet for packet in packets if not packet.offstage):
             if part := self._parts.get(key):
-                self._heard += [part.does, part.says]
+                self._onstage += [part.does, part.says]
+
+    def _with(self, subject: Subject, perceived: str, packets: Sequence[Packet]) -> list[Subject]:
+        """Gives those whom the leader puts beside an actor, or else those whom its packet names."""
+        find = self._simulation.find
+        named = [find(name) for p in packets if find(p.subject) is subject for name in p.present]
+        company = filter(None, named) if named else self._simulation.named_in(perceived)
+        return list({other.id: other for other in company if other is not subject}.values())
+
+    def _conversation(self, plan: Plan) -> Ruling | None:
+        """A tick that is only talk, in one place, has nothing to rule on: all hear what is said."""
+        situation, subjects = self._situation, self._simulation.subjects
+        is_talk = plan.just_talk and situation.deeds and not (plan.checks or situation.direction)
+        if not is_talk or self._troupe.needs_a_ruling or any(p.offstage for p in plan.packets):
+            return None
+        deeds = {key: deed_of(part, subjects[key]) for key, part in self._parts.items()}
+        if not (brief := "\n".join(filter(None, deeds.values()))):
+            return None
+        players = (player.subject for player in self._simulation.players.values() if player.present)
+        witnessed = (
+            Packet(subject=key, perceives=" ".join(d for k, d in deeds.items() if d and k != key))
+            for key in dict.fromkeys((*deeds, *players))
+        )
+        return Ruling(ruling=brief, brief=brief).model_copy(update={"witnessed": tuple(witnessed)})
 
     async def _rule(self, dossier: requests.Dossier, happens: str) -> Ruling:
         troupe, planned = self._troupe, self._reveals
-        acts = [part for part in self._parts.values() if part.does or part.says]
+        acts, unplayed = list(self._parts.values()), self._simulation.free_roles
+        witnesses = [key for key, s in self._simulation.subjects.items() if s not in unplayed]
 
-        async def ask(may_roll: bool, remark: Text | None = None) -> Ruling:
+        async def ask(may_roll: bool, remark: Text | None = None, earlier: str = "") -> Ruling:
             request = dossier.ruling(happens, acts, self._rolls, may_roll)
             if remark:
-                request = requests.amended(request, remark, self._situation.language)
-            tool = troupe.tools("leader").ruling(list(self._simulation.subjects), may_roll)
+                request = requests.amended(request, remark, self._situation.language, earlier)
+            tool = troupe.tools("leader").ruling(witnesses, may_roll)
             ruling = await troupe.ask("leader", request, tool, Ruling)
             self._reveals = planned + self._disclosed(ruling.reveals)
             return ruling
@@ -137,9 +169,12 @@ class Tick:
         if ruling.checks and troupe.take_spare():
             self._throw(ruling.checks)
             ruling = await ask(may_roll=False)
+        self._brief = self._guard(PLAYERS).struck(ruling.brief)
         remark = self._objection([(PLAYERS, ruling.brief), *self._merged(ruling.witnessed)])
         if (remark or not ruling.brief) and troupe.take_spare():
-            ruling = await ask(False, remark)
+            # Its note is no secret to the guard until it is stored, so it is kept out of sight.
+            mended = await ask(False, remark, _as_given(ruling.model_copy(update={"note": ""})))
+            ruling = mended.model_copy(update={"note": mended.note or ruling.note})
         return ruling
 
     async def _write(self, brief: str) -> str:
@@ -151,9 +186,16 @@ class Tick:
             situation.names[k]: situation.deeds.get(k, "") for k in (*present, *situation.deeds)
         }
         style = f"{situation.setting.style}\n\n{situation.setting.style_memory}"
-        request = requests.writer(style, typed, brief, model.info, situation.language)
+        roles = filter(None, map(self._simulation.role_of, present))
+        people = {each.id: each for each in (*roles, *self._simulation.named_in(brief))}
+        surroundings = requests.surroundings_of(situation, people.values())
+        earlier = [text for who, text in situation.history if who == situation.narrator.name][:2]
+        request = requests.writer(
+            style, typed, brief, model.info, situation.language, surroundings, earlier
+        )
+        cast = [subject.name for subject in self._simulation.actors]
         text = read_plain((await model.complete(request)).text, situation.narrator).text
-        if not (prose := without_invented_speech(text, typed)):
+        if not (prose := without_invented_speech(text, typed, cast)):
             raise ModelError("garbled", "the writer wrote nothing")
         return prose
 
@@ -171,16 +213,29 @@ class Tick:
         quoted = tuple(key for key, said in actions.items() if quotes(text, said.text, names))
         return part.model_copy(update={"actions": quoted})
 
-    def _throw(self, checks: Sequence[Check]) -> None:
+    def _throw(self, checks: Sequence[Check], planned: Sequence[Packet] = ()) -> list[Packet]:
+        """Gives what actors perceive because of the way that the dice fell."""
+
         def draw() -> float:
             return chance.draw(f"{self._situation.seed} {next(self._draws)}")
 
+        find, packets = self._simulation.find, []
+        hidden = [find(packet.subject) for packet in planned if packet.offstage]
         for check in checks[:_MOST_ROLLS]:
             formula = check.dice if dice.roll(check.dice, float) is not None else "1d20"
             total = dice.roll(formula, draw) or 0
-            self._rolls.append(
-                Roll(attempt=check.attempt, dice=formula, target=check.target, total=total)
-            )
+            by = find(check.player)
+            roll = Roll(attempt=check.attempt, dice=formula, target=check.target, total=total)
+            self._rolls.append(roll.model_copy(update={"seen": bool(by and by.played)}))
+            packets += [
+                packet.model_copy(update={"offstage": find(packet.subject) in hidden})
+                for packet in (check.if_made if total >= check.target else check.if_missed)
+            ]
+        return packets
+
+    def _unless_it_tells(self, roll: Roll) -> Roll:
+        tells = roll.seen and self._gives_away(PLAYERS, roll.attempt)
+        return roll.model_copy(update={"seen": False}) if tells else roll
 
     def _merged(self, packets: Iterable[Packet]) -> Addressed:
         """One text for each subject that exists."""
@@ -206,12 +261,15 @@ class Tick:
         if subject and subject.played:
             reader = PLAYERS
         known = [*common_knowledge(self._simulation, reader), *self._heard]
-        known += [world.core for world in situation.worlds]
+        known += [*self._onstage, *(world.core for world in situation.worlds)]
+        witnessed = list(self._onstage)
         if reader == PLAYERS:
             known += [text for _, text in situation.history]
+            witnessed += [self._brief] if subject else []  # What the table reads, a player saw.
         elif part := self._parts.get(reader):
             known += [part.perceived, part.does, part.says]
-        return Guard(situation.secrets, [*self._simulation.reveals, *self._reveals], reader, known)
+        reveals = [*self._simulation.reveals, *self._reveals]
+        return Guard(situation.secrets, reveals, reader, known, witnessed)
 
     def _objection(self, texts: Addressed) -> Text | None:
         found = {reader: self._guard(reader).repeated_in(text) for reader, text in texts}
@@ -228,3 +286,7 @@ class Tick:
     def _for_everyone(self, text: str) -> str:
         readers = [PLAYERS, *self._simulation.subjects]
         return "" if any(self._gives_away(reader, text) for reader in readers) else text
+
+
+def _as_given(answer: Plan | Ruling) -> str:
+    return answer.model_dump_json(by_alias=True, exclude_defaults=True)

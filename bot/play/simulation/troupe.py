@@ -1,6 +1,6 @@
 """The models of one tick, with its cap on calls and its bill."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal, TypeVar
 
@@ -12,7 +12,7 @@ from bot.play.simulation import requests
 from bot.play.simulation.answers import Act, Tools
 from bot.play.simulation.remembering import Remembering
 from bot.play.simulation.situation import Situation
-from bot.play.structured import json_object
+from bot.play.structured import whole_object
 from bot.play.table import Table
 from bot.story.simulation.records import SUBJECT, Belief, Part, Subject
 
@@ -31,6 +31,7 @@ class Troupe:
         self.bill = Bill()
         self._account = Account(table.place.server, table.place.channel, (*players,), "", self.bill)
         self.spare = self._settings.max_calls - _ALWAYS_NEEDED
+        self.needs_a_ruling = False  # An actor has tried something more than talk.
 
     def model(self, role: Role) -> ChatModel:
         choice = getattr(self._settings.models, role) or self._options.model
@@ -51,17 +52,23 @@ class Troupe:
     ) -> Shape:
         """An answer that cannot be read is asked for once more."""
         for last in (False, True):
-            data = json_object((await self.model(role).extract(request, tool)).arguments)
+            data = whole_object((await self.model(role).extract(request, tool)).arguments)
             try:
-                if (answer := shape.model_validate(data)).model_fields_set:
+                if (answer := shape.model_validate(data or {})).model_fields_set:
                     return answer
             except ValidationError:
                 pass
             if last or not self.take_spare():
                 break
-        raise ModelError("garbled", f"the {role} did not answer in the shape of {tool.name}")
+        raise ModelError("wrong_shape", f"the {role} did not answer in the shape of {tool.name}")
 
-    async def act(self, situation: Situation, subject: Subject, perceives: str) -> Part:
+    async def act(
+        self,
+        situation: Situation,
+        subject: Subject,
+        perceives: str,
+        company: Sequence[Subject] = (),
+    ) -> Part:
         account = replace(self._account, purpose="embedding")
         memory = Remembering(
             self._embedder, situation.story_id, account, self._settings.recall_tokens
@@ -74,8 +81,10 @@ class Troupe:
             perceives,
             self.model("actor").info,
             situation.language,
+            requests.surroundings_of(situation, company),
         )
         act = await self.ask("actor", request, self.tools("actor").act(), Act)
+        self.needs_a_ruling |= act.attempts
         return Part(
             subject=subject.id,
             perceived=perceives,

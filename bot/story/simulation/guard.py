@@ -11,12 +11,15 @@ from functools import cached_property, lru_cache
 
 from bot.story.simulation.records import NOTE, PLAYERS, Reveal
 from bot.story.simulation.running import Simulation
+from bot.text.gist import key_words
 from bot.text.words import fold
 
 _HAN = "\u3040-\u30ff\u3400-\u9fff"
 _UNIT = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]+")
 _RUN = 15  # A word counts three and a Han character two: five words, or eight characters.
+_NEW_IN_A_RETELLING = 0.34  # The share of its words.
 _PASSAGE = re.compile(r"\n\s*\n|\n(?=[-*] )")
+_SCAFFOLDING = re.compile(r"```|(?:id|kind|displayName|subjectVisible\w+):")
 _HEADING = re.compile(r"^#.*$", re.MULTILINE)
 _SENTENCE = re.compile(r".+?(?:[.!?]+[\"”’']?(?:\s+|$)|[。！？]+[”」]?|\n+|$)", re.DOTALL)
 _TELLING = re.compile(
@@ -73,8 +76,13 @@ class Guard:
         reveals: Iterable[Reveal],
         reader: str,
         known: Iterable[str],
+        witnessed: Iterable[str] = (),
     ) -> None:
-        """`known` is whatever else the reader has been told, which is no secret from them."""
+        """`known` is whatever else the reader has been told, which is no secret from them.
+
+        `witnessed` was said and done before them just now, and may be retold in any words.
+        """
+        self._witnessed = key_words(" ".join(witnessed))
         told = {reveal.secret for reveal in reveals if reveal.to == reader}
         self._kept: list[Secret] = []
         self._known = list(known)
@@ -91,10 +99,8 @@ class Guard:
         return [
             secret.id
             for secret in self._kept
-            if any(
-                not self._knows(piece)
-                for piece in (*(secret.runs & runs), *(t for t in secret.terms if t in spaced))
-            )
+            if any(term in spaced and not self._knows(term) for term in secret.terms)
+            or self._tells_more([run for run in secret.runs & runs if not self._knows(run)])
         ]
 
     def struck(self, text: str) -> str:
@@ -103,6 +109,11 @@ class Guard:
             return text
         rest = "".join(s for s in _SENTENCE.findall(text) if not self.repeated_in(s)).strip()
         return "" if self.repeated_in(rest) else rest
+
+    def _tells_more(self, runs: list[str]) -> bool:
+        """Tells whether these runs of a secret go beyond a retelling of what was witnessed."""
+        words = key_words(" ".join(runs))
+        return len(words - self._witnessed) > len(words) * _NEW_IN_A_RETELLING
 
     def _knows(self, piece: str) -> bool:
         """Asked only on a match, as a subject's past may be thousands of texts."""
@@ -129,7 +140,21 @@ def quotes(text: str, action: str, known: Iterable[str]) -> bool:
 @lru_cache(256)
 def _divided(owner: str, text: str, known_to: str = "") -> tuple[Secret, ...]:
     passages = filter(None, map(str.strip, _PASSAGE.split(_HEADING.sub("", text))))
-    return tuple(Secret(f"{owner}.{n}", part, known_to) for n, part in enumerate(passages, 1))
+    # Scaffolding keeps its number, since stored reveals name the passages after it by theirs.
+    numbered = ((n, _without_scaffolding(part)) for n, part in enumerate(passages, 1))
+    return tuple(Secret(f"{owner}.{n}", part, known_to) for n, part in numbered if part)
+
+
+def _without_scaffolding(passage: str) -> str:
+    """Leaves out of an entity's YAML block what is public, or says nothing of the story."""
+    if not passage.startswith("```"):
+        return passage
+    kept, is_dropped = [], False
+    for line in passage.splitlines():
+        if not line.startswith((" ", "\t", "- ")):
+            is_dropped = bool(_SCAFFOLDING.match(line))
+        kept += [] if is_dropped else [line]
+    return "\n".join(kept).strip()
 
 
 @lru_cache(8192)  # A subject's past is the same from tick to tick.

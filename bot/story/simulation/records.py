@@ -74,6 +74,7 @@ class Roll(Record):
     dice: str
     target: int
     total: int
+    seen: bool = False  # It is for a player's own attempt, and the table is shown it.
 
 
 class Reveal(Record):

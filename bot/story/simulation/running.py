@@ -22,7 +22,7 @@ from bot.story.simulation.records import (
     Switched,
     Ticked,
 )
-from bot.text.words import fold
+from bot.text.words import Words, fold, is_part_of_name
 
 # What is kept at hand. All of it stays in the ledger.
 _MAX_EVENTS = _MAX_BELIEFS = 2000
@@ -84,9 +84,16 @@ class Simulation:
         """By id or name, or by a part of a name that only one subject has."""
         wanted, everyone = fold(name), self.subjects.values()
         exact = [s for s in everyone if wanted in (fold(s.id), fold(s.name))]
-        partly = [s for s in everyone if wanted in fold(s.name).split()]
+        partly = [s for s in everyone if is_part_of_name(name, s.name)]
         found = exact or (partly if len(partly) == 1 else [])
         return found[0] if found and wanted else None
+
+    def named_in(self, text: str) -> list[Subject]:
+        """Gives the subjects that a text calls by name, or by a part that only one of them has."""
+        words = {word for s in self.subjects.values() for word in (s.name, *s.name.split())}
+        folded = fold(text)
+        found = (self.find(folded[start:end]) for start, end in Words(words).find(text))
+        return list({subject.id: subject for subject in found if subject}.values())
 
     def role_of(self, speaker: str) -> Subject | None:
         return self.subjects.get(player.subject) if (player := self.players.get(speaker)) else None
@@ -154,11 +161,16 @@ class Simulation:
 
 def experience(part: Part, subject: Subject, number: int, time: str) -> list[Experience]:
     """What a part adds to its subject's events: one, or none."""
-    deed = " ".join(filter(None, (part.does, part.says and f"“{part.says}”")))
-    pieces = (part.perceived, deed and f"{subject.name}: {deed}", part.outcome)
+    pieces = (part.perceived, deed_of(part, subject), part.outcome)
     text = " → ".join(filter(None, pieces))
     event = Experience(text=text, tick=f"{number:06}", time=time, actions=part.actions)
     return [event] if text else []
+
+
+def deed_of(part: Part, subject: Subject) -> str:
+    """Gives what others could see and hear of a part, under its subject's name."""
+    deed = " ".join(filter(None, (part.does, part.says and f"“{part.says}”")))
+    return deed and f"{subject.name}: {deed}"
 
 
 def remembered(events: Iterable[Experience], deleted: Set[str]) -> tuple[Experience, ...]:

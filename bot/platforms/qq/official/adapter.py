@@ -10,8 +10,9 @@ from cachetools import TTLCache
 from nonebot.adapters.qq import Event, InteractionCreateEvent
 
 from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress
+from bot.commands import parser
 from bot.commands.dispatcher import Caller, Dispatcher, Response
-from bot.i18n import Text, UserError
+from bot.i18n import Language, Text, UserError
 from bot.platforms.qq.official import inbound, markup
 from bot.platforms.qq.official.answers import Answers
 from bot.platforms.qq.official.connection import API_ERRORS, Connection
@@ -33,7 +34,7 @@ class OfficialQQPlatform(Platform):
     name = inbound.PLATFORM
 
     def __init__(self, settings: OfficialQQSettings, secret: str, dispatcher: Dispatcher) -> None:
-        self.capabilities = Capabilities(actions=settings.keyboards)
+        self.capabilities = Capabilities(actions=settings.keyboards, groups=True)
         self._dispatcher = dispatcher
         self._connection = connection = Connection(settings, secret)
         self._gateway = Gateway(connection, settings.keyboards, self._on_event, self._drop_buttons)
@@ -60,9 +61,15 @@ class OfficialQQPlatform(Platform):
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         await self._letters.deliver(message, progress)
 
+    async def is_member(self, place: Place, person_id: str) -> bool:
+        return await self._members.is_member(place, person_id.rpartition(":")[2])
+
+    def spelled(self, notice: str, language: Language) -> str:
+        return parser.as_typed(notice, language)
+
     def _drop_buttons(self) -> None:
         log.warning("Official QQ: this bot may not use buttons, so it offers text commands")
-        self._sender.keyboards, self.capabilities = False, Capabilities()
+        self._sender.keyboards, self.capabilities = False, Capabilities(groups=True)
 
     def _on_event(self, event: Event) -> None:
         job: Callable[[Place, Window], Awaitable[None]]

@@ -20,6 +20,7 @@ from bot.transfer.fetching import fetch
 PLATFORM = "official_qq"
 _LOOKUP_SECONDS = 3.0
 _ROLE_MEMORY_SECONDS = 600
+_NOT_GRANTED = 11253  # An error code.
 _QUOTING = 103  # A message type.
 
 Heard = C2CMessageCreateEvent | GroupMessageCreateEvent
@@ -62,6 +63,18 @@ class Members:
 
     def note(self, message: Incoming) -> None:
         self._spoke[message.place.channel, openid_of(message.author)] = message.author
+
+    async def is_member(self, place: Place, openid: str) -> bool:
+        """A bot that may not ask takes a message in the last ten minutes as proof."""
+        try:
+            async with asyncio.timeout(_LOOKUP_SECONDS):
+                await self._bot.get_group_member(
+                    group_openid=openid_of(place), member_openid=openid
+                )
+        except (*API_ERRORS, UserError, TimeoutError) as error:
+            may_not_ask = getattr(error, "code", None) == _NOT_GRANTED
+            return may_not_ask and (place.channel, openid) in self._spoke
+        return True
 
     async def find(self, place: Place, openid: str) -> tuple[Person, bool]:
         """The person, and whether their role is known: from QQ, or else from a recent message."""

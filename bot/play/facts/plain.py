@@ -1,0 +1,120 @@
+"""Facts in the words that a table would use, with no ids, scores or paths."""
+
+import re
+from collections.abc import Iterable
+
+from pydantic import JsonValue
+
+from bot.i18n import Text, catalog
+from bot.play.facts import describe
+from bot.story import amounts
+from bot.story.proposal import MAX_VALUE_CHARACTERS
+from bot.story.records import Change, Event, Item, Review
+from bot.story.state import Lapse, segments
+from bot.story.view import View
+from bot.text.words import fold_key, spaced_out
+
+_IDENTIFIER = re.compile(r"[!-~]+")
+
+
+def item(view: View, what: Item) -> Text:
+    if not isinstance(what, Change):
+        kind = "event" if isinstance(what, Event) else "memory"
+        return Text(f"plain.{kind}", summary=describe.safe(what.summary, MAX_VALUE_CHARACTERS))
+    said = _change(view, what)
+    return Text("plain.for_now", what=said) if what.durability == "temporary" else said
+
+
+def review(view: View, waiting: Review) -> Text:
+    return joined(item(view, each) for each in waiting.items)
+
+
+def lapse(view: View, ended: Lapse) -> Text:
+    op = "remove" if ended.now is None else "replace"
+    change = Change(subject=ended.subject, op=op, path=ended.path, value=ended.now)
+    if ended.now is None and ended.was is not True and ended.path.count("/") == 1:
+        change = change.model_copy(update={"value": ended.was})
+    return Text("plain.lapsed", what=_change(view, change))
+
+
+def joined(parts: Iterable[Text]) -> Text:
+    first, *rest = parts
+    for part in rest:
+        first = Text("plain.and", first=first, second=part)
+    return first
+
+
+def value(item: JsonValue) -> object:
+    """Gives a value as words, however deep it is."""
+    if item is None or isinstance(item, bool):
+        return Text(f"plain.value_{str(item).lower()}")
+    if isinstance(item, list):
+        return tuple(map(value, item)) or value(None)
+    if isinstance(item, dict):
+        return tuple(
+            word(key) if inner is True else Text("plain.pair", name=word(key), value=value(inner))
+            for key, inner in item.items()
+        )
+    return describe.safe(str(item), MAX_VALUE_CHARACTERS)
+
+
+def word(name: str) -> object:
+    """Gives a field's name. Models name the commonest in English, whatever the story's language."""
+    key = f"word_{fold_key(name)}"
+    return Text(f"plain.{key}") if key in catalog("plain") else describe.safe(spaced_out(name), 120)
+
+
+def field(view: View, path: str) -> object:
+    """Gives what follows the domain, such as `left wrist` or `trust toward Wren`."""
+    domain, *names = segments(path)
+    if domain == "relationship" and names:
+        aspect = _words(names[1:]) or Text("plain.word_feelings")
+        return Text("plain.toward", aspect=aspect, other=describe.name(view, names[0]))
+    return _words(names)
+
+
+def _words(names: list[str]) -> object:
+    words: object = ""
+    for name in names:
+        words = Text("plain.pair", name=words, value=word(name)) if words else word(name)
+    return words
+
+
+def _change(view: View, change: Change) -> Text:
+    domain, what, now = segments(change.path)[0], field(view, change.path), change.value
+    if isinstance(now, dict) and domain == "relationship" and not what:
+        now = {view.roster.label(other): inner for other, inner in now.items()}
+    before = change.before
+
+    def say(key: str, **arguments: object) -> Text:
+        return Text(f"plain.{key}", name=describe.name(view, change.subject), **arguments)
+
+    label = what or describe.domain(change.path)
+    if domain == "inventory" and amounts.is_number(now) and amounts.is_number(before):
+        change = amounts.by_amount(change, amounts.total(now, -before))
+    if change.relative:
+        sign = "−" if change.op == "remove" else "+"
+        key = "amount" if domain in ("inventory", "conditions") else "shift"
+        return say(key, amount=f"{sign}{change.value}", what=label)
+    if change.op == "remove":
+        thing = value(now) if now not in (None, True) and not what else label
+        if isinstance(now, str) and what and not isinstance(before, str):  # One of a list.
+            thing = Text("plain.aside", what=value(now), remark=what)
+        return say("loses" if domain == "inventory" else "ends", what=thing)
+    if domain == "location":
+        return say("moves", place=value(now))
+    if domain == "inventory" and change.op == "add":
+        described = Text("plain.aside", what=what, remark=value(now)) if what else value(now)
+        return say("gains", what=what if now is True else described)
+    if domain in ("goals", "knowledge", "questFlags"):
+        is_sentence = isinstance(now, str) and (len(now.split()) > 2 or len(now.encode()) > 17)
+        is_sentence &= bool(_IDENTIFIER.fullmatch(change.path))  # Else its name says something too.
+        titled = Text("plain.titled", title=what, value=value(now))
+        told = what if now is True and what else value(now) if is_sentence or not what else titled
+        return say(domain, what=told)
+    if domain == "conditions":
+        pair = Text("plain.pair", name=what, value=value(now))
+        return say("is", what=value(now) if not what else what if now is True else pair)
+    if before is not None or (change.pinned and domain == "relationship"):
+        return say("turns", what=label, before=value(before), after=value(now))
+    return say("is", what=label) if now is True else say("has", what=label, value=value(now))

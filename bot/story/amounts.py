@@ -1,0 +1,62 @@
+"""Numbers in the state: reading them as models write them, and counting with them."""
+
+import re
+from decimal import Decimal
+from typing import TypeGuard
+
+from pydantic import JsonValue
+
+from bot.story.records import Change
+from bot.text.words import fold
+
+Number = int | float
+_NUMBER = re.compile(
+    r"[+-]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,9})?", re.ASCII
+)
+
+
+def is_number(value: object) -> TypeGuard[Number]:
+    return type(value) in (int, float)
+
+
+def number_in(value: JsonValue) -> Number | None:
+    """Reads `5`, `"5"`, `"−5"` and `"1,250"`. `"007"` is a text."""
+    if not isinstance(value, str):
+        return value if is_number(value) else None
+    text = fold(value[:40]).replace("−", "-")
+    return _plain(Decimal(text.replace(",", ""))) if _NUMBER.fullmatch(text) else None
+
+
+def count_of(value: JsonValue) -> Number | None:
+    """Tells how many there are. A thing that is merely listed is one."""
+    return 1 if value is True else number_in(value)
+
+
+def total(*numbers: Number) -> Number:
+    """Adds in decimal, so that 0.1 and 0.2 make 0.3."""
+    return _plain(sum((Decimal(str(number)) for number in numbers), Decimal()))
+
+
+def signed(change: Change) -> Number:
+    """Gives the amount of a relative change, which is negative for a loss."""
+    assert is_number(change.value)
+    return -change.value if change.op == "remove" else change.value
+
+
+def by_amount(change: Change, amount: Number) -> Change:
+    """Gives the change as a gain or a loss, which holds whatever the total is by then."""
+    op = "remove" if amount < 0 else "add"
+    unpinned = {"before": None, "pinned": False}
+    return change.model_copy(update={"op": op, "value": abs(amount), "relative": True} | unpinned)
+
+
+def as_arithmetic(change: Change, now: JsonValue) -> Change:
+    """Makes `add` or `remove` of a number relative, unless the path holds something uncountable."""
+    amount = number_in(change.value)
+    if change.op == "replace" or amount is None or (now is not None and count_of(now) is None):
+        return change.model_copy(update={"relative": False}) if change.relative else change
+    return by_amount(change, amount if change.op == "add" else -abs(amount))
+
+
+def _plain(number: Decimal) -> Number:
+    return int(number) if number == number.to_integral_value() else float(number)

@@ -1,0 +1,22 @@
+"""Who may read an item of a commit, or one that waits for review."""
+
+from bot.story.audience import Audience, Witness, narrowed, player
+from bot.story.records import Change, Item, Memory, Review
+from bot.story.state import may_know
+
+
+def audience_of(item: Item, audience: Audience) -> Audience:
+    """Gives an item's own audience, from that of the entry which holds it."""
+    return (item.owner,) if isinstance(item, Memory) else narrowed(audience, item.observed_by)
+
+
+def may_read(witness: Witness, item: Item, audience: Audience) -> bool:
+    if isinstance(item, Change):
+        return may_know(witness, item.subject, item.path, audience_of(item, audience))
+    return witness.knows(audience_of(item, audience))
+
+
+def is_secret(review: Review, open_minds: bool) -> bool:
+    """Tells whether it must be kept from the channel."""
+    everyone = player(reads_minds=open_minds)
+    return review.secret or not all(may_read(everyone, i, review.audience) for i in review.items)
