@@ -13,14 +13,14 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 from benchmarks.long_story import DATABASE, PLACE, build
-from bot.app.home import Home
+from bot.api.wiring import open_services
 from bot.app.runtime import quiet_the_collector
-from bot.app.wiring import open_services
 from bot.chat import Capabilities, Incoming, Person, Platform
 from bot.commands.dispatcher import Dispatcher
 from bot.library.catalog import Library
 from bot.play.stage import Stage
 from bot.settings import Settings
+from bot.settings.home import Home
 from bot.storage.ledger import new_id
 from tests.rig.model import ModelServer
 from tests.rig.responders import finalized

@@ -1,5 +1,6 @@
 """What passes between a platform and the core."""
 
+import enum
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
@@ -126,6 +127,7 @@ class Capabilities:
     proxy_hold: float | None = None  # Seconds that a reply waits for a repost; None has no proxies.
     local_files: bool = False  # Its one user is the operator, who may name paths.
     groups: bool = False  # Its places are group chats, and not the channels of servers.
+    connected: bool = True  # This process has an adapter for it, and so can send.
 
 
 async def _keep_in_memory() -> None:
@@ -143,6 +145,7 @@ class Progress:
     ids: list[str] = field(default_factory=list)
     shown: dict[str, str] = field(default_factory=dict)  # Each part's text, where it is known.
     save: Callable[[], Awaitable[None]] = _keep_in_memory
+    saved_mark: str | None = None  # What `Platform.mark` gave, until the first try has begun.
 
 
 class Unreachable(Exception):
@@ -165,6 +168,13 @@ class Platform(Protocol):
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         """Make the channel show `message`, given the parts that are there already."""
+
+    def mark(self, message: Outgoing) -> str | None:
+        """Gives what the adapter would save in `Progress.ids` just before it posts the first part.
+
+        It is then saved with the message, which spares the adapter that transaction.
+        """
+        return None
 
     def link(self, place: Place, message_id: str) -> str | None:
         """An address that jumps to the message, where the platform has them."""
@@ -197,3 +207,49 @@ class Platform(Protocol):
     def typing(self, place: Place) -> AbstractAsyncContextManager[object]:
         """Show that a reply is being written, where the platform can."""
         return nullcontext()
+
+
+Event = Callable[[], Awaitable[None]]
+
+
+class Priority(enum.Enum):
+    TALK = enum.auto()
+    COMMAND = enum.auto()  # It has room in a full line, so that a moderator can stop a flood.
+    SILENCING = enum.auto()  # In a flood, it goes to the front.
+
+
+class Host(Protocol):
+    """Is what an adapter may ask of the core, beside the commands that a dispatcher runs."""
+
+    def attach(self, platform: Platform) -> None:
+        """Makes an adapter the one that sends for its platform."""
+
+    async def recover(self) -> None:
+        """Takes up what the attached platforms' channels left unfinished."""
+
+    async def hear(self, message: Incoming) -> None:
+        """Takes a message into the story, in its turn."""
+
+    async def revise(self, place: Place, message_id: str, text: str) -> None:
+        """Takes a player's edit of a message or, with no text, its deletion."""
+
+    async def settled(self, place: Place) -> None:
+        """Waits until the channel has nothing left to write or send."""
+
+    def enqueue(self, place: Place, event: Event, priority: Priority) -> bool:
+        """Keeps the place of an event that is still to be read. Gives False if there is no room."""
+
+    def run_beside(self, place: Place, work: Event) -> None:
+        """Starts work that must not hold up the channel's events."""
+
+    def holding_back(self, place: Place) -> AbstractAsyncContextManager[object]:
+        """Keeps the channel to the caller. What is to be sent follows the block."""
+
+    def repeat_notices(self, place: Place) -> None:
+        """Lets notices that are given only now and then be given again."""
+
+    def may_be_playing(self, place: Place) -> bool:
+        """Gives False only where it is known that nobody is, which spares costly look-ups."""
+
+    def language_at(self, place: Place) -> Language:
+        """Gives the language of the channel's notices."""

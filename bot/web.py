@@ -1,67 +1,49 @@
-"""Making HTTP requests. aiohttp costs a third of httpx's CPU, and discord.py needs it anyway."""
+"""Our own outgoing HTTP: httpx, on aiohttp's connections.
+
+httpx's own pool takes three times the CPU for a streamed reply, and far more for hundreds at once.
+The transport is a young package, so only this module names it.
+"""
 
 import ssl
 import urllib.request
 from collections.abc import Mapping
-from contextlib import AbstractAsyncContextManager
 from functools import cache, lru_cache
-from typing import Any
-from urllib.parse import urlsplit
 
 import aiohttp
 import certifi
-from pydantic_core import to_json
+import httpx
+from httpx_aiohttp import AiohttpTransport
 
 from bot.settings.values import LOOPBACK
 
-FAULTS = (aiohttp.ClientError, OSError)  # A timeout is an OSError.
-NOT_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
-_JSON = {"Content-Type": "application/json"}
+# A timeout is an OSError. The transport leaves some of aiohttp's errors as they are.
+FAULTS = (httpx.HTTPError, httpx.InvalidURL, aiohttp.ClientError, OSError)
+_NOT_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
+_CONNECT_SECONDS = 10
+_LIMITS = httpx.Limits(max_connections=None, keepalive_expiry=15)  # Each model has its own queue.
 
 
-class Client:
-    """Follows no redirect, which could take a key elsewhere. Callers set their own deadlines."""
+def client(headers: Mapping[str, str] | None = None) -> httpx.AsyncClient:
+    """It follows no redirect, which could take a key elsewhere. Callers set their own deadlines."""
+    timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
+    return httpx.AsyncClient(headers=headers, timeout=timeout, transport=_Routes())
 
-    def __init__(self, api_key: str = "") -> None:
-        self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else None
-        self._session: aiohttp.ClientSession | None = None
 
-    async def aclose(self) -> None:
-        if self._session:
-            await self._session.close()
+def bearer(api_key: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {api_key}"} if api_key else {}
 
-    def request(
-        self,
-        method: str,
-        url: str,
-        body: object = None,
-        headers: Mapping[str, str] | None = None,
-        **options: Any,
-    ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
-        """`body` is sent as JSON."""
-        self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
-            headers=self._headers,
-            cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(sock_connect=10),
-        )
-        if body is not None:
-            options["data"], headers = to_json(body), _JSON | dict(headers or {})
-        parts = urlsplit(url)
-        return self._session.request(
-            method,
-            url,
-            headers=headers,
-            allow_redirects=False,
-            proxy=_proxy(parts.scheme, parts.hostname or ""),
-            ssl=_certificates() if parts.scheme == "https" else True,
-            **options,
-        )
+
+def never_connected(error: BaseException) -> bool:
+    """Tells whether a request failed before any of it was sent.
+
+    The transport calls a connection that broke later a `ConnectError` too, so its cause decides.
+    """
+    return isinstance(error.__cause__, _NOT_CONNECTED)
 
 
 @lru_cache(64)
-def _proxy(scheme: str, host: str) -> str | None:
-    """The system's. It must not get between us and a service on this machine."""
+def proxy_for(scheme: str, host: str) -> str | None:
+    """Gives the system's proxy, which must not get between us and a service on this machine."""
     if host in LOOPBACK or urllib.request.proxy_bypass(host):
         return None
     proxies = urllib.request.getproxies()
@@ -70,8 +52,37 @@ def _proxy(scheme: str, host: str) -> str | None:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
-    """Python on macOS comes with none of its own."""
+def certificates() -> ssl.SSLContext:
+    """Gives the system's and certifi's, since Python on macOS comes with none of its own."""
     context = ssl.create_default_context()
     context.load_verify_locations(certifi.where())
     return context
+
+
+class _Routes(httpx.AsyncBaseTransport):
+    """Sends each request directly or through its proxy, as httpx does only with its own pool."""
+
+    def __init__(self) -> None:
+        self._transports: dict[tuple[str, str | None], AiohttpTransport] = {}
+
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        scheme = request.url.scheme
+        route = scheme, proxy_for(scheme, request.url.host)
+        if route not in self._transports:
+            self._transports[route] = _transport(*route)
+        return await self._transports[route].handle_async_request(request)
+
+    async def aclose(self) -> None:
+        for transport in self._transports.values():
+            await transport.aclose()
+
+
+def _transport(scheme: str, proxy: str | None) -> AiohttpTransport:
+    try:
+        through = httpx.Proxy(proxy) if proxy else None
+    except ValueError:
+        raise httpx.ProxyError("the proxy's address is of an unknown kind") from None
+    # Loading the certificates takes time and memory, which plain HTTP need not spend.
+    is_plain = scheme == "http" and not proxy
+    verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else certificates()
+    return AiohttpTransport(verify=verify, limits=_LIMITS, proxy=through)

@@ -12,12 +12,12 @@ from collections import deque
 
 import yaml
 
-from bot.app.home import load_home
-from bot.app.wiring import open_services
+from bot.api.wiring import open_services
 from bot.chat import Capabilities, Incoming, Person, Place, Platform
 from bot.commands.dispatcher import Dispatcher
 from bot.library.catalog import Library
 from bot.play.stage import Stage
+from bot.settings.home import load_home
 from tests.rig import postgres
 from tests.rig.model import ModelServer
 from tests.rig.responders import prompt_text

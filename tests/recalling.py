@@ -4,8 +4,10 @@ import dataclasses
 import json
 from datetime import UTC, datetime
 
-from bot.play.prompting import recollection
-from bot.play.prompting.prompt import Outline
+from bot import clock
+from bot.prompt import recollection
+from bot.prompt.builder import PromptBuilder
+from bot.prompt.tools import ToolContext
 from bot.recall.query import OPERATOR, Query
 from bot.storage import ledger
 from bot.story.entries import Entry, Said
@@ -20,7 +22,7 @@ async def write(game, *texts, at=TAVERN, by=LIN, audience=None, when=None):
     def append(connection, story):
         for text in texts:
             said = Said(speaker=by.id, name=by.name, text=text, message_id=ledger.new_id())
-            moment = int(when.timestamp() * 1000) if when else max(ledger.now(), story.last_at + 1)
+            moment = int(when.timestamp() * 1000) if when else max(clock.now(), story.last_at + 1)
             like = Entry(0, None, ledger.new_id(), moment, audience, said, "")
             ledger.append(connection, story, said, like)
 
@@ -48,8 +50,8 @@ async def unasked(game, text, at=TAVERN, room=600):
         said = Said(speaker=LIN.id, name=LIN.name, text=text, message_id="x", addressed=True)
         await table.record(said)
         scene = table.scene()
-        start = Outline(scene, datetime.now(UTC)).starts_at
-        recalled = await recollection.recollect(table, scene, start, room)
+        start = PromptBuilder(scene, datetime.now(UTC)).starts_at
+        recalled = await recollection.unasked(table.services.recall, scene, start, room)
         scene.view.waiting.clear()
         return recalled
 
@@ -57,7 +59,10 @@ async def unasked(game, text, at=TAVERN, room=600):
 async def lookups(game, at=TAVERN, **scene_changes):
     async with game.stage.at(at) as table:
         scene = dataclasses.replace(table.scene(), **scene_changes)
-        return {each.tool.name: each.answer for each in recollection.lookups(table, scene)}
+        context = ToolContext(
+            scene, table.services.recall, table.prompts.windows.get(scene.persona.id)
+        )
+        return {each.tool.name: each.answer for each in recollection.tools(context)}
 
 
 async def imported(home, *lines):
@@ -68,3 +73,8 @@ async def imported(home, *lines):
     code, output = await home.cli("import", "--json", "chat.jsonl")
     assert code == 0, output
     return json.loads(output)[0]["id"]
+
+
+def note_written(game):
+    story = game.stage.table(TAVERN).current
+    game.stage.services.recall.written(story.id, story.length)

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.app.home import load_home
 from bot.i18n import UserError, render
+from bot.settings.home import load_home
 from tests.harness import TERMINAL_PROMPT, until
 from tests.rig.model import Stream
 

@@ -17,6 +17,8 @@ from bot.play import uploads
 from bot.recall import indexer
 from bot.storage import assets
 from bot.storage.database import StorageError
+from bot.storage.queries import Query
+from bot.storage.schema import entries
 from tests.harness import LIN, TAVERN, until
 from tests.recalling import SMALL_TALK, texts, write
 from tests.story_files import chat, replied
@@ -72,12 +74,13 @@ async def test_play_goes_on_during_a_long_read(engine, game):
     await game.rp("use mira")
     begun, over = threading.Event(), threading.Event()
 
-    def read(connection):
-        connection.exec_driver_sql("SELECT count(*) FROM entries").all()
+    def parse(rows):
         begun.set()
-        return over.wait(30)
+        return over.wait(30) and rows
 
-    reading = asyncio.create_task(game.stage.services.database.read(read))
+    reading = asyncio.create_task(
+        game.stage.services.database.fetch(Query(entries.select(), parse))
+    )
     await until(begun.is_set)
     assert await game.say("Mira?") == ["Reply 1."]
     over.set()

@@ -8,7 +8,7 @@ import sqlite3
 import pytest
 
 from benchmarks.kills.run import run
-from bot.play import inbox
+from bot.play.intake import queue
 from tests.harness import BOB, CELLAR, LIN, PRIVATE, TAVERN, until
 from tests.rig.model import HttpError, Stream
 
@@ -125,7 +125,7 @@ async def test_a_deletion_during_an_outage_follows_its_message(game, model, lock
 async def test_a_long_outage_ends_in_a_notice_and_idle_channels_hear_nothing(
     game, model, locked, monkeypatch
 ):
-    monkeypatch.setattr(inbox, "_HOLD_SECONDS", 0)
+    monkeypatch.setattr(queue, "_HOLD_SECONDS", 0)
     await game.rp("use mira")
     game.shown.clear()
     with locked():
@@ -137,7 +137,7 @@ async def test_a_long_outage_ends_in_a_notice_and_idle_channels_hear_nothing(
 
 
 async def test_a_flooded_channel_is_told_once_and_another_plays_on(home, game, monkeypatch):
-    monkeypatch.setattr(inbox, "MOST_IN_LINE", 5)
+    monkeypatch.setattr(queue, "MOST_IN_LINE", 5)
     for place in (TAVERN, CELLAR):
         await game.rp("use mira", at=place)
     async with game.stage.at(TAVERN):

@@ -171,7 +171,10 @@ async def test_a_sidecar_cut_short_by_a_restart_runs_again(turn, game, model):
 async def test_the_sidecar_falls_back_to_a_schema_and_then_a_prompt(home, turn, model):
     home.configure(model={"state": "sidecar"})
     answer = f"```json\n{json.dumps(proposal(change('location', 'cellar')))}\n```"
-    assert "cellar" in (await turn(PROSE, HttpError(400), HttpError(400), answer))[1]
+    refusals = (
+        HttpError(400, f"{field} is not supported") for field in ("tools", "response_format")
+    )
+    assert "cellar" in (await turn(PROSE, *refusals, answer))[1]
     bodies = [request.body for request in model.requests]
     assert (
         "tools" not in bodies[0] and bodies[2]["response_format"]["json_schema"]["schema"] == SCHEMA

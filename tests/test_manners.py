@@ -8,9 +8,10 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.chat import Person
-from bot.play.manners.asides import in_character
-from bot.play.manners.exchanges import MOST_IN_A_ROW
-from bot.storage import ledger
+from bot.clock import read_from
+from bot.play.intake.bot_loops import MOST_IN_A_ROW
+from bot.play.turns.scheduler import Lane
+from bot.text.asides import in_character
 from tests.harness import API_KEY, BOB, CELLAR, LIN, TAVERN, Game, until
 from tests.rig.model import HttpError, Stream
 
@@ -27,15 +28,15 @@ async def ann(home, game):
 
 
 @pytest.fixture
-def clock(monkeypatch):
+def clock():
     class Clock:
         now = round(datetime(2030, 5, 1, 12, tzinfo=UTC).timestamp() * 1000)
 
         def skip(minutes):
             Clock.now += round(minutes * 60_000)
 
-    monkeypatch.setattr(ledger, "now", lambda: Clock.now)
-    return Clock
+    with read_from(lambda: Clock.now):
+        yield Clock
 
 
 async def purposes(home, game):
@@ -260,7 +261,7 @@ async def test_joining_in_keeps_quiet_hours_and_fails_silently(clock, ann, home,
 
 @pytest.fixture
 async def quick_silences(ann, game, monkeypatch):
-    monkeypatch.setattr("bot.play.options._SHORTEST_SILENCE_MINUTES", 0)
+    monkeypatch.setattr("bot.options._SHORTEST_SILENCE_MINUTES", 0)
     await game.say("Ann")
     game.shown.clear()
 
@@ -296,7 +297,9 @@ async def test_a_message_or_a_pause_makes_her_drop_her_words(quick_silences, gam
     await until(lambda: len(model.requests) == 3)
     await game.rp("story pause")
     await asyncio.sleep(0.4)
-    assert len(model.requests) == 3 and not game.stage.table(TAVERN).murmur
+    assert len(model.requests) == 3 and not game.stage.table(TAVERN).turns.is_running(
+        Lane.IDLE_SPEECH
+    )
 
 
 async def test_she_keeps_silent_behind_an_unsent_message(quick_silences, game, model):
@@ -323,7 +326,7 @@ async def test_a_bad_setting_is_explained(ann, game, setting, advice):
 
 
 async def test_nothing_is_said_unasked_in_a_simulation(quick_silences, game, model, monkeypatch):
-    monkeypatch.setattr("bot.play.manners.initiative._COOLDOWN_MS", 0)
+    monkeypatch.setattr("bot.play.turns.unprompted._COOLDOWN_MS", 0)
     simulation = game.stage.table(TAVERN).current.view.simulation
     monkeypatch.setattr(type(simulation), "running", property(lambda _: True), raising=False)
     await game.rp("settings set joinIn 1")

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.llm import reasoning, wire
+from bot.llm import failures, reasoning
 from bot.llm.providers import provider_at
 from tests.harness import API_KEY, LIN, free_port
 from tests.rig.model import HttpError, Stream
@@ -163,5 +163,5 @@ def test_providers_are_known_by_address():
 
 
 def test_retry_after_may_be_a_date_or_rubbish():
-    assert wire.retry_after({"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}) == 0
-    assert wire.retry_after({"retry-after": "soon, maybe"}) is None
+    assert failures.retry_after({"retry-after": "Wed, 21 Oct 2015 07:28:00 GMT"}) == 0
+    assert failures.retry_after({"retry-after": "soon, maybe"}) is None

@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from bot.app.configuration import configure
 from bot.i18n import UserError
 from bot.llm.model import Message, ModelError
 from bot.metering.account import Account
 from bot.metering.gate import Gate
+from bot.settings.configuration import configure
 from bot.text.yaml_tree import parse_mapping
 from tests.harness import ScriptedModel, until
 from tests.rig.model import HttpError, Stream

@@ -6,12 +6,12 @@ import json
 import httpx
 import pytest
 
-from bot.app.home import load_home
 from bot.chat import Unreachable
 from bot.i18n import UserError
 from bot.platforms.qq.official import inbound, markup, windows
 from bot.platforms.qq.official.connection import check
-from bot.play.inbox import MOST_IN_LINE
+from bot.play.intake.queue import MOST_IN_LINE
+from bot.settings.home import load_home
 from tests.harness import until
 from tests.proposals import PROSE, change, finalized, trust
 from tests.rig.model import Stream

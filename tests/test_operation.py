@@ -9,8 +9,8 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from bot.app import logs, reference
-from bot.app.home import load_home
 from bot.llm.model import ModelError
+from bot.settings.home import load_home
 from tests.conftest import ONEBOT_TOKEN
 from tests.harness import API_KEY, free_port, until
 from tests.rig.discord import Discord, Permission

@@ -98,7 +98,7 @@ async def test_a_plain_message_waits_out_the_hold_with_the_model_at_work(proxy, 
 
 
 async def test_a_player_who_stops_proxying_is_answered_as_themselves(proxy, model, monkeypatch):
-    monkeypatch.setattr("bot.play.manners.reposts._EXPECTED_SECONDS", HOLD)
+    monkeypatch.setattr("bot.play.intake.reposts._EXPECTED_SECONDS", HOLD)
     await proxy.say("I come in", "Kael", "I come in")
     await proxy.post("Mira, it is me")
     assert await proxy.replies() == ["Reply 2."]

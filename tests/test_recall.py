@@ -6,14 +6,23 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bot.play.prompting import recollection
+from bot.prompt import recollection
 from bot.recall import indexer
 from bot.recall.block import PARSER_VERSION
 from bot.storage.recall_cache import BLOCK_ENTRIES
 from bot.text import tokens
 from tests.harness import BOB, TAVERN, Game, until
 from tests.proposals import event, evidence, finalized
-from tests.recalling import SMALL_TALK, lookups, search, story_id, texts, unasked, write
+from tests.recalling import (
+    SMALL_TALK,
+    lookups,
+    note_written,
+    search,
+    story_id,
+    texts,
+    unasked,
+    write,
+)
 from tests.rig.model import Reply, ToolCall
 
 KEY = "I hid the silver key under the third stair."
@@ -125,7 +134,7 @@ async def test_a_long_message_is_recalled_by_its_part_that_matters(playing, game
 async def test_a_short_story_pays_nothing(playing, game):
     await write(game, KEY)
     assert await unasked(game, "the silver key") == "" and await lookups(game) == {}
-    recollection.written(game.stage.table(TAVERN))
+    note_written(game)
     assert "engine" not in vars(game.stage.services.recall)
 
 
@@ -175,7 +184,7 @@ async def test_edits_and_deletions_hold_in_stored_blocks_and_on_new_branches(pla
 
 async def test_blocks_are_stored_once_and_remade_when_stale(home, playing, game, monkeypatch):
     await write(game, KEY, *SMALL_TALK * 6)
-    recollection.written(game.stage.table(TAVERN))
+    note_written(game)
     await until(lambda: blocks(home) == [(0, PARSER_VERSION), (BLOCK_ENTRIES, PARSER_VERSION)])
     expected, parsed, parse = await texts(game, "silver rain"), [], indexer.Block.parse
     monkeypatch.setattr(indexer.Block, "parse", lambda rows: parsed.extend(rows) or parse(rows))

@@ -15,10 +15,9 @@ from hypothesis import strategies as st
 from bot.i18n import UserError
 from bot.llm import system_one
 from bot.metering.account import Account, Bill
-from bot.play.prompting import recollection
 from bot.recall.errors import EmbeddingError
 from tests.harness import API_KEY, LIN, TAVERN, free_port, until
-from tests.recalling import SMALL_TALK, search, story_id, texts, unasked, write
+from tests.recalling import SMALL_TALK, note_written, search, story_id, texts, unasked, write
 from tests.rig import judges as rig
 
 HOUND, SILVER, BRASS = "My hound is sick.", "The silver key is lost.", "A key change in the song."
@@ -70,7 +69,7 @@ async def test_meaning_is_found_and_each_text_is_embedded_once(
 async def test_no_turn_waits_for_embeddings_unless_told_to(begin, endpoint, judges, game):
     await begin(HOUND, SILVER, *SMALL_TALK * 2, embedding=endpoint)
     judges.held = asyncio.Event()
-    recollection.written(game.stage.table(TAVERN))
+    note_written(game)
     await until(lambda: judges.embedded)
     assert SILVER in await unasked(game, "the silver key") and await unasked(game, "my dog") == ""
     judges.held.set()

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from bot.play.rewinding import walking
+from bot.storage import replay
 from tests.harness import LIN, PRIVATE
 from tests.proposals import PROSE, change, event, evidence, finalized, proposal, trust
 
@@ -47,15 +47,15 @@ async def test_model_text_cannot_forge_a_line_or_a_link(propose):
     assert not re.search(r"://|evil\.|\x1b", notice)
 
 
-async def test_a_number_means_what_was_last_shown(propose, game):
+async def test_an_item_keeps_its_number_in_notices_and_lists(propose, game):
     await propose(*goals("a", "b", "c"))
     await game.rp("review reject 1")
     await game.start()
     assert "goal: b" in await game.rp("review accept 2")
     assert "already decided" in await game.rp("review accept 1")
     assert "4. Lin's goal: d" in await propose(*goals("d"))
-    assert "1. [medium] Lin's goals c" in await game.rp("review")
-    assert "goal: d" in await game.rp("review accept 2")
+    assert "3. [medium] Lin's goals c" in await game.rp("review")
+    assert "goal: d" in await game.rp("review accept 4")
 
 
 async def test_aliases_and_ambiguous_prefixes(propose, game):
@@ -280,7 +280,7 @@ async def test_a_neglected_queue_is_listed_and_numbered_within_bounds(propose, g
 
 
 async def test_an_id_is_found_however_far_back_it_is(propose, game, monkeypatch):
-    monkeypatch.setattr(walking, "_ENTRIES_A_TRANSACTION", 2)
+    monkeypatch.setattr(replay, "_LONG_PAGE", 2)
     await propose()
     for number in range(5):
         await game.rp(f'event add {{"summary": "{number}"}}')

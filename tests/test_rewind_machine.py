@@ -12,7 +12,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
-from bot.play.prompting.prompt import Outline
+from bot.prompt.builder import PromptBuilder
 from bot.storage import replay
 from bot.story.view import View
 from tests.harness import BOB, TAVERN, Game, Home, ScriptedModel
@@ -113,8 +113,11 @@ class Campaign(RuleBasedStateMachine):
         for entry in (branch := self.run(read)):
             from_root.apply(entry)
         assert scene.view.books == from_root.books
-        prompt = Outline(scene, NOON).prompt().messages
-        assert prompt == Outline(dataclasses.replace(scene, view=from_root), NOON).prompt().messages
+        prompt = PromptBuilder(scene, NOON).prompt().messages
+        assert (
+            prompt
+            == PromptBuilder(dataclasses.replace(scene, view=from_root), NOON).prompt().messages
+        )
 
         spoken = " ".join(entry.body.text for entry in branch if entry.body.kind == "replied")
         visible = f"{prompt} {scene.view.books.state} {scene.view.books.reviews}"

@@ -5,10 +5,10 @@ import contextlib
 
 import pytest
 
-from bot.app.home import load_home
+from bot.clock import now
 from bot.i18n import UserError
+from bot.settings.home import load_home
 from bot.storage.database import open_database
-from bot.storage.ledger import now
 from bot.storage.scheduler import Scheduler
 from tests.conftest import ONEBOT_TOKEN
 from tests.harness import Home, Server, free_port, until

@@ -272,7 +272,7 @@ async def test_a_tick_replays_with_every_text_erased(begun, company, game):
     company.act |= {"remember": [{"topic": "Lin", "view": "Kind."}]}
     await game.say("I knock.")
     story = game.stage.table(TAVERN).current
-    branch = await game.stage.services.database.run(reports.branch_of, story.id, story.head)
+    branch = await reports.read_branch(game.stage.services.database, story.id, story.head)
 
     def erased(value, key=""):
         if isinstance(value, dict):
@@ -343,7 +343,7 @@ async def test_subjects_forget_a_deleted_action(begun, company, game, action, pe
     assert "zrude" not in later + await game.rp("sim me", LIN)
     assert "event0ann" in later and "Ann! → Cole: nods" in later
     story = game.stage.table(TAVERN).current
-    branch = await game.stage.services.database.run(reports.branch_of, story.id, story.head)
+    branch = await reports.read_branch(game.stage.services.database, story.id, story.head)
     exported = zipfile.ZipFile(io.BytesIO(folder(story.view, branch, "$", "en", None)))
     assert not any(b"zrude" in exported.read(n) for n in exported.namelist() if "subjects/" in n)
 

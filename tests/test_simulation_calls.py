@@ -4,9 +4,9 @@ import asyncio
 
 import pytest
 
-from bot.play import unfinished
-from bot.play.simulation import timetable
-from bot.storage.ledger import now
+from bot.clock import now
+from bot.play.simulation import schedule
+from bot.play.turns import pending
 from tests.harness import BOB, GM, LIN, TAVERN, until
 from tests.rig.model import HttpError
 from tests.simulating import (
@@ -52,7 +52,7 @@ async def test_scheduled_ticks_outlast_a_restart_and_pause(begun, company, game,
     await game.say("I wake.")
     assert await fire(1) == 4
     await game.rp("sim stop")
-    assert await fire(1) == 4 and not timetable.minutes_of(game.stage.table(TAVERN))
+    assert await fire(1) == 4 and not schedule.minutes_of(game.stage.table(TAVERN))
 
 
 def promises(home):
@@ -73,7 +73,7 @@ async def test_a_called_tick_outlasts_a_restart_if_it_is_recent(
 ):
     await held_tick(company, game)
     await game.stop()
-    monkeypatch.setattr(unfinished, "now", lambda: now() + minutes_down * 60_000)
+    monkeypatch.setattr(pending, "now", lambda: now() + minutes_down * 60_000)
     for _ in range(2):
         await game.start()
         await game.stage.settled(TAVERN)
@@ -83,7 +83,7 @@ async def test_a_called_tick_outlasts_a_restart_if_it_is_recent(
 
 async def test_a_tick_that_was_written_is_not_played_again(home, begun, game, monkeypatch):
     with monkeypatch.context() as killed_just_after:
-        killed_just_after.setattr(unfinished, "has_spent_promise", lambda _: False)
+        killed_just_after.setattr(pending, "has_spent_promise", lambda _: False)
         await game.rp("sim tick")
     assert promises(home)
     await game.start()

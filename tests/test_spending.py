@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.clock import read_from
 from bot.llm.model import Message, ModelError, Usage
 from bot.metering.account import Account, Bill
 from bot.metering.refusal import LimitReached
-from bot.storage import ledger
 from tests.harness import BOB, CELLAR, LIN, PRIVATE, TAVERN, Game, until
 from tests.rig.model import HttpError, Stream
 
@@ -40,12 +40,12 @@ def start(home, game):
 
 
 @pytest.fixture
-def clock(monkeypatch):
+def clock():
     class Clock:
         now = round(datetime(2030, 5, 1, 15, tzinfo=UTC).timestamp() * 1000)
 
-    monkeypatch.setattr(ledger, "now", lambda: Clock.now)
-    return Clock
+    with read_from(lambda: Clock.now):
+        yield Clock
 
 
 async def refusal(work):

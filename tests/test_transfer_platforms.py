@@ -3,8 +3,8 @@
 import pytest
 
 from bot.chat import Upload
+from bot.downloads import fetch
 from bot.i18n import UserError
-from bot.transfer.fetching import fetch
 from tests.harness import GM, LIN
 from tests.rig.discord.messages import File
 from tests.rig.world import ActionError

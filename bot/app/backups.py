@@ -7,16 +7,17 @@ import tempfile
 import time
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import yaml
-from sqlalchemy import Engine
 
-from bot.app.configuration import SETTINGS_FILE
-from bot.app.home import Home, read_settings
 from bot.library.shelf import PERSONA_FOLDERS, SKILL_FOLDER, WORLD_FOLDER
 from bot.play.stage import Stage
+from bot.settings.configuration import SETTINGS_FILE
+from bot.settings.home import Home, read_settings
 from bot.storage import copying
+from bot.storage.engines import Engine
 from bot.text.words import fold_key
 
 log = logging.getLogger(__name__)
@@ -35,15 +36,34 @@ def new_name(kind: str) -> str:
     return f"{kind}-{copying.stamp()}.zip"
 
 
+async def make(home: Home, engine: Engine, path: Path) -> None:
+    """Backs up from inside a running bot, without holding up play."""
+    with _making(path) as (partial, database):
+        await copying.dump_live(engine, database)
+        await asyncio.to_thread(_pack, home, database, partial)
+
+
 def write(home: Home, engine: Engine, path: Path) -> None:
+    """Backs up from a process that has nothing else to do. Another may be playing meanwhile."""
+    with _making(path) as (partial, database):
+        copying.dump(engine, database)
+        _pack(home, database, partial)
+
+
+@contextmanager
+def _making(path: Path) -> Iterator[tuple[Path, Path]]:
+    """Gives the zip to write, and a place for the database's copy."""
     with (
         copying.whole_or_absent(path) as partial,
         # Beside the backup, since the system's temporary folder is often small.
         tempfile.TemporaryDirectory(prefix=partial.name, dir=path.parent) as scratch,
-        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
     ):
-        copying.dump(engine, Path(scratch, DATABASE_FILE))
-        archive.write(Path(scratch, DATABASE_FILE), DATABASE_FILE)
+        yield partial, Path(scratch, DATABASE_FILE)
+
+
+def _pack(home: Home, database: Path, path: Path) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        archive.write(database, DATABASE_FILE)
         if settings := _portable_settings(home):
             archive.writestr(SETTINGS_FILE, settings)
         for name in LIBRARY_FOLDERS:
@@ -81,15 +101,13 @@ def _sweep(folder: Path) -> None:
 
 
 def schedule(home: Home, stage: Stage) -> None:
-    def back_up() -> None:
+    async def back_up() -> None:
         path = folder_of(home) / new_name(_SCHEDULED)
-        _sweep(path.parent)
-        write(home, stage.services.database.engine, path)
+        await asyncio.to_thread(_sweep, path.parent)
+        await make(home, stage.services.database.engine, path)
         for old in scheduled(home)[: -home.settings.backup.keep]:
             old.unlink()
         log.info("Backed up to %s", path)
 
     if hours := home.settings.backup.every_hours:
-        stage.scheduler.every(
-            "backup", hours * 3600, lambda: asyncio.to_thread(back_up), catch_up=True
-        )
+        stage.scheduler.every("backup", hours * 3600, back_up, catch_up=True)

@@ -14,15 +14,15 @@ from typing import Literal
 import yarl
 
 from bot import web
-from bot.app.home import Home
 from bot.i18n import Text, UserError
 from bot.library.catalog import Library
 from bot.library.validate import validate
 from bot.llm import system_one
-from bot.llm.client import OpenAIChat
 from bot.llm.encoders.endpoint import EmbeddingEndpoint
 from bot.llm.model import Message, ModelError, Receipt
 from bot.llm.posting import JsonService
+from bot.llm.runner import ModelRunner
+from bot.settings.home import Home
 from bot.settings.models import ModelSettings
 from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.operation import DiscordSettings, HealthSettings, OneBotSettings
@@ -138,7 +138,7 @@ async def _model(settings: ModelSettings, home: Home) -> Results:
         yield "note", Text("doctor.embedded")
         return
     once = settings.model_copy(update={"retries": 0})
-    async with aclosing(OpenAIChat(once, _key(home, settings.api_key_env))) as model:
+    async with aclosing(ModelRunner(once, _key(home, settings.api_key_env))) as model:
         await model.complete([Message("user", "Answer with the one word: ready")])
     yield "fine", Text("doctor.answers", name=settings.name)
 
@@ -222,12 +222,8 @@ async def _health(settings: HealthSettings, _: Home) -> Results:
     host = "127.0.0.1" if settings.host == "0.0.0.0" else settings.host
     url = str(yarl.URL.build(scheme="http", host=host, port=settings.port, path="/health"))
     try:
-        async with (
-            asyncio.timeout(5),
-            aclosing(web.Client()) as client,
-            client.request("GET", url) as response,
-        ):
-            states = dict(await response.json(content_type=None))
+        async with asyncio.timeout(5), web.client() as client:
+            states = dict((await client.get(url)).json())
     except (*web.FAULTS, ValueError, TypeError):
         yield "note", Text("doctor.not_running", address=url)
         return

@@ -1,19 +1,19 @@
-"""`/health` and `/metrics`, over just enough HTTP for a probe and for Prometheus."""
+"""`/health` and `/metrics`, for a probe and for Prometheus."""
 
 import asyncio
 import contextlib
-import json
 import logging
 from collections.abc import AsyncIterator
 from http import HTTPStatus
 
+from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from bot.app.home import Home
 from bot.app.metrics import Metrics
 from bot.app.platforms import Platforms
 from bot.i18n import Text
 from bot.play.stage import Stage
+from bot.settings.home import Home
 from bot.settings.operation import HealthSettings
 from bot.storage.database import StorageError
 
@@ -27,17 +27,23 @@ async def serving_health(
     settings: HealthSettings, home: Home, stage: Stage, platforms: Platforms
 ) -> AsyncIterator[None]:
     """A port that is taken costs the endpoint, and not the bot."""
-    endpoint, address = _Endpoint(home, stage, platforms), f"{settings.host}:{settings.port}"
-    with contextlib.ExitStack() as stack:
-        try:
-            server = await asyncio.start_server(endpoint.answer, settings.host, settings.port)
-        except OSError as error:
-            problem = Text("setup.health_cannot_listen", address=address, reason=error.strerror)
-            log.error("%s", problem.render(home.settings.language))
-        else:
-            stack.callback(server.close)
-            log.info("Health and metrics: http://%s/health, /metrics", address)
+    # What is not HTTP is refused without a word in the log, since any port scanner sends it.
+    quiet = logging.Logger("talekeep.health", logging.CRITICAL)
+    application = _Endpoint(home, stage, platforms).application()
+    runner = web.AppRunner(application, access_log=None, logger=quiet)
+    address = f"{settings.host}:{settings.port}"
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, settings.host, settings.port).start()
+    except OSError as error:
+        problem = Text("setup.health_cannot_listen", address=address, reason=error.strerror)
+        log.error("%s", problem.render(home.settings.language))
+    else:
+        log.info("Health and metrics: http://%s/health, /metrics", address)
+    try:
         yield
+    finally:
+        await runner.cleanup()
 
 
 class _Endpoint:
@@ -46,31 +52,31 @@ class _Endpoint:
         self._platforms = platforms
         self._metrics = Metrics(home, stage)
 
-    async def answer(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        not_http = (OSError, EOFError, ValueError, asyncio.LimitOverrunError)
-        with contextlib.closing(writer), contextlib.suppress(*not_http):
-            request = await asyncio.wait_for(reader.readuntil(b"\r\n\r\n"), _PATIENCE_SECONDS)
-            method, target, _ = request.split(b" ", 2)
-            status, kind, body = await self._page(target.partition(b"?")[0])
-            head = f"HTTP/1.0 {status} {status.phrase}\r\nContent-Type: {kind}\r\n"
-            writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode())
-            writer.write(b"" if method == b"HEAD" else body)
-            await writer.drain()
+    def application(self) -> web.Application:
+        application = web.Application()
+        application.router.add_route("*", "/health", self._health)
+        application.router.add_route("*", "/metrics", self._figures)
+        application.router.add_route("*", "/{other:.*}", self._not_found)
+        return application
 
-    async def _page(self, path: bytes) -> tuple[HTTPStatus, str, bytes]:
-        if path not in (b"/health", b"/metrics"):
-            return HTTPStatus.NOT_FOUND, "text/plain", b"Try /health or /metrics.\n"
-        parts = {"database": await self._database_state(), **self._platforms.states()}
-        up = {name: state == "connected" for name, state in parts.items()}
-        if path == b"/metrics":
-            return HTTPStatus.OK, CONTENT_TYPE_LATEST, self._metrics.page(up)
-        status = HTTPStatus.OK if all(up.values()) else HTTPStatus.SERVICE_UNAVAILABLE
-        return status, "application/json", json.dumps(parts).encode()
+    async def _health(self, _: web.Request) -> web.Response:
+        parts = await self._parts()
+        is_up = all(state == "connected" for state in parts.values())
+        status = HTTPStatus.OK if is_up else HTTPStatus.SERVICE_UNAVAILABLE
+        return web.json_response(parts, status=status)
 
-    async def _database_state(self) -> str:
-        ping = self._database.run(lambda connection: connection.exec_driver_sql("SELECT 1").all())
+    async def _figures(self, _: web.Request) -> web.Response:
+        up = {name: state == "connected" for name, state in (await self._parts()).items()}
+        headers = {"Content-Type": CONTENT_TYPE_LATEST}
+        return web.Response(body=self._metrics.page(up), headers=headers)
+
+    async def _not_found(self, _: web.Request) -> web.Response:
+        return web.Response(status=HTTPStatus.NOT_FOUND, text="Try /health or /metrics.\n")
+
+    async def _parts(self) -> dict[str, str]:
+        database = "connected"
         try:
-            await asyncio.wait_for(ping, _PATIENCE_SECONDS)
+            await asyncio.wait_for(self._database.ping(), _PATIENCE_SECONDS)
         except (StorageError, TimeoutError):
-            return "waiting"
-        return "connected"
+            database = "waiting"
+        return {"database": database, **self._platforms.states()}

@@ -7,9 +7,9 @@ import sys
 import traceback
 from pathlib import Path
 
-from bot.app.home import SHORTEST_SECRET
 from bot.i18n import UserError
 from bot.llm.model import ModelError
+from bot.settings.home import SHORTEST_SECRET
 from bot.story.entries import CorruptStory
 from bot.text.clean import clean, without_secrets
 

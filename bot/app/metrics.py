@@ -13,9 +13,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from prometheus_client.registry import Collector
 
 from bot.app import backups
-from bot.app.home import Home
 from bot.metering.account import Account, Bill
 from bot.play.stage import Stage
+from bot.settings.home import Home
 
 _BUCKETS = (0.1, 0.5, 1, 2, 5, 10, 20, 60, 180)
 _USAGE = {  # By the field of a bill.
@@ -43,7 +43,7 @@ class Metrics(Collector):
             buckets=_BUCKETS,
             registry=registry,
         )
-        stage.crew.on_work = lambda kind, outcome, took: work.labels(kind, outcome).observe(took)
+        stage.workers.on_work = lambda kind, outcome, took: work.labels(kind, outcome).observe(took)
         self._used = {
             field: Counter(f"talekeep_model_{name}", about, ("model", "purpose"), registry=registry)
             for field, (name, about) in _USAGE.items()
@@ -63,9 +63,11 @@ class Metrics(Collector):
         for part, connected in self._up.items():
             up.add_metric([part], connected)
         yield up
-        crew, database = self._stage.crew, self._stage.services.database
-        yield GaugeMetricFamily("talekeep_channels_writing", "Turns under way.", crew.writing)
-        yield GaugeMetricFamily("talekeep_messages_unsent", "Messages in line.", crew.unsent)
+        workers, database = self._stage.workers, self._stage.services.database
+        yield GaugeMetricFamily("talekeep_channels_writing", "Turns under way.", workers.writing)
+        yield GaugeMetricFamily(
+            "talekeep_messages_unsent", "Messages in line.", workers.senders.unsent
+        )
         queued = sum(gate.waiting for gate in self._stage.services.meter.gates.values())
         yield GaugeMetricFamily("talekeep_model_queue", "Calls waiting for their turn.", queued)
         yield CounterMetricFamily(

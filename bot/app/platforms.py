@@ -5,10 +5,10 @@ import logging
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from bot.app.home import Home
 from bot.chat import Platform
 from bot.commands.dispatcher import Dispatcher
 from bot.i18n import UserError
+from bot.settings.home import Home
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
 from pydantic.fields import FieldInfo
 
+from bot import options
 from bot.commands.settings import describe
-from bot.play import options
 from bot.settings import Settings
 
 _INTRODUCTION = """\

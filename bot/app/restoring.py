@@ -11,15 +11,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
-from sqlalchemy import Engine
-
 from bot.app import backups
 from bot.app.backups import DATABASE_FILE, LIBRARY_FOLDERS
-from bot.app.configuration import SETTINGS_FILE
-from bot.app.home import Home
 from bot.i18n import Text, UserError
+from bot.settings.configuration import SETTINGS_FILE
+from bot.settings.home import Home
 from bot.storage import copying, engines, inspection, migrate
 from bot.storage.database import open_engine
+from bot.storage.engines import Engine
 from bot.text.clean import one_line
 
 _SQLITE_HEADER = b"SQLite format 3\0"

@@ -10,17 +10,17 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
 
+from bot.api.wiring import open_services
 from bot.app import backups
-from bot.app.home import Home
 from bot.app.logs import allow_story_text
 from bot.app.platforms import Platforms
 from bot.app.sharing import ConfiguredShare
 from bot.app.watcher import keep_fresh
-from bot.app.wiring import open_services
 from bot.commands.dispatcher import Dispatcher
 from bot.i18n import UserError
 from bot.library.catalog import Library
 from bot.play.stage import Stage
+from bot.settings.home import Home
 from bot.storage import channels
 from bot.storage.database import Database, StorageError
 

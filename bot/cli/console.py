@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import typer
 
-from bot.app.home import Home, home_folder, load_home
 from bot.i18n import Language, Text, UserError
+from bot.settings.home import Home, home_folder, load_home
 
 
 @contextmanager

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from bot.app.home import Home
 from bot.cli.console import opened_home
 from bot.i18n import Text, UserError
+from bot.settings.home import Home
 
 app = typer.Typer()
 

@@ -8,13 +8,13 @@ from typing import Annotated
 
 import typer
 
-from bot.app.home import Home, home_folder
 from bot.app.logs import start_logging
 from bot.cli import erasure, operation, recall, stories, transfer, usage
 from bot.cli.console import opened_home, warn
 from bot.i18n import UserError, render
 from bot.library.catalog import Library
 from bot.library.validate import validate as validate_library
+from bot.settings.home import Home, home_folder
 
 app = typer.Typer(
     help="A roleplay bot for Discord and QQ. / 用于 Discord 和 QQ 的角色扮演机器人。",

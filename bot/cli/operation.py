@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.app.home import Home
 from bot.cli.console import opened_home
 from bot.i18n import Text, UserError
+from bot.settings.home import Home
 
 if TYPE_CHECKING:
-    from sqlalchemy import Engine
+    from bot.storage.engines import Engine
 
 app = typer.Typer()
 

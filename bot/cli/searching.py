@@ -12,11 +12,11 @@ import typer
 from rich.console import Console
 from rich.progress import Progress
 
-from bot.app.home import Home
 from bot.cli.console import warn
 from bot.i18n import Language, Text, UserError, render
 from bot.recall.query import OPERATOR, Found, Hit, Query
 from bot.recall.service import Recall, open_recall
+from bot.settings.home import Home
 from bot.storage import recall_sources
 from bot.storage.database import open_database
 from bot.text.clean import one_line

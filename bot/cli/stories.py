@@ -7,15 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.app.home import Home
 from bot.cli.console import opened_home, warn
 from bot.i18n import Text, UserError
+from bot.settings.home import Home
 from bot.text.clean import one_line
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection
-
     from bot.storage.archive import Overview
+    from bot.storage.database import Transaction
 
 app = typer.Typer()
 _QQ_CHAT = re.compile(r"qq:(group|private):[0-9]+|official_qq:(group|private):[\w-]+", re.ASCII)
@@ -80,7 +79,7 @@ async def _hand(home: Home, story: str, channel: str, guild: int | None) -> None
         await database.run(_move, story, channel, guild)
 
 
-def _move(connection: "Connection", story: str, channel: str, guild: int | None) -> None:
+def _move(connection: "Transaction", story: str, channel: str, guild: int | None) -> None:
     from bot.platforms.terminal.screen import PLACE
     from bot.storage import archive
 

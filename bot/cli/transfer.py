@@ -8,11 +8,11 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from bot.app.home import Home
 from bot.chat import File
 from bot.cli.console import opened_home, warn
 from bot.i18n import Text, UserError, render
 from bot.library.catalog import Library
+from bot.settings.home import Home
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 from bot.transfer import report
@@ -64,7 +64,7 @@ def export(
     ] = False,
 ) -> None:
     """Take out a persona, a world or a story. / 导出角色、世界或故事。"""
-    from bot.transfer.exporting import save
+    from bot.saving import save
 
     with opened_home() as home:
         by_name = _BY_SUFFIX.get(output.suffix.lower()) if not output.is_dir() else None

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.app.home import Home
 from bot.cli.console import opened_home
 from bot.i18n import Text, UserError
+from bot.settings.home import Home
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 
@@ -49,7 +49,7 @@ def usage(
 
 
 def _dimensions(written: str) -> list[str]:
-    from bot.storage.usage_tables import DIMENSIONS
+    from bot.storage.schema import DIMENSIONS
 
     words = fold(written).replace(",", " ").split() or ["day"]
     for word in words:

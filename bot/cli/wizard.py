@@ -9,12 +9,12 @@ from typing import Any
 import typer
 import yaml
 
-from bot.app.configuration import SETTINGS_FILE
-from bot.app.home import SECRETS_FILE, read_secrets
 from bot.i18n import Language, Text, UserError, render
 from bot.library.shelf import WORLD_FOLDER
 from bot.llm.providers import OTHER, PRESETS, Provider
 from bot.platforms.discord.invite import application_id, invite_link
+from bot.settings.configuration import SETTINGS_FILE
+from bot.settings.home import SECRETS_FILE, read_secrets
 from bot.settings.operation import DiscordSettings, OneBotSettings
 from bot.settings.values import InvalidValue, web_address
 from bot.text.words import fold

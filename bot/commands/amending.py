@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import JsonValue
 
 from bot.commands.command import Answer, Context
 from bot.commands.json_argument import (
@@ -10,35 +10,12 @@ from bot.commands.json_argument import (
     form_text,
     from_form,
     read_object,
-    refusals_as_errors,
 )
 from bot.i18n import Text
-from bot.story import amounts, payments, proposal, targets
-from bot.story.records import Change, Durability, Item, Review
-from bot.story.state import segments
-from bot.story.targets import Refused
-from bot.story.validator import parse
+from bot.story import amounts
+from bot.story.records import Change, Review
 from bot.story.view import View
 from bot.text.words import fold
-
-
-class _Change(BaseModel):
-    """The domain stays, since it is what the item was weighed by."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    value: proposal.Value = None
-    before: proposal.Value = Field(None, alias="from")
-    durability: Durability = "persistent"
-    op: proposal.Op = "replace"
-    subject: proposal.Name = ""
-    field: proposal.Name = ""
-
-
-class _Summary(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    summary: proposal.Summary
 
 
 def form(context: Context, review: Review, number: int) -> Answer:
@@ -57,18 +34,12 @@ def form(context: Context, review: Review, number: int) -> Answer:
     return replace(asking, text=Text("review.how_to_amend", number=number))
 
 
-def amended(view: View, review: Review, source: str) -> tuple[Item, tuple[Change, ...]]:
-    """Gives the item as amended, and the other halves of its payment."""
-    item, is_json = review.item, source.lstrip().startswith(("{", "｛"))
-    with refusals_as_errors():
-        if not isinstance(item, Change):
-            wanted = parse(
-                _Summary, read_object(source) if is_json else {"summary": source.strip()}
-            )
-            return item.model_copy(update={"summary": wanted.summary}), ()
-        data = read_object(source) if is_json else _from_words(view, item, source.strip())
-        change = _amended(view, item, parse(_Change, data))
-    return payments.mirrored(change, review.others, view.books.state)
+def fields_in(view: View, review: Review, source: str) -> dict[str, JsonValue]:
+    if source.lstrip().startswith(("{", "｛")):
+        return read_object(source)
+    if isinstance(review.item, Change):
+        return _from_words(view, review.item, source.strip())
+    return {"summary": source.strip()}
 
 
 def _from_words(view: View, change: Change, words: str) -> dict[str, JsonValue]:
@@ -84,21 +55,3 @@ def _from_words(view: View, change: Change, words: str) -> dict[str, JsonValue]:
     if view.books.state.conflict(change):
         data["from"] = None
     return data
-
-
-def _amended(view: View, change: Change, wanted: _Change) -> Change:
-    given, state = wanted.model_dump(exclude_unset=True), view.books.state
-    if not given:
-        raise Refused("schema", "no_value", change.path)
-    subject = targets.subject_named(given.pop("subject", ""), change.subject, view.roster)
-    domain, *names = segments(change.path)
-    names = field.split(".") if (field := given.pop("field", "")) else names
-    kept = change.model_dump(include={"op", "value", "before", "durability", "reason"})
-    fields = proposal.ChangeFields.model_construct(**kept | given)
-    new = targets.change_to([domain, *names], fields, subject, view.roster, state)
-    update = new.model_dump(exclude={"evidence", "confidence", "payment", "observed_by"})
-    if (new.subject, new.path) != (change.subject, change.path):
-        update["before"] = None  # It told of another fact.
-    elif new.before == change.before and (change.before is not None or "before" not in given):
-        update |= {"was_unset": change.was_unset, "pinned": change.pinned and not new.relative}
-    return change.model_copy(update=update)

@@ -9,11 +9,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
+from bot.api.channel import Channel
 from bot.chat import Action, File, Person, Upload
 from bot.i18n import Language, Text
 from bot.library.catalog import Library
+from bot.play.read_only import ReadOnlyTable
 from bot.play.stage import Stage
-from bot.play.table import Table
 from bot.text.words import fold
 
 _MOST_SUGGESTIONS = 25  # Discord shows no more.
@@ -31,6 +32,11 @@ class Visibility(enum.Enum):
     SECRET = enum.auto()  # For the caller alone, or not at all.
 
 
+def secret_if(is_secret: bool) -> Visibility | None:
+    """Gives an answer's visibility, where None leaves it to the command."""
+    return Visibility.SECRET if is_secret else None
+
+
 Attachment = InstanceOf[Upload] | str  # What was typed, where no file came with the command.
 
 
@@ -43,10 +49,14 @@ class Arguments(BaseModel):
 @dataclass(frozen=True)
 class Context:
     stage: Stage
-    table: Table
+    table: ReadOnlyTable  # For wording and completions. Everything else goes through `channel`.
     person: Person
     language: Language
     typed: bool = False  # As one line, so the arguments were told apart only by spaces.
+
+    @cached_property
+    def channel(self) -> Channel:
+        return Channel(self.stage, self.table.place, self.person, self.language)
 
     @property
     def library(self) -> Library:
@@ -78,7 +88,7 @@ class Answer:
     form: Form | None = None  # Shown instead of the text, where the platform can.
     routine: bool = False  # Not worth saying in answer to a button.
     visibility: Visibility | None = None  # Instead of the command's.
-    prose: str = ""  # A persona's words, shown after the text as her replies are.
+    prose: str = ""  # A persona's words, shown after the text as replies are.
     file: File | None = None
     wants_file: bool = False  # The caller's next file is for this command.
     afterwards: Callable[[bool], Awaitable[None]] | None = None  # Told whether it was sent.
@@ -142,6 +152,7 @@ class Command:
     visibility: Visibility
     shorthands: tuple[str, ...]
     handler: Handler
+    about: Text | None = None  # A plugin brings its own description.
 
     @cached_property
     def arguments(self) -> type[Arguments]:
@@ -164,7 +175,7 @@ class Command:
 
     @property
     def description(self) -> Text:
-        return Text(f"help.{self.path.replace(' ', '_')}")
+        return self.about or Text(f"help.{self.path.replace(' ', '_')}")
 
     @property
     def usage(self) -> str:

@@ -7,8 +7,9 @@ from functools import partial
 
 from pydantic import ValidationError
 
-from bot.chat import Action, File, Incoming, Person, Place
-from bot.commands import parser, review
+from bot.api.channel import Channel
+from bot.chat import Action, File, Host, Incoming, Person, Place
+from bot.commands import parser, registry, review
 from bot.commands.command import (
     Answer,
     Command,
@@ -20,13 +21,13 @@ from bot.commands.command import (
     Visibility,
     Who,
 )
-from bot.i18n import Language, Text, UserError, render
+from bot.i18n import Language, NotAllowed, Text, UserError, render
 from bot.metering.refusal import LimitReached
-from bot.play.facts import numbering
 from bot.play.faults import explain
+from bot.play.intake import admission
+from bot.play.read_only import ReadOnlyTable
 from bot.play.rewinding.last_turn import last_turn
 from bot.play.stage import Stage
-from bot.play.table import Table
 from bot.storage import channels, lookups
 from bot.storage.cards import Card
 from bot.storage.database import StorageError
@@ -56,7 +57,7 @@ class Response:
 
     @property
     def plain_text(self) -> str:
-        """All of it, for a platform that has no formatting."""
+        """Gives all of it, for a platform that has no formatting."""
         return "\n\n".join(filter(None, (self.text, self.prose, self.document)))
 
 
@@ -68,11 +69,31 @@ _Result = tuple[Answer | Later, Visibility]
 class Dispatcher:
     def __init__(self, stage: Stage) -> None:
         self.stage = stage
+        self.commands = registry.with_added(stage.services.commands)
+
+    @property
+    def host(self) -> Host:
+        return self.stage
+
+    def channel(self, caller: Caller) -> Channel:
+        return Channel(self.stage, caller.place, caller.person)
+
+    async def card(self, place: Place, message_id: str) -> Card | None:
+        """Gives the review items that a message shows, for a reaction to it."""
+        return await self.stage.card(place, message_id)
+
+    async def receive_talk(self, message: Incoming) -> None:
+        """Plays a message from a platform that has a menu, where a typed command is not run."""
+        if not parser.is_command(message.typed):
+            await self.stage.hear(message)
+        elif not message.author.bot and await self.stage.serves(message.place, message.author):
+            async with self.stage.at(message.place) as table:  # It could not be answered privately.
+                table.tell_once(Text("play.use_slash_menu"))
 
     async def receive(
         self, message: Incoming, respond: Respond, detach: Detach | None = None
     ) -> None:
-        """For text platforms: runs the message if it is a command, and otherwise plays it.
+        """Runs a text platform's message if it is a command, and otherwise plays it.
 
         `detach` takes a command's slow work, which is otherwise waited for.
         """
@@ -85,7 +106,7 @@ class Dispatcher:
                 caller = Caller(message.place, message.author, chinese, typing=True)
                 await self._run(
                     caller,
-                    lambda c: _execute(c, parser.parse(text, message.upload)),
+                    lambda c: _execute(c, parser.parse(text, message.upload, self.commands)),
                     respond,
                     message.id,
                     detach,
@@ -107,9 +128,10 @@ class Dispatcher:
         async with self.stage.at(message.place) as table:
             if not (table.playing and table.is_moderator(message.author)):
                 return None
-            view = table.current.view
-            newest = [r for r in view.books.reviews.values() if r.turn in view.history.ids[-1:]]
-            numbered = await numbering.of(table, newest)
+            queue = Channel(self.stage, message.place, message.author).reviews
+            last = table.current.view.history.ids[-1:]
+            newest = [each for each in await queue.pending() if each.turn in last]
+            numbered = await queue.numbered(newest)
         return Card(message.place, {n: r.id for n, r in numbered.items()}) if newest else None
 
     async def invoke(self, caller: Caller, invocation: Invocation, respond: Respond) -> None:
@@ -140,7 +162,7 @@ class Dispatcher:
     async def suggest(
         self, caller: Caller, command: Command, name: str, values: Mapping[str, str]
     ) -> list[Suggestion]:
-        """Completions for the argument `name`, as typed so far in `values`."""
+        """Gives completions for the argument `name`, as typed so far in `values`."""
         parameter = next(p for p in command.parameters if p.name == name)
         if not self.stage.services.meter.allows(caller.place, caller.person.id):
             return []
@@ -178,7 +200,7 @@ class Dispatcher:
 
     async def _answer(
         self,
-        table: Table,
+        table: ReadOnlyTable,
         caller: Caller,
         answer: Answer | Later,
         visibility: Visibility,
@@ -193,39 +215,41 @@ class Dispatcher:
         if caller.typing:
             text = parser.as_typed(text, language)
         try:
-            await respond(
-                Response(
-                    text,
-                    answer.document,
-                    answer.visibility or visibility,
-                    language,
-                    answer.actions,
-                    answer.form,
-                    answer.routine,
-                    answer.file,
-                    answer.wants_file,
-                    answer.prose,
-                )
-            )
+            await respond(_response(answer, text, visibility, language))
             was_sent = True
         finally:
             self.stage.wake(table)  # Only now, so that a greeting follows the answer.
             if answer.afterwards:
                 await answer.afterwards(was_sent)
 
-    def _context(self, table: Table, caller: Caller) -> Context:
+    def _context(self, table: ReadOnlyTable, caller: Caller) -> Context:
         language = table.language_for(caller.prefers_chinese)
         return Context(self.stage, table, caller.person, language, caller.typing)
 
-    async def _is_new(self, table: Table, event_id: str) -> bool:
+    async def _is_new(self, table: ReadOnlyTable, event_id: str) -> bool:
         database = self.stage.services.database
         return await database.briefly(channels.first_receipt, table.place.channel, event_id)
+
+
+def _response(answer: Answer, text: str, usual: Visibility, language: Language) -> Response:
+    return Response(
+        text=text,
+        document=answer.document,
+        visibility=answer.visibility or usual,
+        language=language,
+        actions=answer.actions,
+        form=answer.form,
+        routine=answer.routine,
+        file=answer.file,
+        wants_file=answer.wants_file,
+        prose=answer.prose,
+    )
 
 
 async def _execute(context: Context, invocation: Invocation) -> _Result:
     command = invocation.command
     if not _allowed(context.table, context.person, command):
-        raise UserError("command.moderators_only", path=command.path)
+        raise NotAllowed("command.moderators_only", path=command.path)
     try:
         arguments = command.arguments.model_validate(invocation.values)
     except ValidationError as error:
@@ -258,7 +282,7 @@ async def _decide(card: Card, accept: bool, number: str | None, context: Context
     """The card is its own preview, so nothing more is asked."""
     if not context.table.is_moderator(context.person):
         path = (review.accept if accept else review.reject).path
-        raise UserError("command.moderators_only", path=path)
+        raise NotAllowed("command.moderators_only", path=path)
     if not (chosen := [item for n, item in card.reviews.items() if number in (None, str(n))]):
         raise UserError(
             "review.unknown" if str(number).isdecimal() else "review.surplus", ref=number
@@ -268,14 +292,14 @@ async def _decide(card: Card, accept: bool, number: str | None, context: Context
     return Answer(lines), Visibility.PUBLIC
 
 
-def _worth_answering(table: Table, person: Person) -> bool:
+def _worth_answering(table: ReadOnlyTable, person: Person) -> bool:
     """Another bot may repeat what it is told, and that can start with `/rp`."""
     if table.is_moderator(person):
         return True
-    goes_on = table.keeps_talking_to(person)
-    table.exchanges.answered(person.id)
+    goes_on = admission.keeps_talking_to(table, person)
+    table.bot_loops.answered(person.id)
     return goes_on
 
 
-def _allowed(table: Table, person: Person, command: Command) -> bool:
+def _allowed(table: ReadOnlyTable, person: Person, command: Command) -> bool:
     return command.who is not Who.MODERATOR or table.is_moderator(person)

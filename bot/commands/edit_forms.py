@@ -46,9 +46,13 @@ def _pieces(text: str) -> list[str]:
     return [*pieces, text]
 
 
+def is_from_form(content: str) -> bool:
+    return content.startswith(_FROM_FORM)
+
+
 def entered(content: str, old_text: str, *others: str) -> dict[str, str]:
-    """From a form, from JSON with the fields to change, or as the new text itself."""
-    if content.startswith(_FROM_FORM):
+    """Reads a form, JSON with the fields to change, or else the new text itself."""
+    if is_from_form(content):
         version, _, source = content.removeprefix(_FROM_FORM).partition(" ")
         if version != handle(old_text):
             raise UserError("tavern.stale_form")

@@ -2,17 +2,18 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Iterator, Mapping
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 from typing import Annotated
 
-from bot.commands import edit_forms, reading_rights
+from bot.api import reading_rights
+from bot.commands import edit_forms
 from bot.commands.command import (
     Answer,
     Arguments,
     Context,
+    Later,
     Suggest,
     Suggestion,
     Visibility,
@@ -25,9 +26,6 @@ from bot.i18n import Text, UserError
 from bot.library import editing
 from bot.library.entry import LoreEntry
 from bot.library.fields import split_list
-from bot.library.persona import Persona
-from bot.library.shelf import Shelf
-from bot.library.store import Files
 from bot.library.world import World
 from bot.text.clean import one_line
 from bot.text.words import fold, fold_key, suggestion
@@ -60,70 +58,32 @@ class Edit(Owned):
 
 
 @command("library edit", "库 编辑", Who.MODERATOR, Visibility.SECRET)
-async def edit(context: Context, arguments: Edit) -> Answer:
-    async with _writing(context) if arguments.content else nullcontext():
-        answer, files = await asyncio.to_thread(_edit, context, arguments)
-        if files:
-            await context.library.store.save(files)
-            await _reload(context)
-    return answer
+async def edit(context: Context, arguments: Edit) -> Answer | Later:
+    editor = await _editor(context, arguments)
+    return editor if arguments.content else await editor()
 
 
 @command("library remove", "库 移除", Who.MODERATOR)
-async def remove(context: Context, arguments: Owned) -> Answer:
-    own = context.library.own
-    async with _writing(context):
-        doomed = await asyncio.to_thread(_own_files, own, arguments.id)
-        for file in doomed.values():
-            await context.library.store.remove(file.parent.relative_to(own.root).as_posix())
-        await _reload(context)
-    return Answer(Text("tavern.removed", id=tuple(doomed)))
+async def remove(context: Context, arguments: Owned) -> Later:
+    async def removal() -> Answer:
+        return Answer(Text("tavern.removed", id=await context.channel.library.remove(arguments.id)))
+
+    return removal
 
 
-@asynccontextmanager
-async def _writing(context: Context) -> AsyncIterator[None]:
-    """The server's channels share its library. Play goes on here while another has it."""
-    async with context.table.aside(), context.library.changing():
-        yield
+async def _editor(context: Context, arguments: Edit) -> Later:
+    asset_id, is_world = await asyncio.to_thread(_meant, context, arguments.id, arguments.field)
+    return partial(_edit_entry if is_world else _edit_card, context, asset_id, arguments)
 
 
-async def _reload(context: Context) -> None:
-    await asyncio.to_thread(context.library.reload, own_only=True)
-    context.table.last_prompt = None
-
-
-def _own_files(own: Shelf, asset_id: str) -> dict[str, Path]:
-    """By id: its main file, and that of the book that came with a card."""
-    key = fold(asset_id)
-    if not (slot := own.personas.by_id.get(key) or own.worlds.by_id.get(key)):
-        raise UserError("tavern.not_own", id=one_line(asset_id, 60))
-    card, book_id = (
-        own.personas.by_id[key].get() if key in own.personas.by_id else None,
-        f"{key}-lore",
-    )
-    if card and book_id in card.worlds and (book := own.worlds.by_id.get(book_id)):
-        return {key: slot.path, book_id: book.path}
-    return {key: slot.path}
-
-
-def _edit(context: Context, arguments: Edit) -> tuple[Answer, Files]:
-    """The answer, and the files to save before it is given. It reads files, so not on the loop."""
-    asset = _find(context, arguments.id, arguments.field)
-    reading_rights.check(context.table, [asset.file])  # An edit makes a copy, which is one's own.
-    if isinstance(asset, Persona):
-        return _edit_card(context, asset, arguments)
-    return _edit_entry(context, asset, arguments)
-
-
-def _find(context: Context, asset_id: str, field: str) -> Persona | World:
+def _meant(context: Context, asset_id: str, field: str) -> tuple[str, bool]:
+    """Gives the id, and whether it is a world's. A card and a world may share one."""
     library = context.library
     if asset_id.startswith("#"):
         ids = [*library.world_files(), *(card.id for card in library.cards())]
         asset_id = next((key for key in ids if handle(key) == asset_id), asset_id)
-    world, persona = library.world(asset_id), library.persona(asset_id, context.language)
-    if world and not (persona and _field(field)):
-        return world
-    return persona or library.find(asset_id, context.language)
+    is_card = library.persona(asset_id, context.language) and _field(field)
+    return asset_id, bool(library.world(asset_id) and not is_card)
 
 
 def _field(word: str) -> str | None:
@@ -131,7 +91,8 @@ def _field(word: str) -> str | None:
     return key if editing.greeting_index(key) is not None else _FIELDS.get(key)
 
 
-def _edit_card(context: Context, persona: Persona, arguments: Edit) -> tuple[Answer, Files]:
+async def _edit_card(context: Context, persona_id: str, arguments: Edit) -> Answer:
+    persona = await context.channel.library.card(persona_id)
     if not (field := _field(arguments.field)):
         names = tuple(name for name in _FIELDS if not name.isascii() and context.language == "zh")
         raise UserError("tavern.no_field", fields=(*names, *editing.CARD_FIELDS, "greeting2"))
@@ -139,19 +100,16 @@ def _edit_card(context: Context, persona: Persona, arguments: Edit) -> tuple[Ans
         field = "prompt"  # Where an imported card's description is.
     if persona.file is None:
         raise UserError("tavern.built_in")
-    text = editing.card_value(persona, field)
+    old = editing.card_value(persona, field)
     if not arguments.content:
-        return edit_forms.offer(context, persona.id, field, field, {}, text), {}
-    text = edit_forms.entered(arguments.content, text)["text"]
-    if not text and field == "name":
-        raise UserError("tavern.needs_text")
-    for world_id in split_list(text) if field == "worlds" else ():
-        context.library.find_world(world_id)
-    files = editing.edit_card(context.library, persona, field, text)
+        return edit_forms.offer(context, persona.id, field, field, {}, old)
+    text = edit_forms.entered(arguments.content, old)["text"]
+    was = old if edit_forms.is_from_form(arguments.content) else None
+    await context.channel.library.edit_card(persona.id, field, text, was)
     news: object = Text("tavern.edited", name=persona.name, field=_label(field, context))
     if field == "nicknames":
         news = [news, Text("tavern.nicknames_now", names=tuple(split_list(text)) or "—")]
-    return Answer(news, visibility=Visibility.QUIET), files
+    return Answer(news, visibility=Visibility.QUIET)
 
 
 def _label(field: str, context: Context) -> str:
@@ -159,7 +117,8 @@ def _label(field: str, context: Context) -> str:
     return next(chinese, field) if context.language == "zh" else field
 
 
-def _edit_entry(context: Context, world: World, arguments: Edit) -> tuple[Answer, Files]:
+async def _edit_entry(context: Context, world_id: str, arguments: Edit) -> Answer:
+    world = await context.channel.library.world(world_id)
     arguments = _with_whole_name(world, arguments)
     entry = None if fold(arguments.field) in _NEW else _entry(world, arguments.field)
     text, name = entry.body() if entry else "", entry.name if entry else ""
@@ -167,16 +126,15 @@ def _edit_entry(context: Context, world: World, arguments: Edit) -> tuple[Answer
         keys = editing.keys_text(entry.keys) if entry else ""
         part, shown = (handle(entry.id), entry.id) if entry else (_NEW[0], _NEW[0])
         offer = edit_forms.offer(context, world.id, part, shown, {"name": name, "keys": keys}, text)
-        return offer if entry else replace(offer, text=Text("tavern.needs_keys", id=world.id)), {}
+        return offer if entry else replace(offer, text=Text("tavern.needs_keys", id=world.id))
     fields = ("name", "keys", "secondaryKeys", "enabled")
     changes = edit_forms.entered(arguments.content, text, *fields)
     if entry and changes.get("keys") == editing.keys_text(entry.keys):
         del changes["keys"]
-    if not (entry or (changes.get("text") and changes.get("keys"))):
-        raise UserError("tavern.needs_keys", id=world.id)
-    files = editing.edit_entry(context.library, world, entry, changes)
+    was = text if edit_forms.is_from_form(arguments.content) else None
+    await context.channel.library.edit_entry(world.id, entry.id if entry else None, changes, was)
     news = Text("tavern.edited", name=world.name, field=one_line(changes.get("name", name), 80))
-    return Answer(news), files
+    return Answer(news)
 
 
 def _with_whole_name(world: World, typed: Edit) -> Edit:

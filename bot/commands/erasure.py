@@ -6,7 +6,6 @@ from functools import partial
 from bot.chat import Action
 from bot.commands.command import Answer, Arguments, Context, Later, Visibility, Who, command
 from bot.i18n import Text, UserError
-from bot.play.erasure import erase
 from bot.play.facts import describe
 from bot.text.words import fold, parse_flag
 
@@ -26,10 +25,10 @@ class Player(Arguments):
 @command("me forget", "我 抹除", Who.ANYONE, Visibility.QUIET)
 async def forget(context: Context, arguments: Confirmation) -> Answer | Later:
     if fold(arguments.confirm) in _EVERYWHERE:
-        return partial(_erase, context, context.person.id, None)
+        return partial(_erase, context, everywhere=True)
     if not _is_confirmed(arguments.confirm):
         return _ask(context, Text("erasure.own"), "me forget")
-    return partial(_erase, context, context.person.id, context.table.place.server)
+    return partial(_erase, context)
 
 
 @command("story erase", "故事 抹除", Who.MODERATOR, Visibility.QUIET)
@@ -38,7 +37,7 @@ async def erase_player(context: Context, arguments: Player) -> Answer | Later:
     if not _is_confirmed(arguments.confirm):
         warning = Text("erasure.other", name=describe.safe(name), id=describe.safe(player))
         return _ask(context, warning, f"story erase {player}")
-    return partial(_erase, context, player, context.table.place.server)
+    return partial(_erase, context, player)
 
 
 def _is_confirmed(word: str) -> bool:
@@ -46,7 +45,7 @@ def _is_confirmed(word: str) -> bool:
 
 
 def _player(context: Context, query: str) -> tuple[str, str]:
-    """Their id, and a name to show. One who has left can still be named by id."""
+    """Gives their id, and a name to show. One who has left can still be named by id."""
     view = context.table.story.view if context.table.story else None
     if view and (found := view.roster.find(query)) and ":" in found:
         return found, view.roster.label(found)
@@ -63,7 +62,6 @@ def _ask(context: Context, warning: Text, invocation: str) -> Answer:
     return Answer(lines, actions=(Action(label, f"{invocation} yes", "no"),))
 
 
-async def _erase(context: Context, player: str, server: str | None) -> Answer:
-    services = context.table.services
-    done = await erase(services.database, services.recall, player, server, context.stage)
+async def _erase(context: Context, player: str = "", everywhere: bool = False) -> Answer:
+    done = await context.channel.story.erase(player, everywhere)
     return Answer(Text("erasure.done", messages=done.messages, stories=done.stories))

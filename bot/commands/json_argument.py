@@ -1,16 +1,14 @@
 """Reading JSON that a person typed, or filled into a form."""
 
 import json
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import NoReturn
 
 from pydantic import Field, JsonValue
 
 from bot.commands.command import Answer, Arguments, Context, Form, FormField
 from bot.i18n import Text, UserError
-from bot.play.facts.describe import safe
-from bot.story.targets import Refused
 
 _FULL_WIDTH = {"\u3000": "space", "“": "quote", "”": "quote", "＂": "quote", "‘": "quote"}
 _FULL_WIDTH |= dict.fromkeys("，：｛｝［］【】", "mark")
@@ -69,15 +67,6 @@ def ask_for(
         ),
     )
     return Answer(Text("json.example", command=command, example=example), form=form)
-
-
-@contextmanager
-def refusals_as_errors() -> Iterator[None]:
-    try:
-        yield
-    except Refused as refusal:
-        reason = Text(f"issue.{refusal.code}", detail=safe(refusal.detail))
-        raise UserError("json.refused", reason=reason) from None
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 
-from bot.commands import reading_rights
+from bot.api import reading_rights
 from bot.commands.command import Answer, Context, Suggestion
 from bot.i18n import Text, UserError
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Hit
-from bot.play.prompting.prompt import Prompt
-from bot.play.prompting.system_prompt import lore_text, paragraphs
+from bot.prompt.builder import Prompt
+from bot.prompt.system_prompt import lore_text, paragraphs
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 

@@ -1,12 +1,10 @@
 """Reading a command that was typed as text."""
 
-import itertools
 import re
-from functools import cache
 
 from bot.chat import Upload
 from bot.commands.command import Command, Invocation
-from bot.commands.registry import BY_PATH, COMMANDS
+from bot.commands.registry import BUILT_IN, BY_PATH, CommandSet
 from bot.i18n import Language, UserError
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
@@ -46,7 +44,7 @@ def is_command(text: str) -> bool:
 
 
 def is_in_chinese(text: str) -> bool:
-    """Whether the command itself, rather than an argument, was typed in Chinese."""
+    """Tells whether the command itself, rather than an argument, was typed in Chinese."""
     first_word = next(iter(_PREFIX.sub("", text, 1).split()), "")
     return "角色" in text.split()[0] or not fold(first_word).isascii()
 
@@ -79,15 +77,15 @@ def takes_upload(text: str) -> bool:
 
 
 def silences(text: str) -> bool:
-    """Whether it is a command that stops a channel's replies, and so must not wait behind them."""
+    """Tells whether it is a command that stops a channel's replies, and so must not wait."""
     try:
         return is_command(text) and find_command(text)[0].path in ("story pause", "off")
     except UserError:
         return False
 
 
-def parse(text: str, upload: Upload | None = None) -> Invocation:
-    command, rest = find_command(text)
+def parse(text: str, upload: Upload | None = None, commands: CommandSet = BUILT_IN) -> Invocation:
+    command, rest = find_command(text, commands)
     values: dict[str, object] = {}
     switches = [parameter.name for parameter in command.parameters if parameter.type is bool]
     if switches:  # One is turned on by its name, wherever that stands.
@@ -107,32 +105,32 @@ def parse(text: str, upload: Upload | None = None) -> Invocation:
     return Invocation(command, values)
 
 
-def find_command(text: str) -> tuple[Command, str]:
-    """The longest spelling that the text starts with, and what follows it."""
+def find_command(text: str, commands: CommandSet = BUILT_IN) -> tuple[Command, str]:
+    """Gives the longest spelling that the text starts with, and what follows it."""
     rest = _PREFIX.sub("", text, 1).rstrip()
     words: tuple[str, ...] = ()
-    found: tuple[Command, str] | None = None if rest else (_spellings()[words], rest)
+    found: tuple[Command, str] | None = None if rest else (commands.spellings[words], rest)
     while rest and len(words) < _LONGEST_PATH:
         word, rest = _next_word(rest)
         words += (fold(word),)
-        if words in _spellings():
-            found = _spellings()[words], rest
-    if found := found or _run_together(text):
+        if words in commands.spellings:
+            found = commands.spellings[words], rest
+    if found := found or _run_together(text, commands):
         return found
-    known = [" ".join(spelling) for spelling in _spellings()]
-    group = {item.path: item for key, item in _spellings().items() if key[:1] == words[:1]}
+    known = [" ".join(spelling) for spelling in commands.spellings]
+    group = {item.path: item for key, item in commands.spellings.items() if key[:1] == words[:1]}
     if group:
         raise UserError("command.incomplete", usages=[item.worded_usage for item in group.values()])
     hint = suggestion(" ".join(words), known) or suggestion(words[0], known)
     raise UserError("command.unknown", words=one_line(words[0], 40), hint=hint)
 
 
-def _run_together(text: str) -> tuple[Command, str] | None:
+def _run_together(text: str, commands: CommandSet) -> tuple[Command, str] | None:
     """`使用alice`: Chinese is typed without a space before the argument."""
     rest = _PREFIX.sub("", text, 1).rstrip()
-    words = [key[0] for key in _spellings() if len(key) == 1 and not key[0].isascii()]
+    words = [key[0] for key in commands.spellings if len(key) == 1 and not key[0].isascii()]
     word = max(filter(rest.startswith, words), key=len, default="")
-    return (_spellings()[word,], rest[len(word) :]) if word else None
+    return (commands.spellings[word,], rest[len(word) :]) if word else None
 
 
 def _next_word(text: str) -> tuple[str, str]:
@@ -143,15 +141,3 @@ def _next_word(text: str) -> tuple[str, str]:
 
 def _choice(word: str) -> str:
     return _CHINESE_CHOICES.get(word, fold(word))
-
-
-@cache
-def _spellings() -> dict[tuple[str, ...], Command]:
-    """English and Chinese words may be mixed, and a Chinese alias may be run together."""
-    spellings: dict[tuple[str, ...], Command] = {}
-    for item in COMMANDS:
-        pairs = zip(item.path.split(), item.alias.split(), strict=True)
-        spellings |= dict.fromkeys(itertools.product(*pairs), item)
-        for short in (item.alias.replace(" ", ""), *item.shorthands):
-            spellings[tuple(short.split())] = item
-    return spellings

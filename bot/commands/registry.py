@@ -1,4 +1,9 @@
-"""Every command, in the order of the help."""
+"""Every command, in the order of the help: the built-in ones, and those that plugins add."""
+
+import itertools
+import logging
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from bot.commands import (
     campaigns,
@@ -9,7 +14,6 @@ from bot.commands import (
     inspection,
     library,
     manual,
-    pause,
     recall,
     repair,
     review,
@@ -22,8 +26,76 @@ from bot.commands import (
     tree,
     whisper,
 )
-from bot.commands.command import Answer, Arguments, Command, Context, Visibility, Who, command
+from bot.commands.command import (
+    Answer,
+    Arguments,
+    Command,
+    Context,
+    Later,
+    Visibility,
+    Who,
+    command,
+)
 from bot.i18n import Text
+from bot.play.services import AddedCommand
+
+log = logging.getLogger(__name__)
+
+
+class PluginText(Arguments):
+    text: str = ""
+
+
+class CommandSet:
+    """Holds the commands of one home, and every way in which each can be typed."""
+
+    def __init__(self, commands: Iterable[Command]) -> None:
+        self.by_path: dict[str, Command] = {}
+        self.spellings: dict[tuple[str, ...], Command] = {}
+        for each in commands:
+            self.add(each)
+
+    def __iter__(self) -> Iterator[Command]:
+        return iter(self.by_path.values())
+
+    def add(self, new: Command) -> None:
+        self.by_path[new.path] = new
+        self.spellings |= dict.fromkeys(_spellings_of(new), new)
+
+
+def _spellings_of(item: Command) -> list[tuple[str, ...]]:
+    """English and Chinese words may be mixed, and a Chinese alias may be run together."""
+    pairs = zip(item.path.split(), item.alias.split(), strict=True)
+    short = (tuple(words.split()) for words in (item.alias.replace(" ", ""), *item.shorthands))
+    return [*itertools.product(*pairs), *short]
+
+
+@lru_cache(maxsize=8)
+def with_added(added: tuple[AddedCommand, ...]) -> CommandSet:
+    """Gives the built-in commands and these. None takes a spelling that another has."""
+    commands = CommandSet(COMMANDS)
+    groups = {c.path.split()[0]: c.alias.split()[0] for c in COMMANDS if " " in c.path}
+    for each in added:
+        group, name = each.path.split()
+        new = _from_plugin(each, f"{groups.get(group, group)} {each.alias or name}")
+        if group not in groups or commands.spellings.keys() & _spellings_of(new):
+            rule = f"its name must be new, and its group one of {', '.join(groups)}"
+            log.error("The plugin command /rp %s is left out: %s", each.path, rule)
+        else:
+            commands.add(new)
+    return commands
+
+
+def _from_plugin(added: AddedCommand, alias: str) -> Command:
+    async def handler(context: Context, arguments: PluginText) -> Later:
+        async def answer() -> Answer:
+            return Answer(await added.run(context.channel, arguments.text) or Text("review.done"))
+
+        return answer
+
+    who = Who.MODERATOR if added.moderators_only else Who.ANYONE
+    visibility = Visibility.SECRET if added.is_private else Visibility.PUBLIC
+    return Command(added.path, alias, who, visibility, (), handler, added.about)
 
 
 @command("help", "帮助", Who.ANYONE, Visibility.QUIET, shorthands=("",))
@@ -31,7 +103,7 @@ async def show_help(context: Context, _: Arguments) -> Answer:
     lines: list[object] = [Text("help.intro")]
     for who in Who:
         lines += ["", Text(f"help.for_{who.value}")]
-        theirs = (item for item in COMMANDS if item.who is who)
+        theirs = (item for item in with_added(context.stage.services.commands) if item.who is who)
         lines += [
             Text("help.line", usage=item.worded_usage, about=item.description) for item in theirs
         ]
@@ -53,7 +125,7 @@ COMMANDS: tuple[Command, ...] = (
     rewind.extend,
     story.use,
     story.off,
-    pause.pause,
+    story.pause,
     cast.add,
     cast.remove,
     cast.away,
@@ -95,4 +167,5 @@ COMMANDS: tuple[Command, ...] = (
     settings.show,
     settings.change,
 )
-BY_PATH = {item.path: item for item in COMMANDS}
+BUILT_IN = with_added(())
+BY_PATH = BUILT_IN.by_path

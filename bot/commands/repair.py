@@ -9,36 +9,27 @@ from pydantic import JsonValue
 from bot.chat import Action
 from bot.commands.command import Answer, Context, Visibility, Who, command
 from bot.commands.json_argument import JsonArgument, ask_for, read_object
-from bot.i18n import Text, UserError
-from bot.play.facts import describe, finalize, reviews
-from bot.play.facts.repeats import without_repeats
+from bot.i18n import Text
+from bot.play.facts import describe
 from bot.story.audience import is_open
 from bot.story.entries import Finalized
 from bot.story.proposal import lists_of
-from bot.story.records import Attempt
 from bot.story.validator import Turn
 
 _OPEN_FORM = "form"
-_NUMBERED = re.compile(r"\A([0-9]+)?\s*(.*)", re.DOTALL)
+_NUMBERED = re.compile(r"\A([0-9]{1,99})?\s*(.*)", re.DOTALL)
 _SENTENCE = re.compile(r"\w[^\n。！？.!?]{3,60}")
 
 
 @command("turn repair", "回合 修复", Who.MODERATOR, Visibility.QUIET)
 async def repair(context: Context, arguments: JsonArgument) -> Answer:
-    table = context.table
-    books, (number, source) = table.scene().view.books, _NUMBERED.split(arguments.source)[1:3]
-    open_turns = [
-        k for k in books.repairable() if number in (None, str(books.open_turns[k].number))
-    ]
-    if not open_turns:
-        raise UserError("state.nothing_to_repair")
-    turn = await finalize.open_turn(table, open_turns[-1])
+    number, source = _NUMBERED.split(arguments.source)[1:3]
+    turn = await context.channel.repairs.turn(int(number) if number else None)
     answer = await _repair(context, turn, source)
     return answer if is_open(turn.audience) else replace(answer, visibility=Visibility.SECRET)
 
 
 async def _repair(context: Context, turn: Turn, source: str) -> Answer:
-    table, books = context.table, context.table.current.view.books
     if not source:
         return _show(context, turn)
     if source == _OPEN_FORM:
@@ -49,16 +40,11 @@ async def _repair(context: Context, turn: Turn, source: str) -> Answer:
     proposal = read_object(source)
     if "quote" in proposal and not lists_of(proposal):
         proposal = _from_fields(proposal, turn)
-    shown = books.state.as_of(books.open_turns[turn.id].revision)
-    verdict = without_repeats(finalize.judge(table, turn, proposal, shown, by_hand=True), books)
-    if not (verdict.has_news or verdict.refusals):
-        raise UserError("state.empty_repair")
-    by = reviews.moderator(context.person)
-    return Answer(_outcome(await finalize.settle(table, turn, verdict, "repair", Attempt(), by)))
+    return Answer(_outcome(await context.channel.repairs.submit(proposal, turn.number)))
 
 
 def _show(context: Context, turn: Turn) -> Answer:
-    view = context.table.scene().view
+    view = context.table.current.view
     spoken = [f"[user] {view.roster.label(said.speaker)}: {said.text}" for said in turn.asked]
     quote = json.dumps(describe.safe(_candidate(turn)), ensure_ascii=False)
     text = Text("state.repair", turn=turn.number, quote=quote)

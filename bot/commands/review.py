@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
+from bot.api.reviews import Preview
 from bot.chat import Action
 from bot.commands import amending, selection
 from bot.commands.command import (
@@ -16,17 +17,14 @@ from bot.commands.command import (
     Visibility,
     Who,
     command,
+    secret_if,
 )
 from bot.commands.selection import Selection
 from bot.i18n import Text, UserError
-from bot.play.facts import describe, notices, numbering, plain, reviews, turn_notice
-from bot.play.table import Table
-from bot.storage.database import StorageError
-from bot.storage.ledger import new_id
-from bot.story.hashing import digest
+from bot.play.facts import describe, notices, plain, reviews, turn_notice
+from bot.play.read_only import ReadOnlyTable
 from bot.story.records import Review
 
-_MOST_PREVIEWED = 20  # A longer preview would go unread, and a cut one would hide what it approves.
 _MOST_LISTED = 50
 
 
@@ -56,24 +54,18 @@ class One(Arguments):
     ref: Annotated[str, Suggest(_pending)]
 
 
-class _Preview(BaseModel):
-    token: str
-    accept: bool
-    risk: str | None  # None for a single item.
-    items: dict[str, str]  # Each with a digest, so that one amended since is not applied.
-
-
 @command("review list", "审批 列表", Who.MODERATOR, Visibility.QUIET, ("review", "审批"))
 async def list_pending(context: Context, _: Arguments) -> Answer:
-    table = context.table
-    if not (waiting := table.scene().view.books.reviews):
+    table, queue = context.table, context.channel.reviews
+    if not (waiting := await queue.pending()):
         return Answer(Text("review.none"))
-    oldest = list(waiting.values())[:_MOST_LISTED]
-    lines = notices.listing(table, await numbering.number(table, oldest, afresh=True))
+    oldest = waiting[:_MOST_LISTED]
+    numbered = dict(sorted((await queue.numbered(oldest)).items()))
+    lines = notices.listing(table, numbered)
     if unlisted := len(waiting) - len(oldest):
         lines.append(Text("review.unlisted", count=unlisted))
     heading = Text("review.heading", count=len(waiting))
-    how = Text("review.how_to_decide", number=1)
+    how = Text("review.how_to_decide", number=min(numbered))
     return Answer([heading, *lines, how], visibility=_discretion(table, oldest))
 
 
@@ -89,53 +81,41 @@ async def reject(context: Context, arguments: Which) -> Answer:
 
 @command("review show", "审批 查看", Who.MODERATOR, Visibility.QUIET)
 async def show(context: Context, arguments: One) -> Answer:
-    return await _shown(context.table, selection.find(context.table, arguments.ref))
+    return await _shown(context, await context.channel.reviews.get(arguments.ref))
 
 
 @command("review amend", "审批 修改", Who.MODERATOR, Visibility.QUIET)
 async def amend(context: Context, arguments: Amendment) -> Answer:
-    table = context.table
-    review = selection.find(table, arguments.ref)
+    queue = context.channel.reviews
+    review = await queue.get(arguments.ref)
     if not arguments.source:
-        [number] = await numbering.of(table, [review])
+        [number] = await queue.numbered([review])
         return amending.form(context, review, number)
-    item, others = amending.amended(table.current.view, review, arguments.source)
-    amended = await reviews.amend(table, review, item, context.person, others)
-    return await _shown(table, amended, Text("review.amended"))
+    fields = amending.fields_in(context.table.current.view, review, arguments.source)
+    return await _shown(context, await queue.amend(review.id, fields), Text("review.amended"))
 
 
 async def decide_all(
     context: Context, review_ids: Iterable[str], accept: bool, only_failures: bool = False
 ) -> list[Text]:
-    """One that cannot be decided says why, and the rest go on."""
-    table, lines, ids = context.table, [], list(review_ids)
-    waiting = table.story.view.books.reviews if table.story else {}
-    touched = [waiting[review_id] for review_id in ids if review_id in waiting]
-    for review_id in ids:
-        try:
-            done = await reviews.decide(table, review_id, accept, context.person)
-            lines += [] if only_failures else [done]
-        except StorageError:
-            raise
-        except UserError as error:
-            lines.append(error.text)
-    await reviews.show_anew(table, touched)
-    return lines
+    decisions = await context.channel.reviews.decide(review_ids, accept)
+    return [each.text for each in decisions if not (each.is_made and only_failures)]
 
 
-async def _shown(table: Table, review: Review, *heading: Text) -> Answer:
+async def _shown(context: Context, review: Review, *heading: Text) -> Answer:
     """Shows one item in full, with the ways to decide it."""
+    table = context.table
     lines = [*heading, *_in_full(table, review)]
     is_secret, has_buttons = reviews.is_secret(table, review), table.platform.capabilities.actions
     # Where a private answer goes to another chat, its buttons cannot come along.
     if not has_buttons or (is_secret and table.platform.capabilities.groups):
-        [number] = await numbering.of(table, [review])
+        [number] = await context.channel.reviews.numbered([review])
         lines.append(Text("review.how_to_decide", number=number))
     actions = notices.buttons(table, review) if has_buttons else ()
     return Answer(lines, actions=actions, visibility=_discretion(table, [review]))
 
 
-def _in_full(table: Table, review: Review) -> list[Text]:
+def _in_full(table: ReadOnlyTable, review: Review) -> list[Text]:
     lines = [turn_notice.title(table, review, openly=False), *turn_notice.grounds(table, review)]
     if review.original:
         was = plain.item(table.current.view, review.original)
@@ -143,17 +123,14 @@ def _in_full(table: Table, review: Review) -> list[Text]:
     return lines
 
 
-def _discretion(table: Table, shown: Iterable[Review]) -> Visibility | None:
-    return Visibility.SECRET if any(reviews.is_secret(table, each) for each in shown) else None
+def _discretion(table: ReadOnlyTable, shown: Iterable[Review]) -> Visibility | None:
+    return secret_if(any(reviews.is_secret(table, each) for each in shown))
 
 
 async def _decide_turn(context: Context, turn: str, accept: bool) -> Answer:
     """A notice is its own preview, and where it is edited it shows the outcome too."""
-    table, books = context.table, context.table.current.view.books
-    if not (ids := [review.id for review in books.reviews.values() if review.turn == turn]):
-        decided = [key for key, decision in books.decisions.items() if decision.turn == turn]
-        reviews.pending(table, decided[-1] if decided else "")  # It says what became of them.
-    edits = table.platform.capabilities.edits
+    ids = [review.id for review in await context.channel.reviews.of_turn(turn)]
+    edits = context.table.platform.capabilities.edits
     lines = await decide_all(context, ids, accept, only_failures=edits)
     return Answer(lines) if lines else Answer(Text("review.done"), routine=True)
 
@@ -161,42 +138,27 @@ async def _decide_turn(context: Context, turn: str, accept: bool) -> Answer:
 async def _decide(context: Context, chosen: Selection, accept: bool) -> Answer:
     if chosen.turn:
         return await _decide_turn(context, chosen.turn, accept)
-    table, risk = context.table, chosen.risk if chosen.batch else None
-    # One for each command, so that a preview of something else never voids it.
-    stem = f"preview:{context.person.id}:{accept}"
-    memo_key, unseen_is_fine = f"{stem}:{risk}", chosen.yes
-    for key, stored in list(table.memo.values.items()):
-        preview = _Preview.model_validate(stored) if key.startswith(stem) else None
-        typed_again = key == memo_key and chosen.yes and chosen.batch
-        if preview and (typed_again or preview.token == chosen.preview):
-            await table.keep(table.memo, key, None)
-            if chosen.preview or preview.items.keys() & table.scene().view.books.reviews:
-                return Answer(await _apply_preview(context, preview))
-            unseen_is_fine = False  # All that it showed is gone, so show what is there now.
+    queue, risk = context.channel.reviews, chosen.risk if chosen.batch else None
+    preview = await queue.take_preview(accept, chosen.preview, risk if chosen.yes else None)
+    waiting = await queue.pending()
+    if preview and (chosen.preview or any(review.id in preview.items for review in waiting)):
+        lines = [decision.text for decision in await queue.confirm(preview)]
+        left = len(await queue.pending())
+        return Answer([*lines, Text("review.left", count=left)] if left else lines)
     if chosen.preview:
         raise UserError("review.old_preview")
 
-    items = _batch(context, chosen.risk) if chosen.batch else [selection.find(table, chosen.ref)]
-    can_ask = table.platform.capabilities.actions
-    if unseen_is_fine or (len(items) == 1 and not (can_ask or chosen.yes)):
+    items = await queue.pending(chosen.risk) if chosen.batch else [await queue.get(chosen.ref)]
+    if not items:
+        raise UserError("review.none_at_risk" if waiting else "review.none", risk=chosen.risk)
+    # Where all that a preview showed is gone, what is there now is shown first.
+    is_confirmed, can_ask = chosen.yes and not preview, context.table.platform.capabilities.actions
+    if is_confirmed or (len(items) == 1 and not (can_ask or chosen.yes)):
         return Answer(await decide_all(context, [item.id for item in items], accept))
-    if len(items) > _MOST_PREVIEWED:
-        await table.keep(table.memo, memo_key, None)
-        raise UserError("review.too_many", count=len(items), most=_MOST_PREVIEWED)
-    digests = {item.id: _digest(item) for item in items}
-    preview = _Preview(token=new_id(), accept=accept, risk=risk, items=digests)
-    await table.keep(table.memo, memo_key, preview.model_dump())
-    return _show_preview(context, items, preview)
+    return _show_preview(context, items, await queue.preview(items, accept, risk))
 
 
-def _batch(context: Context, risk: str) -> list[Review]:
-    waiting = context.table.scene().view.books.reviews.values()
-    if not (items := [item for item in waiting if risk in ("", item.risk)]):
-        raise UserError("review.none_at_risk" if waiting else "review.none", risk=risk)
-    return items
-
-
-def _show_preview(context: Context, items: list[Review], preview: _Preview) -> Answer:
+def _show_preview(context: Context, items: list[Review], preview: Preview) -> Answer:
     table, verb = context.table, "accept" if preview.accept else "reject"
     visibility = _discretion(table, items)
     lines = [Text(f"review.will_{verb}", count=len(items))]
@@ -212,19 +174,3 @@ def _show_preview(context: Context, items: list[Review], preview: _Preview) -> A
     scope = f"all --risk={preview.risk}" if preview.risk else "all"
     how = Text("review.confirm_by_typing", words=f"{verb} {scope} --yes")
     return Answer([*lines, how], visibility=visibility)
-
-
-async def _apply_preview(context: Context, preview: _Preview) -> list[Text]:
-    waiting = context.table.scene().view.books.reviews
-    changed = [i for i in waiting.values() if preview.items.get(i.id, _digest(i)) != _digest(i)]
-    unchanged = [item for item in preview.items if item not in {i.id for i in changed}]
-    lines = await decide_all(context, unchanged, preview.accept)
-    lines += [
-        Text("review.changed_since", what=turn_notice.title(context.table, item, openly=True))
-        for item in changed
-    ]
-    return [*lines, Text("review.left", count=len(waiting))] if waiting else lines
-
-
-def _digest(review: Review) -> str:
-    return digest(review.item.model_dump_json())[:16]

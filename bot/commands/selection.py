@@ -4,13 +4,10 @@ import re
 from dataclasses import dataclass
 
 from bot.i18n import UserError
-from bot.play.facts import describe, reviews
-from bot.play.table import Table
-from bot.story.records import Review, alias_of
+from bot.play.facts import describe
 from bot.text.words import fold
 
 _RISKS = {"medium": "medium", "high": "high", "中": "medium", "高": "high", "重要": "high"}
-_SHORTEST_BARE_ALIAS = 4  # Fewer digits than this are a number, and never the start of an alias.
 
 
 @dataclass(frozen=True)
@@ -52,24 +49,3 @@ def read_selection(text: str) -> Selection:
     if not (refs or batch or risks or preview):
         raise UserError("review.which")
     return Selection("".join(refs), batch or bool(risks), "".join(risks), yes, preview)
-
-
-def find(table: Table, ref: str) -> Review:
-    """By number, by a prefix of its alias, or by id. `#` forces an alias."""
-    ref, numbers = fold(ref), reviews.numbers(table)
-    number = int(ref) if ref.isdecimal() and len(ref) < 10 else 0
-    if number in numbers:
-        return reviews.pending(table, numbers[number])
-    if re.fullmatch("review-[0-9a-f]{16}", ref):
-        return reviews.pending(table, ref)
-    prefix, view = ref.removeprefix("#").removeprefix("review-"), table.scene().view
-    was_shown = 0 < number < max(numbers, default=0)  # And has since been forgotten.
-    if prefix and not (was_shown or (ref.isdecimal() and len(ref) < _SHORTEST_BARE_ALIAS)):
-        for known in (view.books.reviews, view.books.decisions, numbers.values()):
-            found = [item for item in known if item.startswith(f"review-{prefix}")]
-            if len(found) == 1:
-                return reviews.pending(table, found[0])
-            if found:
-                aliases = tuple(f"#{alias_of(item)}" for item in found[:20])
-                raise UserError("review.ambiguous", ref=describe.safe(ref), aliases=aliases)
-    raise UserError("review.unknown", ref=describe.safe(ref, 40))

@@ -2,16 +2,13 @@
 
 from itertools import groupby
 
-from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
-from bot.i18n import Text, UserError
-from bot.play.facts import describe, plain, turn_notice
-from bot.play.table import Table
-from bot.story import secrecy
-from bot.story.audience import Audience, Witness, is_open, player
+from bot.api.inspection import Records
+from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command, secret_if
+from bot.i18n import Text
+from bot.play.facts import describe, plain
 from bot.story.books import AuditLine, Books
-from bot.story.entries import Finalized
 from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS
-from bot.story.records import Issue
+from bot.story.records import Issue, Item
 from bot.story.state import Fact, segments
 from bot.story.view import View
 
@@ -24,61 +21,35 @@ class TurnNumber(Arguments):
 
 @command("state show", "状态 查看", Who.ANYONE, Visibility.QUIET, ("state", "角色卡"))
 async def show_state(context: Context, _: Arguments) -> Answer:
-    view, lines = context.table.current.view, list[object]()
-    known = view.books.state.known_to(_reader(context))
-    everyone = player(reads_minds=context.table.options.open_minds)
-    secret = known != view.books.state.known_to(everyone)
-    for subject, facts in known.subjects.items():
+    sheet, view, lines = await context.channel.facts.sheet(), context.table.current.view, []
+    for subject, facts in sheet.facts.items():
         lines.append(Text("state.subject", name=describe.name(view, subject)))
         for _domain, group in groupby(sorted(facts, key=_sheet_order), lambda p: segments(p)[0]):
             paths = list(group)
             shown = tuple(_on_sheet(view, path, facts[path]) for path in paths)
             lines.append(Text("state.sheet_line", domain=describe.domain(paths[0]), facts=shown))
-    return Answer(lines or Text("state.empty"), visibility=Visibility.SECRET if secret else None)
+    return Answer(lines or Text("state.empty"), visibility=secret_if(sheet.is_secret))
 
 
 @command("turn show", "回合 查看", Who.ANYONE, Visibility.QUIET)
 async def show_turn(context: Context, arguments: TurnNumber) -> Answer:
-    books, reader = context.table.current.view.books, _reader(context)
-    for result in reversed(books.recent.values()):
-        audience = books.recent_audiences[result.turn]
-        if arguments.turn in (None, result.turn_number) and reader.knows(audience):
-            return _turn_details(context, result, audience)
-    raise UserError("state.no_such_turn")
-
-
-def _reader(context: Context) -> Witness:
-    table, person = context.table, context.person
-    return player(person.id, reads_minds=table.options.open_minds or table.is_moderator(person))
-
-
-def _turn_details(context: Context, result: Finalized, audience: Audience) -> Answer:
-    """A player reads what they witnessed. The model's doubts and slips may tell a secret."""
-    table, view, reader = context.table, context.table.current.view, _reader(context)
-    everyone = player(reads_minds=table.options.open_minds)
-    is_moderator = table.is_moderator(context.person)
-    items = [
-        item
-        for item in (result.commit.items if result.commit else ())
-        if is_moderator or secrecy.may_read(reader, item, audience)
-    ]
-    waiting = [review for review in view.books.reviews.values() if review.turn == result.turn]
-    refusals = [issue for issue in result.issues if issue.kind != "review"]
-    doubts = result.uncertainties if is_moderator else ()
+    turn, view = await context.channel.facts.of_turn(arguments.turn), context.table.current.view
+    in_full = context.table.is_moderator(context.person)
+    waiting = [plain.review(view, review) for review in turn.waiting]
+    waiting += [Text("review.a_secret")] * turn.secrets_waiting
     lines = [
-        *(
-            Text("state.quoted", what=plain.item(view, item), quote=quote and f" · {quote}")
-            for item in items
-            for quote in [describe.quote(item.evidence)]
-        ),
-        *(Text("state.waiting", what=turn_notice.title(table, each, True)) for each in waiting),
-        *(Text("state.uncertain", summary=describe.safe(text)) for text in doubts),
-        *(_refusal(issue, is_moderator) for issue in refusals),
+        *(_with_quote(view, item) for item in turn.recorded),
+        *(Text("state.waiting", what=what) for what in waiting),
+        *(Text("state.uncertain", summary=describe.safe(text)) for text in turn.doubts),
+        *(_refusal(issue, in_full) for issue in turn.refused),
     ]
-    is_public = is_open(audience) and not (is_moderator and (doubts or refusals))
-    is_public = is_public and all(secrecy.may_read(everyone, item, audience) for item in items)
-    heading = Text("state.turn_heading" if lines else "state.turn_empty", turn=result.turn_number)
-    return Answer([heading, *lines], visibility=None if is_public else Visibility.SECRET)
+    heading = Text("state.turn_heading" if lines else "state.turn_empty", turn=turn.number)
+    return Answer([heading, *lines], visibility=secret_if(turn.is_secret))
+
+
+def _with_quote(view: View, item: Item) -> Text:
+    quote = describe.quote(item.evidence)
+    return Text("state.quoted", what=plain.item(view, item), quote=quote and f" · {quote}")
 
 
 def _refusal(issue: Issue, in_full: bool) -> Text:
@@ -90,9 +61,7 @@ def _refusal(issue: Issue, in_full: bool) -> Text:
     return Text("state.not_recorded", reason=reason)
 
 
-def evidence(table: Table) -> Answer:
-    view = table.scene().view
-    books = view.books
+def evidence_page(view: View, books: Books) -> Answer:
     lines: list[object] = [Text("state.revision_explained", revision=books.revision)]
     for subject, facts in books.state.subjects.items():
         lines += ["", Text("state.subject", name=describe.name(view, subject))]
@@ -110,43 +79,15 @@ def evidence(table: Table) -> Answer:
     return Answer(lines)
 
 
-def audit(table: Table) -> Answer:
-    books = table.scene().view.books
-    lines = [*_ledger_lines(table), coverage(books)]
-    return Answer([*lines, *map(_audit_line, reversed(books.audit))])
-
-
-def status_lines(table: Table) -> list[Text]:
-    view = table.current.view
-    books = view.books
-    totals = {name: books.total(name) for name in ("events", "changes", "memories")}
-    lines = [
-        Text("state.status_recorded", **totals),
-        Text("state.status_pending", count=len(books.reviews)),
-    ]
-    if setting := view.simulation.setting:
-        key = "sim.status_running" if view.simulation.running else "sim.status_stopped"
-        lines.append(Text(key, title=describe.safe(setting.title), tick=view.simulation.number))
-    if turns := tuple(books.open_turns[key].number for key in books.repairable()):
-        lines.append(Text("state.status_unsynced", turns=turns))
-    if table.traits.state_mode == "off":
-        lines.append(Text("state.status_off"))
-    if damaged := table.current.damaged_checkpoints:
-        lines.append(Text("state.status_damaged", entries=tuple(damaged)))
-    return lines
-
-
-def _ledger_lines(table: Table) -> list[Text]:
-    view = table.current.view
+def audit_page(records: Records) -> Answer:
+    books = records.books
     counted = ("events", "changes", "memories", "uncertainties")
-    totals = {name: view.books.total(name) for name in counted}
-    lines = [Text("state.status", revision=view.books.revision, **totals)]
-    if saved := view.checkpoint:
-        now = table.assets()
-        changed = tuple(key for key, then in saved.assets.items() if now.get(key, then) != then)
+    lines = [Text("state.status", revision=books.revision, **{n: books.total(n) for n in counted})]
+    if records.checkpoint:
+        changed = records.changed_assets
         key = "state.status_assets_changed" if changed else "state.status_checkpoint"
-        lines.append(Text(key, revision=saved.revision, assets=changed))
-    return lines
+        lines.append(Text(key, revision=records.checkpoint.revision, assets=changed))
+    return Answer([*lines, coverage(books), *map(_audit_line, reversed(books.audit))])
 
 
 def coverage(books: Books) -> Text:

@@ -1,6 +1,5 @@
 """Bringing files in and taking them out. The slow part of each runs off the table's lock."""
 
-import asyncio
 import os
 from collections.abc import Mapping
 from functools import partial
@@ -8,7 +7,6 @@ from pathlib import Path
 from typing import Annotated
 
 from bot.chat import File, Upload
-from bot.commands import reading_rights
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -21,12 +19,13 @@ from bot.commands.command import (
     Visibility,
     Who,
     command,
+    secret_if,
 )
 from bot.i18n import Text, UserError, render
 from bot.play.facts import describe
 from bot.text.clean import one_line
-from bot.transfer import exporting, jobs, report
-from bot.transfer.assets import AssetFormat, export_asset
+from bot.transfer import report
+from bot.transfer.assets import AssetFormat
 from bot.transfer.exporting import StoryFormat
 
 _MOST_LINES = 30
@@ -64,58 +63,33 @@ async def import_files(context: Context, arguments: Given) -> Answer | Later:
 
 @command("library export", "库 导出", Who.MODERATOR, Visibility.SECRET)
 async def export_from_library(context: Context, arguments: Asset) -> Later:
-    def check_rights() -> None:
-        table, library = context.table, context.library
-        world = library.world(arguments.id)
-        if world and (arguments.format == "world" or not library.persona(arguments.id, "en")):
-            reading_rights.check(table, [world.file])
-        elif arguments.format != "world":
-            card = library.find(arguments.id, "en")
-            reading_rights.check(table, reading_rights.files_of(table, card))
-
     async def export() -> Answer:
-        await asyncio.to_thread(check_rights)
-        made = await asyncio.to_thread(
-            export_asset, context.library, arguments.id, arguments.format
-        )
-        news = Text("transfer_out.asset", id=describe.safe(arguments.id))
-        return Answer(news, file=await _fitted(context, File(*made)))
+        file = await context.channel.library.export(arguments.id, arguments.format)
+        return Answer(Text("transfer_out.asset", id=describe.safe(arguments.id)), file=file)
 
     return export
 
 
 @command("story export", "故事 导出", Who.MODERATOR, Visibility.QUIET)
 async def export_story(context: Context, arguments: Telling) -> Later:
-    table, story_id = context.table, context.table.current.id
-
     async def export() -> Answer:
-        file, news = await jobs.export_story(
-            table, context.language, story_id, arguments.format, arguments.secrets
-        )
-        visibility = Visibility.SECRET if arguments.secrets else None
-        return Answer(news, file=await _fitted(context, file), visibility=visibility)
+        made = await context.channel.story.export(arguments.format, arguments.secrets)
+        return Answer(made.summary, file=made.file, visibility=secret_if(arguments.secrets))
 
     return export
 
 
 async def _import(context: Context, given: Path | Upload) -> Answer:
-    table, in_terminal = context.table, isinstance(given, Path)
-    if not (outcomes := await jobs.import_files(table, context.language, given)):
-        raise UserError("transfer.nothing_found")
-    async with table.open():
-        if table.story and any(o.id == table.story.id and not o.unchanged for o in outcomes):
-            await table.resume_story(table.story.id)  # What is in memory is behind now.
+    outcomes, in_terminal = (
+        await context.channel.library.import_files(given),
+        isinstance(given, Path),
+    )
     lines = report.report(outcomes, one_line if in_terminal else describe.safe)
     lines += [Text("transfer.how_to_resume")] if report.has_stories(outcomes) else []
     if len(lines) <= _MOST_LINES or in_terminal:
         return Answer(lines)
     whole = File("import-report.txt", render(lines, context.language).encode())
     return Answer([Text("transfer.report_attached"), *lines[-_MOST_LINES:]], file=whole)
-
-
-async def _fitted(context: Context, file: File) -> File:
-    most = context.table.platform.capabilities.file_mib
-    return await asyncio.to_thread(exporting.fitted, file, most)
 
 
 def _path(typed: str) -> Path:

@@ -33,6 +33,17 @@ class Text:
         return f"Text({self.key!r}, {self.arguments!r})"
 
 
+class Phrase(Text):
+    """Is a message that brings its own words, as a plugin's do. They are never formatted."""
+
+    def __init__(self, en: str, zh: str = "") -> None:
+        super().__init__(en)
+        self._words = {"en": en, "zh": zh or en}
+
+    def render(self, language: Language, groups: bool = False) -> str:
+        return self._words[language]
+
+
 class UserError(Exception):
     """Something a person can put right. Its text names the cause and the fix."""
 
@@ -42,6 +53,10 @@ class UserError(Exception):
 
     def __str__(self) -> str:
         return self.text.render("en")
+
+
+class NotAllowed(UserError):
+    """Whoever is asking may not do or read this."""
 
 
 def render(value: object, language: Language, groups: bool = False) -> str:

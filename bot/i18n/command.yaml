@@ -175,3 +175,12 @@ last_failure_just_now:
 operators_own:
   en: "That would show the operator's own cards or worlds, which can be played in a private chat but not read. Upload your own with /rp library import, or ask the operator to set limits.open_library_in_private."
   zh: "这会显示机器人主人的角色卡或世界；私聊里可以玩，但不能查看。请用 /rp library import 上传你自己的，或请机器人主人开启 limits.open_library_in_private。"
+needs_moderator:
+  en: "Only a moderator can do that here."
+  zh: "这里只有管理员可以这样做。"
+plugin_failed:
+  en: "The plugin {name} could not do that. The operator can find the cause in the log."
+  zh: "插件 {name} 未能完成此操作。运营者可以在日志中查看原因。"
+no_reply:
+  en: "There was no reply. {advice}"
+  zh: "没有得到回复。{advice}"

@@ -116,3 +116,9 @@ bad_accounts:
 health_cannot_listen:
   en: "Health and metrics cannot listen on {address} ({reason}). Change health.port; the bot runs without them."
   zh: "健康检查和指标无法监听 {address}（{reason}）。请修改 health.port；机器人照常运行。"
+no_plugin:
+  en: "The plugin {name} is not installed, so it is left out. Install its package, or take it out of plugins in talekeep.yaml. Installed: {installed}."
+  zh: "插件 {name} 未安装，已跳过。请安装它的软件包，或从 talekeep.yaml 的 plugins 中删除它。已安装：{installed}。"
+plugin_broken:
+  en: "The plugin {name} failed to load, so it is left out ({reason}). Update it, or take it out of plugins in talekeep.yaml."
+  zh: "插件 {name} 加载失败，已跳过（{reason}）。请更新它，或从 talekeep.yaml 的 plugins 中删除它。"

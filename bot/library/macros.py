@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
 
 from bot.library import dice
 from bot.library.chance import draw
@@ -21,7 +22,6 @@ OUTLET = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # Filled in once the lore
 _ANY = re.compile(r"\{\{|<(?:bot|char|user)>", re.IGNORECASE)
 _TRIM = "\ue002"
 _TRIMMED = re.compile(rf"(?<!\n)\n*{_TRIM}[\n{_TRIM}]*")
-_VARIABLE = re.compile(r"(set|get|add|inc|dec)(global)?var")
 _FIXED = {"//": "", "comment": "", "hidden_key": "", "noop": "", "newline": "\n", "trim": _TRIM}
 _CLOCK: dict[str, Callable[[datetime], str]] = {
     "time": lambda now: f"{now:%I:%M %p}".lstrip("0"),
@@ -30,9 +30,10 @@ _CLOCK: dict[str, Callable[[datetime], str]] = {
     "isotime": lambda now: f"{now:%H:%M}",
     "isodate": lambda now: f"{now:%Y-%m-%d}",
 }
+# Their values come with each prompt, or they are part of the syntax.
 _OTHERS = (
     "char bot user group notchar persona lastmessage original description personality scenario "
-    "mesexamples random pick roll reverse outlet if else /if"
+    "mesexamples else /if"
 )
 
 
@@ -41,14 +42,33 @@ def has_macros(text: str) -> bool:
 
 
 def unknown_macros(text: str) -> set[str]:
-    known = {*_FIXED, *_CLOCK, *_OTHERS.split()}
     names = {name.lower() for name in re.findall(r"\{\{\s*([A-Za-z_]\w{0,40})", text)}
-    return {name for name in names - known if not _VARIABLE.fullmatch(name)}
+    return {name for name in names if not is_built_in(name)}
+
+
+def is_built_in(name: str) -> bool:
+    return name in BUILT_IN or name in _OTHERS.split()
+
+
+@dataclass(frozen=True)
+class Call:
+    """Is one use of a macro. Its arguments are expanded only when they are asked for."""
+
+    macros: "Macros"
+    macro: Macro
+    seed: str  # Stays the same for this text in this story.
+    expand: Callable[[Sequence[Part]], str]
+
+    def texts(self) -> list[str]:
+        return [self.expand(argument) for argument in self.macro.arguments]
+
+
+Function = Callable[[Call], str | None]  # With None, the macro is left as it was written.
 
 
 @dataclass
 class Macros:
-    """For one prompt. Names are in lower case."""
+    """Expands the macros of one prompt. Names are in lower case."""
 
     values: Mapping[str, str]  # Inserted as they are.
     fields: Mapping[str, str]  # The card's own texts, which have macros in turn.
@@ -61,6 +81,7 @@ class Macros:
     _room: int = MAX_GROWTH
     _steps: int = 0
     _expanded: dict[str, str] = field(default_factory=dict)
+    functions: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN)
 
     def expand(self, text: str, original: str = "") -> str:
         if self._steps >= MAX_STEPS or not has_macros(text):
@@ -86,7 +107,7 @@ class Macros:
             if isinstance(part, str):
                 pieces.append(part if shown[-1] else "")
             elif part.name == "if" and len(part.arguments) == 1:
-                shown.append(shown[-1] and self._holds(run(part.arguments[0]).strip()))
+                shown.append(shown[-1] and self.holds(run(part.arguments[0]).strip()))
             elif part.name in ("else", "/if") and len(shown) > 1:
                 held = shown.pop()
                 shown += [shown[-1] and not held] if part.name == "else" else []
@@ -97,34 +118,20 @@ class Macros:
         return "".join(pieces)
 
     def _evaluate(self, macro: Macro, seed: str, run: Callable[[Sequence[Part]], str]) -> str:
-        name, arguments = macro.name, macro.arguments
         if self._steps > MAX_STEPS:
             return macro.source
-        if name in _FIXED:
-            return _FIXED[name]
-        if name in ("random", "pick") and arguments:
-            chance = self._draw() if name == "random" else draw(f"{seed} {macro.offset}")
-            return run(arguments[int(chance * len(arguments))]).strip()
-        if name == "if" and arguments:
-            return run(arguments[1]) if self._holds(run(arguments[0]).strip()) else ""
-        texts = [run(argument) for argument in arguments]
-        if not texts:
-            return macro.source if (value := self._named(name)) is None else value
-        if found := _VARIABLE.fullmatch(name):
-            key = ("global " if found[2] else "") + texts[0].strip()[:80]
-            return self._variable(found[1], key, "::".join(texts[1:]))
-        if name == "roll":
-            return "" if (total := dice.roll(texts[0], self._draw)) is None else str(total)
-        if name == "reverse":
-            return "::".join(texts)[::-1]
-        return f"\ue000{texts[0].strip()}\ue001" if name == "outlet" else macro.source
+        if function := self.functions.get(macro.name):
+            value = function(Call(self, macro, seed, run))
+        else:
+            value = None if macro.arguments else self._named(macro.name)
+        return macro.source if value is None else value
 
     def _named(self, name: str) -> str | None:
         if name in _CLOCK:
             return _CLOCK[name](self.now)
         return self.card_text(name) if name in self.fields else self.values.get(name)
 
-    def _holds(self, condition: str) -> bool:
+    def holds(self, condition: str) -> bool:
         name = condition.lstrip("!").strip()
         if name.startswith((".", "$")):
             value = self._get(("global " if name[0] == "$" else "") + name[1:])
@@ -132,7 +139,7 @@ class Macros:
             value = name if (named := self._named(name.lower())) is None else named
         return (value.strip()[:6].lower() in ("", "false", "0", "off")) == condition.startswith("!")
 
-    def _variable(self, verb: str, key: str, value: str) -> str:
+    def use_variable(self, verb: str, key: str, value: str) -> str:
         old = self._get(key)
         if verb == "get":
             return old
@@ -149,7 +156,7 @@ class Macros:
     def _get(self, key: str) -> str:
         return self.changed.get(key, self.variables.get(key, ""))
 
-    def _draw(self) -> float:
+    def chance(self) -> float:
         self._draws += 1
         self._steps += 1
         return draw(f"{self.seed} {self._draws}")
@@ -162,3 +169,68 @@ def _added(old: str, more: str) -> str:
     except ValueError:
         return old + more
     return f"{total:.15g}" if math.isfinite(total) else old + more
+
+
+def _fixed(text: str, _: Call) -> str:
+    return text
+
+
+def _clock(name: str, call: Call) -> str | None:
+    return None if call.macro.arguments else _CLOCK[name](call.macros.now)
+
+
+def _random(call: Call) -> str | None:
+    return _chosen(call, call.macros.chance()) if call.macro.arguments else None
+
+
+def _pick(call: Call) -> str | None:
+    return _chosen(call, draw(f"{call.seed} {call.macro.offset}")) if call.macro.arguments else None
+
+
+def _chosen(call: Call, chance: float) -> str:
+    arguments = call.macro.arguments
+    return call.expand(arguments[int(chance * len(arguments))]).strip()
+
+
+def _if(call: Call) -> str | None:
+    if not (arguments := call.macro.arguments):
+        return None
+    return call.expand(arguments[1]) if call.macros.holds(call.expand(arguments[0]).strip()) else ""
+
+
+def _roll(call: Call) -> str | None:
+    if not (texts := call.texts()):
+        return None
+    return "" if (total := dice.roll(texts[0], call.macros.chance)) is None else str(total)
+
+
+def _reverse(call: Call) -> str | None:
+    return "::".join(texts)[::-1] if (texts := call.texts()) else None
+
+
+def _outlet(call: Call) -> str | None:
+    return f"\ue000{texts[0].strip()}\ue001" if (texts := call.texts()) else None
+
+
+def _variable(verb: str, scope: str, call: Call) -> str | None:
+    if not (texts := call.texts()):
+        return None
+    key = f"{scope} {texts[0].strip()[:80]}".removeprefix(" ")
+    return call.macros.use_variable(verb, key, "::".join(texts[1:]))
+
+
+BUILT_IN: Mapping[str, Function] = {
+    **{name: partial(_fixed, text) for name, text in _FIXED.items()},
+    **{name: partial(_clock, name) for name in _CLOCK},
+    **{
+        f"{verb}{scope}var": partial(_variable, verb, scope)
+        for verb in ("set", "get", "add", "inc", "dec")
+        for scope in ("", "global")
+    },
+    "random": _random,
+    "pick": _pick,
+    "if": _if,
+    "roll": _roll,
+    "reverse": _reverse,
+    "outlet": _outlet,
+}

@@ -15,29 +15,70 @@ Route = Literal["tool", "schema", "prompt"]  # Ways to make a model answer in a 
 OnText = Callable[[Callable[[], str]], None]
 MESSAGE_FRAME_TOKENS = 4  # What a chat template puts around each.
 _TOOL_FRAME_TOKENS = 16
+_PICTURE_TOKENS = 1000  # Providers count from 250 to 1,600 for one of a screen's size.
+# Why a model stopped: it had finished, called tools, met the cap on length, or was stopped.
+Stop = Literal["end", "tools", "length", "filtered"]
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
-    role: Literal["system", "user", "assistant"]
-    content: str
-    tokens: int = field(init=False, compare=False, repr=False)  # Estimated once, read every turn.
+@dataclass(frozen=True)
+class Usage:
+    """Counts tokens. Cached ones are a part of the input, and reasoning is a part of the output."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "tokens", estimate(self.content) + MESSAGE_FRAME_TOKENS)
+    input: int = 0
+    output: int = 0
+    cached: int = 0
+    estimated: bool = False  # By us, since the provider did not say.
+
+
+@dataclass(frozen=True)
+class Picture:
+    media_type: str
+    data: bytes = field(repr=False)
 
 
 @dataclass(frozen=True)
 class ToolCall:
     name: str
     arguments: str  # Unparsed. Empty if the cap on length cut the answer off.
+    id: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    call_id: str
+    text: str
+
+
+Part = Picture | ToolCall | ToolResult
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """Its text comes first. A user's parts are pictures and results, and an assistant's calls."""
+
+    role: Literal["system", "user", "assistant"]
+    content: str
+    parts: tuple[Part, ...] = ()
+    tokens: int = field(init=False, compare=False, repr=False)  # Estimated once, read every turn.
+
+    def __post_init__(self) -> None:
+        size = estimate(self.content) + sum(map(_part_tokens, self.parts))
+        object.__setattr__(self, "tokens", size + MESSAGE_FRAME_TOKENS)
+
+
+def _part_tokens(part: Part) -> int:
+    if isinstance(part, Picture):
+        return _PICTURE_TOKENS
+    return estimate(part.text if isinstance(part, ToolResult) else part.arguments)
 
 
 @dataclass(frozen=True)
 class Completion:
     text: str  # Without reasoning.
     calls: tuple[ToolCall, ...] = ()  # Of tools that were offered.
-    cut_short: bool = False  # By the cap on its length.
+    cut_short: bool = False  # Its text ends in mid-flow, at the cap on its length.
+    stop: Stop = field(default="end", compare=False)
+    usage: Usage = field(default=Usage(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -67,16 +108,6 @@ class ModelInfo:
     @property
     def prompt_tokens(self) -> int:
         return self.context_tokens - self.reply_tokens
-
-
-@dataclass(frozen=True)
-class Usage:
-    """Tokens. Cached ones are a part of the input, and reasoning is a part of the output."""
-
-    input: int = 0
-    output: int = 0
-    cached: int = 0
-    estimated: bool = False  # By us, since the provider did not say.
 
 
 @dataclass

@@ -1,11 +1,10 @@
 """One JSON request and its answer, for the models that do not chat."""
 
 import asyncio
-import json
 from typing import Any
 
 from bot import web
-from bot.llm import wire
+from bot.llm import failures
 from bot.llm.model import ModelError
 from bot.text.clean import one_line, redact
 
@@ -13,7 +12,7 @@ from bot.text.clean import one_line, redact
 class JsonService:
     def __init__(self, root: str, api_key: str, timeout_seconds: float) -> None:
         self._root, self._api_key, self._seconds = root, api_key, timeout_seconds
-        self._http = web.Client(api_key)
+        self._http = web.client(web.bearer(api_key))
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -23,16 +22,16 @@ class JsonService:
         try:
             async with asyncio.timeout(seconds or self._seconds):
                 method = "GET" if body is None else "POST"
-                async with self._http.request(method, self._root + path, body) as response:
-                    text = (await response.read()).decode("utf-8", "replace")
+                response = await self._http.request(method, self._root + path, json=body)
         except TimeoutError:
             raise ModelError("timeout", "no answer in time") from None
         except web.FAULTS as error:
             raise ModelError("unreachable", type(error).__name__, retry=True) from None
-        if response.status >= 300:
-            detail = one_line(redact(text[:2000], [self._api_key]), 200)
-            raise wire.status_error(response.status, detail, wire.retry_after(response.headers))
+        if not response.is_success:
+            detail = one_line(redact(response.text[:2000], [self._api_key]), 200)
+            wait = failures.retry_after(response.headers)
+            raise failures.status_error(response.status_code, detail, wait)
         try:
-            return json.loads(text)
+            return response.json()
         except ValueError:
             raise ModelError("garbled", "the answer is not JSON") from None

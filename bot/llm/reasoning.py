@@ -11,6 +11,8 @@ _OPEN_BRACKET = re.compile(r"[<◁\[]([^<>◁▷\[\]]{0,90})\Z")
 _UNANNOUNCED_REASONERS = re.compile(
     r"think|reason|\br1\b|qwq|qwen|deepseek|glm|minimax|nemotron|kimi|exaone|olmo", re.IGNORECASE
 )
+_ALWAYS_REASONERS = re.compile(r"think|reason|\br1\b|qwq", re.IGNORECASE)
+_WITHIN_A_SENTENCE = tuple(" \t\"'`“‘「『(（:：")
 
 
 def without_reasoning(text: str) -> str:
@@ -49,3 +51,20 @@ def starts_unannounced(text: str) -> bool:
 
 def may_reason_unannounced(model_name: str) -> bool:
     return bool(_UNANNOUNCED_REASONERS.search(model_name))
+
+
+def always_reasons(model_name: str) -> bool:
+    return bool(_ALWAYS_REASONERS.search(model_name))
+
+
+def without_stray_tag(text: str) -> str:
+    """Drops a first closing tag that the reply only mentions, and keeps the words before it.
+
+    A tag that ends reasoning follows no quote mark or space, and has the reply after it.
+    """
+    first = _TAG.search(text)
+    if first and (first[1] or first[2]):
+        before, after = text[: first.start()], text[first.end() :]
+        if before.endswith(_WITHIN_A_SENTENCE) or not after.strip():
+            return before + _TAG.sub("", after)
+    return text

@@ -1,20 +1,21 @@
 """Rate limits and daily caps. The most that a call may use is reserved first, and settled after."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
-from sqlalchemy import Connection
-
+from bot import clock
 from bot.metering.account import Account, Bill
 from bot.metering.days import Days
 from bot.metering.journal import Journal
 from bot.metering.refusal import PACE, Announcements, Breach, Level, LimitReached
 from bot.settings.models import Cap, Limits
-from bot.storage import ledger, usage
-from bot.storage.database import Database
+from bot.storage import usage
+from bot.storage.database import Database, Transaction, Work
+from bot.storage.schema import MEASURES, tallies
 from bot.storage.usage import Amounts
-from bot.storage.usage_tables import MEASURES, tallies
 
 _ROUNDING = 1e-9
 _TURN = {"turns": 1.0}
@@ -67,20 +68,29 @@ class Budget:
         return found + [Payer("player", player, caps, 1 / len(players)) for player in players]
 
     async def admit(self, account: Account) -> None:
+        async with self.admission(account) as checks:
+            for check in checks:
+                await self._database.briefly(check)
+
+    @asynccontextmanager
+    async def admission(self, account: Account) -> AsyncIterator[list[Work]]:
+        """Gives the work that counts a turn, for a transaction that must end within the block.
+
+        Past a limit the work fails, and the block raises LimitReached.
+        """
         day, payers, limits = self._days.today(), self.payers(account), self._limits
         pace = {"player": limits.player_turns_per_minute, "server": limits.server_turns_per_minute}
         paced = [(payer, most) for payer in payers if (most := pace.get(payer.level))]
-        capped = any(payer.caps for payer in payers)
+        checks: list[Work] = [partial(_keep_pace, paced=paced)] if paced else []
+        if capped := any(payer.caps for payer in payers):
+            await self._journal.flush()
+            checks = [partial(_admit, day=day, payers=payers, paced=paced, held=self._held(payers))]
         try:
-            if capped:
-                await self._journal.flush()
-                await self._database.briefly(_admit, day, payers, paced, self._held(payers))
-            elif paced:
-                await self._database.briefly(_keep_pace, paced)
+            yield checks
         except _Over as over:
             raise self._refusal(over, day, account) from None
         if not capped:
-            self._journal.add(tallies, _shared(day, payers, _TURN))
+            self._journal.add(tallies, _shared(day, payers, _TURN), soon=False)
 
     def is_capped(self, payers: Sequence[Payer]) -> bool:
         return any(payer.caps.keys() - _TURN for payer in payers)
@@ -165,7 +175,7 @@ def _total(holds: Sequence[Hold], scope: str, measure: str) -> float:
 
 
 def _charge(
-    connection: Connection, day: str, payers: Sequence[Payer], amounts: Amounts
+    connection: Transaction, day: str, payers: Sequence[Payer], amounts: Amounts
 ) -> Iterator[_Over]:
     """Adds the amounts, and gives how far each cap is exceeded: below zero, there is room."""
     usage.add(connection, tallies, _shared(day, payers, amounts))
@@ -173,7 +183,7 @@ def _charge(
     return (_Over(p, m, used[p.scope][m] - most) for p in payers for m, most in p.caps.items())
 
 
-def _reserve(connection: Connection, day: str, payers: Sequence[Payer], amounts: Amounts) -> None:
+def _reserve(connection: Transaction, day: str, payers: Sequence[Payer], amounts: Amounts) -> None:
     overs = [
         over
         for over in _charge(connection, day, payers, amounts)
@@ -188,7 +198,7 @@ def _reserve(connection: Connection, day: str, payers: Sequence[Payer], amounts:
 
 
 def _admit(
-    connection: Connection,
+    connection: Transaction,
     day: str,
     payers: Sequence[Payer],
     paced: Sequence[tuple[Payer, int]],
@@ -202,7 +212,7 @@ def _admit(
     _keep_pace(connection, paced)
 
 
-def _keep_pace(connection: Connection, paced: Sequence[tuple[Payer, int]]) -> None:
+def _keep_pace(connection: Transaction, paced: Sequence[tuple[Payer, int]]) -> None:
     for payer, most in paced:
-        if until := usage.take_turn(connection, payer.scope, most, ledger.now()):
+        if until := usage.take_turn(connection, payer.scope, most, clock.now()):
             raise _Over(payer, PACE, until=until)

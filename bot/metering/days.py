@@ -3,7 +3,7 @@
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.storage import ledger
+from bot import clock
 
 
 class Days:
@@ -11,7 +11,7 @@ class Days:
         self._zone = ZoneInfo(time_zone) if time_zone else None  # None is the system's.
 
     def today(self, minus: int = 0) -> str:
-        day = datetime.fromtimestamp(ledger.now() / 1000, self._zone).date()
+        day = datetime.fromtimestamp(clock.now() / 1000, self._zone).date()
         return (day - timedelta(days=minus)).isoformat()
 
     def end_of(self, day: str) -> int:

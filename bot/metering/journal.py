@@ -2,13 +2,17 @@
 
 import asyncio
 import logging
+import time
 from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
 
-from sqlalchemy import Table
-
+from bot import clock
 from bot.metering.days import Days
-from bot.storage import ledger, usage
-from bot.storage.database import Database, StorageError
+from bot.storage import usage
+from bot.storage.database import Database, StorageError, Work
+from bot.storage.usage import Counters
 
 log = logging.getLogger(__name__)
 
@@ -22,17 +26,32 @@ class Journal:
     def __init__(self, database: Database, days: Days) -> None:
         self._database = database
         self._days = days
-        self._pending: defaultdict[Table, Pending] = defaultdict(dict)
+        self._pending: defaultdict[Counters, Pending] = defaultdict(dict)
         self._lock = asyncio.Lock()
         self._writer: asyncio.Task[None] | None = None
         self._tidied = ""
+        self._gathers_until = 0.0
 
-    def add(self, table: Table, increments: usage.Increments) -> None:
+    def add(self, table: Counters, increments: usage.Increments, soon: bool = True) -> None:
+        """Unless they are wanted `soon`, the counts wait for whatever is next written."""
         for key, amounts in increments.items():
             row = self._pending[table].setdefault(key, {})
             for name, amount in amounts.items():
                 row[name] = row.get(name, 0.0) + amount
-        self._writer = self._writer or asyncio.create_task(self._write_soon())
+        if soon:
+            self._writer = self._writer or asyncio.create_task(self._write_soon())
+
+    @asynccontextmanager
+    async def along_with(self) -> AsyncIterator[list[Work]]:
+        """Gives the counts to write in another's transaction, which must end within the block.
+
+        While turns come thick and fast there are none, since one write then serves many.
+        """
+        if not self._pending or self._lock.locked() or time.monotonic() < self._gathers_until:
+            yield []
+            return
+        async with self._taken() as batch:
+            yield [partial(usage.add_all, batch=batch)]
 
     async def flush(self) -> None:
         """Returns once all that was added is stored. What cannot be stored is kept."""
@@ -54,21 +73,31 @@ class Journal:
     async def _try_flush(self) -> bool:
         try:
             await self.flush()
+            await self._tidy()
         except StorageError as error:
             log.error("Usage is not recorded yet: %s", error)
             return False
         return True
 
     async def _write(self) -> None:
+        async with self._taken() as batch:
+            if batch:
+                await self._database.run(usage.add_all, batch)
+
+    @asynccontextmanager
+    async def _taken(self) -> AsyncIterator[dict[Counters, Pending]]:
+        """Gives all that is pending, and takes it back if the database refuses it."""
         async with self._lock:
             batch, self._pending = self._pending, defaultdict(dict)
+            self._gathers_until = time.monotonic() + _GATHERING_SECONDS
             try:
-                if batch:
-                    await self._database.run(usage.add_all, batch)
-            except StorageError:
+                yield batch
+            except Exception:
                 for table, increments in batch.items():
                     self.add(table, increments)
                 raise
-            if self._tidied != (yesterday := self._days.today(minus=1)):
-                self._tidied = yesterday
-                await self._database.run(usage.forget_expired, yesterday, ledger.now())
+
+    async def _tidy(self) -> None:
+        if self._tidied != (yesterday := self._days.today(minus=1)):
+            self._tidied = yesterday
+            await self._database.run(usage.forget_expired, yesterday, clock.now())

@@ -2,16 +2,16 @@
 
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
 
 from cachetools import LRUCache
 
 from bot.chat import Place
 from bot.i18n import Text
-from bot.llm.client import OpenAIChat
 from bot.llm.model import Receipt, Usage
 from bot.llm.request import Request
+from bot.llm.runner import ModelRunner
 from bot.metering.account import Account, Bill, figure, price_tag
 from bot.metering.budget import Budget, Hold, names
 from bot.metering.days import Days
@@ -20,8 +20,8 @@ from bot.metering.journal import Journal
 from bot.metering.metered import Endpoint, MeteredModel
 from bot.settings import Settings
 from bot.settings.models import DEFAULT, Price
-from bot.storage import usage, usage_tables
-from bot.storage.database import Database
+from bot.storage import schema, usage
+from bot.storage.database import Database, Work
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ _OPERATORS_OWN = "terminal:local"  # Whoever types there can edit the limits.
 
 class Meter:
     def __init__(
-        self, settings: Settings, database: Database, clients: Mapping[str, OpenAIChat]
+        self, settings: Settings, database: Database, clients: Mapping[str, ModelRunner]
     ) -> None:
         """`clients` has a client for each of `settings.all_models`."""
         self._settings = settings
@@ -81,6 +81,16 @@ class Meter:
         if place.server != _OPERATORS_OWN:
             await self._budget.admit(Account(place.server, place.channel, (player,)))
 
+    def admission(self, place: Place, player: str) -> AbstractAsyncContextManager[list[Work]]:
+        """Does as `admit`, within the caller's own transaction, which is to run the work given."""
+        if place.server == _OPERATORS_OWN:
+            return nullcontext([])
+        return self._budget.admission(Account(place.server, place.channel, (player,)))
+
+    def unsaved_usage(self) -> AbstractAsyncContextManager[list[Work]]:
+        """Gives work that saves the latest counts, for the caller's own transaction to run."""
+        return self._journal.along_with()
+
     def call(
         self, account: Account, model: str, estimated_tokens: int, price: Price | None = None
     ) -> AbstractAsyncContextManager[Receipt]:
@@ -116,7 +126,7 @@ class Meter:
         return lines
 
     def _chat_call(
-        self, account: Account, client: OpenAIChat, request: Request
+        self, account: Account, client: ModelRunner, request: Request
     ) -> AbstractAsyncContextManager[Receipt]:
         def most() -> Usage:
             return Usage(request.estimated_tokens, client.info.reply_tokens)
@@ -153,14 +163,14 @@ class Meter:
         rows: usage.Increments = {
             (*where, player, account.purpose, model): share for player in players
         }
-        self._journal.add(usage_tables.usage, rows)
+        self._journal.add(schema.usage, rows)
         if account.bill:
             account.bill.add(bill)
         for observer in self.observers:
             observer(account, model, bill)
 
 
-def _gates(clients: Iterable[OpenAIChat]) -> dict[str, Gate]:
+def _gates(clients: Iterable[ModelRunner]) -> dict[str, Gate]:
     """Models at one address share a gate. The first that states a size gives it."""
     gates: dict[str, Gate] = {}
     for client in sorted(clients, key=lambda client: not client.settings.concurrency):

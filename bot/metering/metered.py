@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
-from bot.llm.client import OpenAIChat
 from bot.llm.model import (
     Completion,
     Extraction,
@@ -19,7 +18,8 @@ from bot.llm.model import (
     Receipt,
     Tool,
 )
-from bot.llm.request import Request, Terms, tokens_in, tool_tokens
+from bot.llm.request import CallOptions, Request, tokens_in, tool_tokens
+from bot.llm.runner import ModelRunner
 from bot.metering.gate import Gate
 from bot.metering.refusal import LimitReached
 from bot.settings.models import Sampling
@@ -27,8 +27,8 @@ from bot.settings.models import Sampling
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
-Ask = Callable[[OpenAIChat, Sequence[Message], Terms], Awaitable[T]]
-Count = Callable[[OpenAIChat, Request], AbstractAsyncContextManager[Receipt]]
+Ask = Callable[[ModelRunner, Sequence[Message], CallOptions], Awaitable[T]]
+Count = Callable[[ModelRunner, Request], AbstractAsyncContextManager[Receipt]]
 
 _REST_SECONDS = 30.0
 _OUTAGES = ("key", "credit", "rate_limited", "unavailable", "unreachable", "timeout")
@@ -38,7 +38,7 @@ _OUTAGES = ("key", "credit", "rate_limited", "unavailable", "unreachable", "time
 class Endpoint:
     """One of the operator's models."""
 
-    client: OpenAIChat
+    client: ModelRunner
     gate: Gate
     fallback: "Endpoint | None" = None
     rests_until: float = 0  # After an outage, so that not every turn waits out the retries.
@@ -64,14 +64,18 @@ class MeteredModel:
         on_text: OnText | None = None,
         tools: Sequence[Tool] = (),
     ) -> Completion:
-        def ask(client: OpenAIChat, sent: Sequence[Message], terms: Terms) -> Awaitable[Completion]:
+        def ask(
+            client: ModelRunner, sent: Sequence[Message], terms: CallOptions
+        ) -> Awaitable[Completion]:
             return client.complete(sent, on_text, () if client.info.demo else tools, terms)
 
         # Writers answer a refused request by leaving out the tools, which is the better remedy.
         return await self._either(ask, messages, tools, final=("refused",) if tools else ())
 
     async def extract(self, messages: Sequence[Message], tool: Tool) -> Extraction:
-        def ask(client: OpenAIChat, sent: Sequence[Message], terms: Terms) -> Awaitable[Extraction]:
+        def ask(
+            client: ModelRunner, sent: Sequence[Message], terms: CallOptions
+        ) -> Awaitable[Extraction]:
             return client.extract(sent, tool, terms)
 
         return await self._either(ask, messages, [tool], final=())
@@ -116,7 +120,7 @@ class MeteredModel:
     async def _ask(self, endpoint: Endpoint, ask: Ask[T], messages: Sequence[Message]) -> T:
         # A preset's extra fields are written for the chosen model, and another may refuse them.
         preset = self._preset if endpoint is self._endpoint else None
-        terms = Terms(preset, partial(self._attempt, endpoint))
+        terms = CallOptions(preset, partial(self._attempt, endpoint), self._server)
         answer = await ask(endpoint.client, messages, terms)
         self.answered_by, endpoint.rests_until = endpoint.client.info, 0
         return answer

@@ -6,9 +6,10 @@ from typing import Literal
 
 from cachetools import TTLCache
 
+from bot import clock
 from bot.i18n import Text
 from bot.llm.model import ModelError
-from bot.storage import ledger, usage
+from bot.storage import usage
 from bot.storage.database import Database
 
 Level = Literal["player", "server", "overall"]
@@ -27,13 +28,13 @@ class Announcements:
     def __init__(self, database: Database) -> None:
         self._database = database
         # Spares the database a flood of refusals.
-        self._made: TTLCache[str, bool] = TTLCache(4096, 5000, timer=lambda: ledger.now())
+        self._made: TTLCache[str, bool] = TTLCache(4096, 5000, timer=lambda: clock.now())
 
     async def claim(self, breach: Breach, channel: str) -> bool:
         """A limit on many is announced in each channel that meets it, and a player's just once."""
         where = "" if breach.level == "player" else channel
         period = PACE if breach.measure == PACE else "day"
-        subject, now = f"{breach.level} {breach.who} {period} {where}", ledger.now()
+        subject, now = f"{breach.level} {breach.who} {period} {where}", clock.now()
         if subject in self._made:
             return False
         self._made[subject] = True
@@ -59,7 +60,7 @@ class LimitReached(ModelError):
 
 
 def _wait(until: int) -> Text:
-    seconds = max(1, math.ceil((until - ledger.now()) / 1000))
+    seconds = max(1, math.ceil((until - clock.now()) / 1000))
     if seconds <= 90:
         return Text("spending.seconds", count=seconds)
     hours, minutes = divmod(math.ceil(seconds / 60), 60)

@@ -2,6 +2,7 @@
 
 from bot.i18n import Language, Text, UserError
 from bot.library.persona import Persona, default_persona
+from bot.play.facts.notices import shown_text
 from bot.play.rewinding import greetings
 from bot.play.services import Services
 from bot.play.table import Table
@@ -10,16 +11,16 @@ from bot.story.entries import Body, CastChanged, LeadChosen, Status
 
 
 def usual_lead(services: Services, language: Language) -> Persona:
-    """Who plays when nobody is named. A configured persona that is missing gives the built-in."""
+    """Gives who plays when nobody is named. If that one is missing, the built-in does."""
     if configured := services.settings.persona:
         return services.library.persona(configured, language) or default_persona(language)
     return services.library.preferred(language)
 
 
 async def use(table: Table, persona: Persona, user: str = "") -> bool:
-    """Starts play with her, or goes on with it. True if she is new to the story.
+    """Starts play with a persona, or goes on with it. Gives True if it is new to the story.
 
-    `user` is whom her greeting addresses.
+    `user` is whom the greeting addresses.
     """
     table.check_intact()
     view = table.story.view if table.story else None
@@ -32,30 +33,33 @@ async def use(table: Table, persona: Persona, user: str = "") -> bool:
         raise UserError("play.lead_locked", lead=view.lead.name, wanted=persona.id)
     if not table.story:
         await table.begin_story()
-    table.interrupt()
+    table.turns.interrupt()
     await _introduce(table, persona, user)
     await table.set_active(True)
     return True
 
 
 async def seat(table: Table, persona: Persona, status: Status, user: str) -> None:
-    """Adds her to the cast, takes her out, or notes that she has left the scene or come back."""
+    """Adds a persona to the cast, removes it, or notes that it has left the scene or come back."""
     joining = persona.id not in table.current.view.cast.seats
     if status != "present":
-        table.cancel_writing()
+        table.turns.cancel_writing()
     await table.read_worlds(persona)
     bodies: list[Body] = [CastChanged(persona=persona.id, name=persona.name, status=status)]
     letters = []
     if joining and persona.group_greetings:
         greeting = greetings.greeting(table.scene(persona), 0, user, joining=True)
-        bodies, letters = [*bodies, greeting], [table.letter(persona, greeting.text)]
+        bodies, letters = (
+            [*bodies, greeting],
+            [table.letter(persona, shown_text(table, greeting, persona))],
+        )
     await table.record(*bodies, letters=letters)
-    unheard = table.whisperers.keys() - table.current.view.waiting.keys()
-    table.answer_whisperers(unheard, Text("cast.now_removed", name=persona.name))
+    unheard = table.turns.listened_to - table.current.view.waiting.keys()
+    table.turns.answer_listeners(unheard, Text("cast.now_removed", name=persona.name))
 
 
 async def start_over(table: Table, title: str, user: str) -> Persona | None:
-    """A new story, with the same cast if one is playing."""
+    """Begins a new story, with the same cast if one is playing."""
     seats = table.current.view.cast.seats if table.playing else ()
     cast = list(filter(None, (table.library.persona(p, table.language) for p in seats)))
     await table.begin_story(title)
@@ -67,12 +71,12 @@ async def start_over(table: Table, title: str, user: str) -> Persona | None:
 
 
 async def return_to(table: Table, persona: Persona) -> None:
-    """Her newest story in this channel, or a new one. The current story is kept."""
+    """Resumes a persona's newest story here, or begins one. The current story is kept."""
     database, channel = table.services.database, table.place.channel
     if not (table.card and table.card.id == persona.id):
         stories = await database.run(ledger.in_channel, channel)
-        if hers := [story.id for story in stories if story.lead == persona.id]:
-            await table.resume_story(hers[-1])
+        if own := [story.id for story in stories if story.lead == persona.id]:
+            await table.resume_story(own[-1])
         else:
             await table.begin_story()
     await use(table, persona)

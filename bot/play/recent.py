@@ -2,6 +2,7 @@
 
 from cachetools import RRCache
 
+from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.storage import replay
 from bot.story.view import View
@@ -14,14 +15,16 @@ class RecentTables:
     """Room is made at random: by age, channels that take turns would each drop the next."""
 
     def __init__(self, most_mib: int) -> None:
-        self._kept: RRCache[str, Table] = RRCache(most_mib * 2**20, getsizeof=self._counted_as)
+        self._kept: RRCache[str, ReadOnlyTable] = RRCache(
+            most_mib * 2**20, getsizeof=self._counted_as
+        )
 
-    def touch(self, table: Table) -> None:
+    def touch(self, table: ReadOnlyTable) -> None:
         if self._kept.get(table.place.channel) is None:
             self._kept[table.place.channel] = table
 
     def weigh(self, table: Table) -> None:
-        """With the table open. Older messages are packed, and those past any prompt let go."""
+        """Packs older messages, lets go of those past any prompt, and counts what is left."""
         if table.story and table.story.view.history.pack():
             replay.unload(table.story.view, table.services.history_tokens)
         if self._kept.get(table.place.channel) is table:
@@ -30,7 +33,7 @@ class RecentTables:
     def drop(self, channel: str) -> None:
         self._kept.pop(channel, None)
 
-    def _counted_as(self, table: Table) -> float:
+    def _counted_as(self, table: ReadOnlyTable) -> float:
         weight = max(_bytes_of(table.story.view), _WITH_A_STORY) if table.story else _WITHOUT
         return min(weight, self._kept.maxsize)
 

@@ -1,13 +1,17 @@
 """What every table shares, and what follows from the model that it has chosen."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
+from bot.i18n import Text
 from bot.library.catalog import Library
-from bot.llm.client import OpenAIChat
 from bot.llm.model import ModelInfo
+from bot.llm.runner import ModelRunner
 from bot.metering.meter import Meter
-from bot.play.habit import ToolHabit
+from bot.play.subscribers import Subscribers
+from bot.prompt.extensions import Extensions
 from bot.recall.service import Recall
 from bot.settings import Settings
 from bot.settings.models import StateMode
@@ -17,11 +21,10 @@ _LEAST_PROMPT_FOR_TOOL = 2500
 
 
 @dataclass(frozen=True)
-class Traits:
-    """How play goes with one of the operator's models."""
+class ModelProfile:
+    """Says how play goes with one of the operator's models."""
 
-    _client: OpenAIChat
-    habit: ToolHabit = field(default_factory=ToolHabit)
+    _client: ModelRunner
 
     @property
     def info(self) -> ModelInfo:
@@ -42,21 +45,38 @@ class Traits:
 
 
 @dataclass(frozen=True)
+class AddedCommand:
+    """Is a plugin's command. `run` takes a `bot.api.Channel`, and what was typed after it."""
+
+    path: str
+    alias: str
+    about: Text
+    moderators_only: bool
+    is_private: bool
+    run: Callable[[Any, str], Awaitable[str]]
+
+
+@dataclass(frozen=True)
 class Services:
     settings: Settings
     database: Database
     library: Library
     meter: Meter
     recall: Recall
+    extensions: Extensions = field(default_factory=Extensions)
+    commands: tuple[AddedCommand, ...] = ()
+    subscribers: Subscribers = field(default_factory=Subscribers)
 
-    def traits(self, choice: str | None = None) -> Traits:
+    def traits(self, choice: str | None = None) -> ModelProfile:
         return self._traits[self.meter.chosen(choice)]
 
     @cached_property
     def history_tokens(self) -> int:
-        """Enough for any model, so that choosing another rereads nothing."""
+        """Gives enough for any model, so that choosing another rereads nothing."""
         return max(traits.info.prompt_tokens for traits in self._traits.values())
 
     @cached_property
-    def _traits(self) -> dict[str, Traits]:
-        return {name: Traits(endpoint.client) for name, endpoint in self.meter.endpoints.items()}
+    def _traits(self) -> dict[str, ModelProfile]:
+        return {
+            name: ModelProfile(endpoint.client) for name, endpoint in self.meter.endpoints.items()
+        }

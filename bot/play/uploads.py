@@ -4,13 +4,11 @@ import asyncio
 import contextlib
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from bot.i18n import UserError
 from bot.library.catalog import Library
 from bot.library.store import Files, Folder, asset_folders
 from bot.storage import assets
-from bot.storage.database import Database, StorageError
+from bot.storage.database import Database, StorageError, Transaction
 from bot.story.hashing import digest
 
 MAX_FILES = 200_000
@@ -103,7 +101,7 @@ class Uploads:
             await database.politely(assets.put, self._server, batch)
         return await database.run(assets.finish, self._server, last)
 
-    def _sound_version(self, connection: Connection) -> str:
+    def _sound_version(self, connection: Transaction) -> str:
         assets.drop_unfinished(connection, self._server)
         return assets.version(connection, self._server)
 

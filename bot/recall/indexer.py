@@ -88,9 +88,9 @@ class Indexer:
             start, overlap = (state.last[0], 1) if state.last else (0, 0)
             wanted = BLOCK_ENTRIES - state.loose + overlap
             is_near = state.source and 0 <= (source.head or 0) - start < _QUICK_ROWS
-            run = self._database.briefly if is_near else self._database.read
+            read = self._read_few if is_near else self._read
             async with contextlib.nullcontext() if is_near else self._parsing:
-                rows = await run(recall_sources.rows_from, source.id, start, wanted)
+                rows = await read(source.id, start, wanted)
                 block = await _parse(rows[overlap:])
             if state.last and [(row.seq, row.hash) for row in rows[:1]] != [state.last]:
                 return await self._caught_up(_State(), source, progress)
@@ -122,8 +122,8 @@ class Indexer:
     async def _stored(self, state: _State, story_id: str) -> list[Block]:
         """As far as they run unbroken."""
         blocks: list[Block] = []
-        run = self._database.read
-        while page := await run(recall_cache.blocks, story_id, state.sealed, PARSER_VERSION):
+        fetch = self._database.fetch
+        while page := await fetch(recall_cache.blocks_from(story_id, state.sealed, PARSER_VERSION)):
             for stored in page:
                 if stored.start != state.sealed or not (block := Block.unpack(stored.data)):
                     return blocks
@@ -143,8 +143,11 @@ class Indexer:
         except StorageError as error:  # Searching goes on; the next start makes the block again.
             log.warning("story %s: a block of the index was not stored: %s", story_id, error)
 
+    async def _read_few(self, story_id: str, start: int, count: int) -> list[Row]:
+        return await self._database.briefly(recall_sources.rows_from, story_id, start, count)
+
     async def _read(self, story_id: str, start: int, count: int) -> list[Row]:
-        return await self._database.read(recall_sources.rows_from, story_id, start, count)
+        return await self._database.fetch(recall_sources.many_rows_from(story_id, start, count))
 
 
 async def _store_blocks(url: str, source: Source) -> None:

@@ -3,9 +3,10 @@
 import json
 import re
 import uuid
-from datetime import UTC, datetime, tzinfo
+from datetime import tzinfo
 from pathlib import Path
 
+from bot import clock
 from bot.i18n import Language, Text
 from bot.recall.query import Found, Hit, Query
 from bot.text.clean import one_line
@@ -17,7 +18,7 @@ def write_note(
     vault: Path, query: Query, found: Found, language: Language, zone: tzinfo | None
 ) -> None:
     """Never over another. Raises OSError."""
-    now, title = datetime.now(UTC), one_line(query.sentence)
+    now, title = clock.moment(), one_line(query.sentence)
     entities = tuple(map(_plain, query.entities)) or "—"
     parts = [
         f"---\ncreated_at: {now.isoformat(timespec='milliseconds')}",

@@ -12,7 +12,7 @@ from bot.llm import system_one
 from bot.llm.model import ModelError, Usage
 from bot.llm.ollama import Ollama
 from bot.llm.posting import JsonService
-from bot.llm.usage import reported_usage
+from bot.llm.wires.usage import reported_usage
 from bot.metering.account import Account
 from bot.metering.meter import Meter
 from bot.metering.refusal import LimitReached

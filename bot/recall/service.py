@@ -23,6 +23,7 @@ from bot.recall.background import Background
 from bot.recall.errors import EmbeddingError
 from bot.recall.query import LONGEST_QUESTION, OPERATOR, Found, Hit, Query
 from bot.settings import Settings
+from bot.settings.recall import EmbeddingSettings
 from bot.storage import recall_cache, recall_sources
 from bot.storage.database import Database
 from bot.storage.recall_sources import Scope
@@ -80,6 +81,13 @@ class Recall:
             key = "unknown_embedding" if name else "no_embedding"
             known = tuple(self.settings.embeddings) or "—"
             raise EmbeddingError(f"recall_setup.{key}", name=one_line(name, 60), known=known)
+        return self._embedder(name, model)
+
+    def local_embedder(self, model_name: str) -> "Embedder":
+        """Gives a model that runs in this process, whether or not the settings list it."""
+        return self._embedder(f"local {model_name}", EmbeddingSettings(name=model_name))
+
+    def _embedder(self, name: str, model: EmbeddingSettings) -> "Embedder":
         if name not in self._embedders:
             from bot.recall.embedder import Embedder
 

@@ -23,6 +23,8 @@ class Settings(Spending, Remembering, Simulating, Operation):
     """An IANA zone, such as `Asia/Shanghai`. Unset, the machine's."""
     state_persistence: bool = False
     """Offer a card's last `outputFormat` fields back to it."""
+    plugins: tuple[str, ...] = ()
+    """The names of the installed [plugins](plugins.md) to load, in order."""
 
     @model_validator(mode="after")
     def _roles_have_models(self) -> Self:

@@ -1,8 +1,8 @@
 """Whole stories: reading one out, listing them all, and moving one to another channel."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -11,8 +11,8 @@ from bot.chat import Place
 from bot.i18n import UserError
 from bot.storage import branches, edits, replay
 from bot.storage.database import Database
-from bot.storage.schema import channels, stories
-from bot.storage.source_tables import source_fields
+from bot.storage.queries import Query
+from bot.storage.schema import channels, source_fields, stories
 from bot.story.entries import Entry, Replied, Said
 from bot.story.view import Edit, Line
 from bot.text.clean import one_line
@@ -77,6 +77,12 @@ def known_place(connection: Connection, channel: str) -> Place | None:
     return Place(**found) if found else None
 
 
+def known_places(connection: Connection) -> list[Place]:
+    """Gives every channel that has had a story."""
+    found = connection.scalars(select(channels.c.place).order_by(channels.c.id))
+    return [Place(**place) for place in found]
+
+
 def played_in(connection: Connection, story_id: str) -> str | None:
     channel: str | None = connection.scalar(select(channels.c.id).filter_by(story=story_id))
     return channel
@@ -90,30 +96,24 @@ def move(connection: Connection, story_id: str, server: str, channel: str) -> No
 
 async def read(database: Database, story_id: str) -> Whole:
     """As it stands now. Entries never change, so play during the reading does no harm."""
-    story = await database.read(get, story_id)
-    whole = Whole(story.id, story.title, story.project, await database.read(edits.of, story_id))
-    head = story.head
-    while head is not None:
-        whole.branch += await database.read(_back_from, story_id, head)
-        head = whole.branch[-1].parent
-    whole.branch.reverse()
-    aside = await database.read(_trace, whole)
+    story = await database.run(get, story_id)
+    whole = Whole(story.id, story.title, story.project, await database.run(edits.of, story_id))
+    whole.branch = [e async for e in replay.read_branch(database, story_id, story.head)][::-1]
+    nodes = await database.fetch(branches.outline_of(story_id))
+    aside = await asyncio.to_thread(_trace, nodes, whole)
     for start in range(0, len(aside), _SLICE):
-        whole.aside += await database.read(replay.lines, story_id, aside[start : start + _SLICE])
+        whole.aside += await database.fetch(
+            replay.lines_at(story_id, aside[start : start + _SLICE])
+        )
     ids = [entry.id for entry in whole.branch] + [line.entry.id for line in whole.aside]
-    origin = await database.read(_origin, story)
+    origin = await database.run(_origin, story)
     for start in range(0, len(ids), _SLICE):
-        whole.fields |= await database.read(_fields, origin, ids[start : start + _SLICE])
+        whole.fields |= await database.fetch(_fields(origin, ids[start : start + _SLICE]))
     return whole
 
 
-def _back_from(connection: Connection, story_id: str, head: int) -> list[Entry]:
-    return list(islice(replay.backwards(connection, story_id, head), _SLICE))
-
-
-def _trace(connection: Connection, whole: Whole) -> list[int]:
+def _trace(nodes: dict[int, branches.Node], whole: Whole) -> list[int]:
     """Fills in `follows`, and gives the messages that leave the branch."""
-    nodes = branches.outline(connection, whole.id)
     for seq, node in nodes.items():
         parent = None if node.parent is None else nodes[node.parent]
         whole.follows[seq] = parent and (
@@ -132,7 +132,7 @@ def _origin(connection: Connection, story: Overview) -> str:
     return story.id
 
 
-def _fields(connection: Connection, story_id: str, ids: Sequence[str]) -> dict[str, str]:
+def _fields(story_id: str, ids: Sequence[str]) -> Query[dict[str, str]]:
     columns = select(source_fields.c.entry, source_fields.c.fields)
     query = columns.where(source_fields.c.story == story_id, source_fields.c.entry.in_(ids))
-    return {row[0]: row[1] for row in connection.execute(query)}
+    return Query(query, lambda rows: {row[0]: row[1] for row in rows})

@@ -1,6 +1,7 @@
 """Moving a story's head, rebuilding its last turn, and copying a branch into a new story."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,9 +10,13 @@ from sqlalchemy import ColumnElement, Connection, Table, literal, select
 from bot.chat import Place
 from bot.storage import ledger, races, replay
 from bot.storage.ledger import HeadMoved, Story
+from bot.storage.queries import Query
 from bot.storage.schema import edits, entries, snapshots, stories
 from bot.story import carry
-from bot.story.entries import Archived, Checkpoint, Entry, Summarised
+from bot.story.entries import Archived, Body, Checkpoint, Entry, Summarised
+from bot.story.view import View
+
+Move = Callable[[Connection, Story], Story]  # Gives the story with its head elsewhere.
 
 
 class Node(NamedTuple):
@@ -53,12 +58,45 @@ def rebuild(
         head = entry.seq
     assert head is not None  # A story's root chooses its lead, and is in no turn.
     story = move(connection, story, head, history_tokens)
-    discarded = {entry.id for entry in tail} - {entry.id for entry in wanted}
-    for entry in queue:
+    carry_over(connection, story, queue, {e.id for e in tail} - {e.id for e in wanted})
+    return story
+
+
+def preview(connection: Connection, story: Story, how: Move) -> View:
+    """Gives the story as it would be after a move. Nothing is moved."""
+    with connection.begin_nested() as savepoint:
+        view = how(connection, story).view
+        savepoint.rollback()
+    return view
+
+
+def go_to(connection: Connection, story: Story, seq: int, history_tokens: int) -> Story:
+    """Moves to an entry, as the story stood then. The lead stays, however far back that is."""
+    lead, moved = story.view.lead, move(connection, story, seq, history_tokens)
+    if lead and moved.view.lead != lead and not moved.view.locked:
+        ledger.append(connection, moved, lead)
+    return moved
+
+
+def reword(
+    connection: Connection, story: Story, seq: int, body: Body, history_tokens: int
+) -> Story:
+    """Gives an entry another body. It keeps its id, and all that followed it is carried over."""
+    first, *later = replay.since(connection, story, seq)
+    assert first.parent is not None
+    story = move(connection, story, first.parent, history_tokens)
+    carry_over(connection, story, filter(is_portable, (replace(first, body=body), *later)))
+    return story
+
+
+def carry_over(
+    connection: Connection, story: Story, kept: Iterable[Entry], discarded: Collection[str] = ()
+) -> None:
+    """Appends entries under their own ids and times, with each commit drafted anew."""
+    for entry in kept:
         assert entry.body
         if body := carry.recheck(entry.body, story.view.books, discarded):
             ledger.append(connection, story, body, like=entry)
-    return story
 
 
 def is_portable(entry: Entry) -> bool:
@@ -74,11 +112,11 @@ def referring_to(connection: Connection, story_id: str, ref: str) -> list[Entry]
     return list(first.values())
 
 
-def outline(connection: Connection, story_id: str) -> dict[int, Node]:
-    """Every entry of every branch, in the order of writing, without its content."""
+def outline_of(story_id: str) -> Query[dict[int, Node]]:
+    """Reads every entry of every branch, in the order of writing, without its content."""
     columns = select(entries.c.seq, entries.c.parent, entries.c.id, entries.c.kind, entries.c.ref)
-    rows = connection.execute(columns.where(entries.c.story == story_id).order_by(entries.c.seq))
-    return {row[0]: Node(*row) for row in rows}
+    statement = columns.where(entries.c.story == story_id).order_by(entries.c.seq)
+    return Query(statement, lambda rows: {row[0]: Node(*row) for row in rows})
 
 
 def path_to(nodes: dict[int, Node], seq: int | None) -> list[int]:

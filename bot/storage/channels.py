@@ -1,14 +1,15 @@
 """What is kept about a channel beside its ledger: its story, settings and handled events."""
 
 import dataclasses
+import json
 from collections.abc import Collection
 
 from pydantic import JsonValue
 from sqlalchemy import Connection, select
 
 from bot.chat import Place
+from bot.clock import now
 from bot.storage import races
-from bot.storage.ledger import now
 from bot.storage.schema import channels, outbox, receipts, settings, stories
 
 # QQ's message ids are short hashes, so an old one can come round again on a new message.
@@ -63,3 +64,18 @@ def first_receipt(connection: Connection, channel: str, message: str) -> bool:
 
 def forget_old_receipts(connection: Connection) -> None:
     connection.execute(receipts.delete().where(receipts.c.at < now() - _RECEIPT_LIFE_MS))
+
+
+def player_scope(player: str) -> str:
+    """Names the settings that hold the channels in which someone has played."""
+    return f"player:{player}"
+
+
+def seat(player: str, place: Place) -> tuple[str, str, str]:
+    """Gives the scope, key and value of the setting which says that someone has played there."""
+    return player_scope(player), place.channel, json.dumps(dataclasses.asdict(place))
+
+
+def played_by(connection: Connection, player: str) -> list[Place]:
+    stored = read_settings(connection, player_scope(player))
+    return [Place(**json.loads(str(place))) for place in stored.values()]

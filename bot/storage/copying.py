@@ -1,23 +1,26 @@
 """Copying a whole database to a SQLite file while it is in use, and back into either engine."""
 
+import asyncio
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from pathlib import Path
 
+import aiosqlite
 from sqlalchemy import JSON, Column, Connection, Engine, MetaData, Table, Text, cast, select, sql
 
+from bot import clock
 from bot.i18n import UserError
 from bot.storage import engines, migrate
 from bot.storage.schema import metadata
 
 _BATCH = 200
+_COPY = "VACUUM INTO ?"  # Unlike a copy of the pages, it leaves out the remains of deleted rows.
 
 
 def stamp() -> str:
     """For file names that sort by age."""
-    return f"{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"[:-3]
+    return f"{clock.moment():%Y%m%d-%H%M%S-%f}"[:-3]
 
 
 @contextmanager
@@ -51,10 +54,25 @@ def dump(engine: Engine, path: Path) -> None:
         raise UserError("backup.not_copied", file=path, reason=error) from None
 
 
+async def dump_live(engine: Engine, path: Path) -> None:
+    """Does as `dump`, beside a bot that is playing. Cancelling it stops the copy at once."""
+    if not (source := engines.file_of(engine)):
+        await asyncio.to_thread(dump, engine, path)
+        return
+    try:
+        with whole_or_absent(path) as partial:
+            async with aiosqlite.connect(source) as connection:
+                try:
+                    await connection.execute(_COPY, [str(partial)])
+                finally:
+                    await connection.interrupt()
+    except (OSError, sqlite3.Error) as error:
+        raise UserError("backup.not_copied", file=path, reason=error) from None
+
+
 def dump_file(source: Path, path: Path) -> None:
-    # Unlike a copy of the pages, this leaves out the remains of deleted rows.
     with closing(sqlite3.connect(source)) as connection:
-        connection.execute("VACUUM INTO ?", [str(path)])
+        connection.execute(_COPY, [str(path)])
 
 
 def _dump_server(engine: Engine, path: Path) -> None:

@@ -6,6 +6,7 @@ PostgreSQL they overlap: one that reads and then writes what others may write ne
 """
 
 import asyncio
+import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,15 +15,19 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError, StatementError
 
 from bot.i18n import UserError
 from bot.storage import copying, engines
 from bot.storage.migrate import migrate
+from bot.storage.queries import Query
+from bot.storage.reader import Reader
 from bot.text.clean import one_line
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Transaction = Connection  # Other packages only hand it on, to this one's functions.
+Work = Callable[[Transaction], object]
 FAILURES = _SQLITE_FAILED, _POSTGRES_FAILED = "setup.database_failed", "setup.postgres_failed"
 _BRIEF_IN_A_ROW = 200
 _LOCK_SECONDS = 5
@@ -45,8 +50,7 @@ class Database:
         self._on_threads: set[Future[Any]] = set()
         self._latest: asyncio.Future[Any] | None = None
         self._at_hand: Connection | None = None
-        self._reader: Engine | None = None
-        self._reading = ThreadPoolExecutor(1, "reading")
+        self._reader = Reader(file) if (file := engines.file_of(engine)) else None
         self._refusing_until = 0.0
         self._is_local = engines.is_sqlite(engine)
         self._since_checkpoint = 0
@@ -110,33 +114,34 @@ class Database:
             await asyncio.sleep(min(time.perf_counter() - began, _LONGEST_PAUSE))
         return result
 
-    async def read(
-        self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
-    ) -> T:
-        """For work that writes nothing and may be long. No other transaction waits for it."""
-        if not (file := engines.file_of(self.engine)):
-            return await self.run(work, *args, **kwargs)
-        self._reader = reader = self._reader or engines.for_file(file, writable=False)
+    async def fetch(self, query: Query[T]) -> T:
+        """Runs a read that may be long. Neither another transaction nor the event loop waits."""
+        if not self._reader:
+            return await self.run(query)
+        try:
+            rows = await self._reader.rows(query)
+        except sqlite3.Error as error:
+            raise self._failure(DBAPIError.instance("", None, error, sqlite3.Error)) from None
+        return await asyncio.to_thread(query.parse, rows)
 
-        def transaction() -> T:
-            try:
-                with reader.begin() as connection:
-                    return work(connection, *args, **kwargs)
-            except DBAPIError as error:
-                raise self._failure(error) from None
+    async def ping(self) -> None:
+        """Raises StorageError while the database cannot take a transaction."""
+        await self.run(lambda connection: connection.exec_driver_sql("SELECT 1").all())
 
-        return await asyncio.wrap_future(self._reading.submit(transaction))
-
-    def _failure(self, error: DBAPIError) -> StorageError:
+    def _failure(self, error: StatementError) -> StorageError:
         self.failures += 1
         self._refusing_until = time.monotonic() + 1
         return _explained(self.engine, error)
 
+    async def aclose(self) -> None:
+        if self._reader:
+            await self._reader.aclose()
+        self.close()
+
     def close(self) -> None:
-        self._reading.shutdown()
         self._threads.shutdown()
         if self._reader:
-            self._reader.dispose()
+            self._reader.stop()
         if self._at_hand:
             self._at_hand.close()
         self.engine.dispose()
@@ -151,7 +156,7 @@ async def open_database(url: str, home: Path) -> AsyncIterator[Database]:
             await database.run(migrate, lambda: copying.keep(engine, home / "data/backups"))
             yield database
         finally:
-            database.close()
+            await database.aclose()
 
 
 @contextmanager
@@ -169,7 +174,7 @@ def open_engine(url: str, home: Path) -> Iterator[Engine]:
         engine.dispose()
 
 
-def _explained(engine: Engine, error: DBAPIError) -> StorageError:
+def _explained(engine: Engine, error: StatementError) -> StorageError:
     # Only the first line: PostgreSQL goes on to quote the row, which is story text.
     reason = one_line(str(error.orig).partition("\n")[0], 300)
     key = _SQLITE_FAILED if engines.is_sqlite(engine) else _POSTGRES_FAILED

@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection, select
 
+from bot.clock import now
 from bot.storage import races
-from bot.storage.ledger import now
 from bot.storage.schema import edits, entries, stories
 from bot.story.view import Edit
 

@@ -8,7 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, StaticPool, create_engine, event, make_url
+from sqlalchemy import Engine as Engine  # Other packages only hand one on.
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.i18n import UserError

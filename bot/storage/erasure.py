@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import Connection, Text, bindparam, cast, select
 
+from bot import clock
 from bot.storage import engines, ledger, races, replay
-from bot.storage.schema import edits, entries, settings, snapshots, stories
-from bot.storage.source_tables import source_fields
+from bot.storage.schema import edits, entries, settings, snapshots, source_fields, stories
 from bot.story.accounts import account_of
 from bot.story.erasure import Eraser, Stored
 
@@ -54,7 +54,7 @@ def erase(connection: Connection, story_id: str, player: str) -> int:
     _erase_beside(connection, story_id, eraser.messages)
     if first:  # As a deletion, it voids those summaries, and any that is being written.
         row_of_edit = {"story": story_id, "entry": first[1], "text": "", "said_at": first[0]}
-        races.upsert(connection, edits, row_of_edit | {"at": ledger.now()})
+        races.upsert(connection, edits, row_of_edit | {"at": clock.now()})
     connection.execute(snapshots.delete().where(snapshots.c.story == story_id))
     ledger.checkpoint(connection, replay.load(connection, story_id, 0), {})
     return count

@@ -6,9 +6,9 @@ from typing import Literal
 from sqlalchemy import Connection, select
 
 from bot.chat import Place
+from bot.clock import now
 from bot.storage import races
-from bot.storage.ledger import now
-from bot.storage.sharing_tables import accounts, holders
+from bot.storage.schema import accounts, holders
 
 BEAT_SECONDS = 5
 _PRESUMED_DEAD_MS = 4 * BEAT_SECONDS * 1000

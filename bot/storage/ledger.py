@@ -1,13 +1,14 @@
 """Stories and their append-only entries."""
 
 import secrets
-import time
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
 from bot.chat import Place
+from bot.clock import now
 from bot.storage.schema import entries, snapshots, stories
 from bot.story import snapshot
 from bot.story.entries import VERSION, Audience, Body, Entry, chain_hash, reference, stored
@@ -31,12 +32,13 @@ class HeadMoved(Exception):
     """Another process wrote to the story first."""
 
 
-def now() -> int:
-    return time.time_ns() // 10**6
-
-
 def new_id() -> str:
     return secrets.token_hex(8)
+
+
+class Position(NamedTuple):
+    head: int | None
+    length: int
 
 
 @dataclass
@@ -52,6 +54,10 @@ class Story:
     @property
     def head(self) -> int | None:
         return self.view.head.seq if self.view.head else None
+
+    @property
+    def position(self) -> Position:
+        return Position(self.head, self.length)
 
 
 class Listed(NamedTuple):
@@ -81,36 +87,51 @@ def append(
     With `like`, it is that entry carried over. If it already follows the head, it is used again,
     so swiping to and fro stores nothing.
     """
-    view, length = story.view, story.length
-    entry_id, at = (like.id, like.at) if like else (new_id(), max(now(), story.last_at + 1))
-    audience = like.audience if like else audience
-    digest = chain_hash(view.head.hash if view.head else "", entry_id, at, audience, stored(body))
-    twin = (
-        connection.scalar(_TWIN, {"story": story.id, "head": story.head, "hash": digest})
-        if like
-        else None
-    )
-    entry = Entry(
-        length if twin is None else twin, story.head, entry_id, at, audience, body, digest
-    )
-    view.apply(entry)
-    story.length, story.last_at = length + (twin is None), max(story.last_at, at)
+    stored_at, entry = story.position, _following(story, body, audience, like)
+    same = {"story": story.id, "head": story.head, "hash": entry.hash}
+    twin = connection.scalar(_TWIN, same) if like else None
+    entry = entry if twin is None else replace(entry, seq=twin)
+    _move_to(story, entry)
+    store(connection, story, stored_at, [entry] if twin is None else [])
+    return entry
+
+
+def advance(story: Story, body: Body, audience: Audience) -> Entry:
+    """Appends an entry in memory alone. `store` must follow."""
+    _move_to(story, entry := _following(story, body, audience))
+    return entry
+
+
+def store(connection: Connection, story: Story, stored_at: Position, new: Sequence[Entry]) -> None:
+    """Brings the database from `stored_at` to where the story in memory stands."""
+    view = story.view
     unfinished = [line.entry.at for line in view.waiting.values()]
-    unfinished += [entry.at] if view.books.awaiting_sidecar() else []
+    unfinished += [view.head.at] if view.head and view.books.awaiting_sidecar() else []
     move = {
         "story": story.id,
-        "old_length": length,
-        "old_head": entry.parent,
-        "head": entry.seq,
+        "old_length": stored_at.length,
+        "old_head": stored_at.head,
+        "head": story.head,
         "length": story.length,
         "lead": view.lead.persona if view.lead else None,
         "waiting_at": max(unfinished, default=None),
     }
     if connection.execute(_MOVE_HEAD, move).rowcount != 1:
         raise HeadMoved(story.id)
-    if twin is None:
-        connection.execute(_INSERT_ENTRY, row_of(story.id, entry, body))
-    return entry
+    if rows := [row_of(story.id, entry, entry.body) for entry in new if entry.body]:
+        connection.execute(_INSERT_ENTRY, rows)
+
+
+def _following(story: Story, body: Body, audience: Audience, like: Entry | None = None) -> Entry:
+    entry_id, at = (like.id, like.at) if like else (new_id(), max(now(), story.last_at + 1))
+    audience, head = like.audience if like else audience, story.view.head
+    digest = chain_hash(head.hash if head else "", entry_id, at, audience, stored(body))
+    return Entry(story.length, story.head, entry_id, at, audience, body, digest)
+
+
+def _move_to(story: Story, entry: Entry) -> None:
+    story.view.apply(entry)
+    story.length, story.last_at = max(story.length, entry.seq + 1), max(story.last_at, entry.at)
 
 
 def checkpoint(connection: Connection, story: Story, assets: dict[str, str]) -> None:
@@ -156,3 +177,19 @@ def row_of(story_id: str, entry: Entry, body: Body) -> dict[str, object]:
         "hash": entry.hash,
         "ref": reference(body),
     }
+
+
+def forks_from(connection: Connection, place: Place) -> list[Listed]:
+    """Gives the stories that branched off from a channel's and are played elsewhere, oldest first.
+
+    One that the operator has handed to another server is that server's.
+    """
+    sources = stories.alias()
+    query = (
+        select(*(stories.c[name] for name in Listed._fields))
+        .join(sources, sources.c.id == stories.c.parent)
+        .where(sources.c.channel == place.channel, stories.c.channel != place.channel)
+        .where(stories.c.server == place.server)
+        .order_by(stories.c.created_at, stories.c.id)
+    )
+    return [Listed(*row) for row in connection.execute(query)]

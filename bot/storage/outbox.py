@@ -7,8 +7,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, bindparam, select
 
 from bot.chat import Outgoing, Progress
+from bot.clock import now
 from bot.storage import races
-from bot.storage.ledger import new_id, now
+from bot.storage.ledger import new_id
 from bot.storage.schema import outbox
 
 _CONTENT = TypeAdapter(tuple[Outgoing, dict[int, str], str | None, str | None, str | None])
@@ -32,6 +33,7 @@ class Letter:
 
 
 def put(connection: Connection, letter: Letter) -> None:
+    mark = letter.progress.saved_mark
     row = {
         "id": letter.id,
         "channel": (letter.message.about or letter.message.place).channel,
@@ -40,7 +42,7 @@ def put(connection: Connection, letter: Letter) -> None:
             (letter.message, letter.reviews, letter.replaces, letter.slot, letter.reader),
             mode="json",
         ),
-        "parts": letter.progress.ids,
+        "parts": letter.progress.ids or ([mark] if mark else []),
     }
     races.upsert(connection, outbox, row)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from bot.storage import races
-from bot.storage.recall_tables import recall_blocks, vectors
-from bot.storage.schema import entries
+from bot.storage.queries import Query
+from bot.storage.schema import entries, recall_blocks, vectors
 
 BLOCK_ENTRIES = 256
 _BLOCKS_A_PAGE = 32
@@ -34,12 +34,10 @@ class StoredBlock(NamedTuple):
     data: bytes
 
 
-def blocks(connection: Connection, story_id: str, start: int, version: int) -> list[StoredBlock]:
-    """A page of those that this parser made from the entries that the ledger now has."""
-    rows = connection.execute(
-        _SOUND_BLOCKS, {"story": story_id, "start": start, "version": version}
-    )
-    return [StoredBlock(*row) for row in rows]
+def blocks_from(story_id: str, start: int, version: int) -> Query[list[StoredBlock]]:
+    """Reads a page of those that this parser made from the entries that the ledger now has."""
+    statement = _SOUND_BLOCKS.params(story=story_id, start=start, version=version)
+    return Query(statement, lambda rows: [StoredBlock(*row) for row in rows])
 
 
 def put_block(connection: Connection, story_id: str, block: StoredBlock, version: int) -> None:

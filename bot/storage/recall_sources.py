@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Text, bindparam, cast, func, literal, select
 
 from bot.chat import Place
 from bot.storage import channels as channel_store
+from bot.storage.queries import Query, Rows
 from bot.storage.schema import channels, edits, entries, settings, stories
 
 Scope = Literal["story", "server"]
@@ -119,9 +120,17 @@ def story_ids(connection: Connection) -> list[str]:
 
 
 def rows_from(connection: Connection, story_id: str, start: int, count: int) -> list[Row]:
-    """Of all branches, in the order of writing."""
+    """Gives a few rows of all branches, in the order of writing."""
     wanted = {"story": story_id, "start": start, "count": count}
-    return [Row._make((*row, None)) for row in connection.execute(_FROM, wanted)]
+    return _unedited(connection.execute(_FROM, wanted).all())
+
+
+def many_rows_from(story_id: str, start: int, count: int) -> Query[list[Row]]:
+    return Query(_FROM.params(story=story_id, start=start, count=count), _unedited)
+
+
+def _unedited(rows: Rows) -> list[Row]:
+    return [Row._make((*row, None)) for row in rows]
 
 
 def rows_at(

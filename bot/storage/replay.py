@@ -3,7 +3,7 @@
 import json
 import logging
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import Any
@@ -12,7 +12,9 @@ from sqlalchemy import Connection, Text, cast, select, type_coerce
 from sqlalchemy.types import NullType
 
 from bot.storage import edits
+from bot.storage.database import Database
 from bot.storage.ledger import Story
+from bot.storage.queries import Query, Rows
 from bot.storage.schema import entries, snapshots, stories
 from bot.story import snapshot
 from bot.story.entries import Checkpoint, CorruptStory, Entry, Replied, Said, chain_hash, read
@@ -20,7 +22,8 @@ from bot.story.view import Line, View
 
 log = logging.getLogger(__name__)
 
-_PAGE = 64
+_PAGE, _LONG_PAGE = 64, 500
+_PARENT, _KIND, _AT = 1, 3, 5  # Columns of `_ROWS`.
 _LARGEST_SEQ = 2**31 - 1  # PostgreSQL refuses to compare the column with more.
 _parents = entries.alias("parents")
 _ROWS = select(
@@ -69,11 +72,44 @@ def backwards(
             page = {
                 row[0]: row for row in connection.execute(query.where(entries.c.seq <= head)).all()
             }
-        if (row := page.get(head)) is None or (row.parent is not None and row.parent >= head):
-            raise CorruptStory(f"story {story_id}: entry {head} is missing or out of place")
-        if row.at < before and (not kinds or row.kind in kinds):
-            yield _entry(story_id, tuple(row))
-        head = row.parent
+        row = _in_place(story_id, head, page.get(head))
+        if row[_AT] < before and (not kinds or row[_KIND] in kinds):
+            yield _entry(story_id, row)
+        head = row[_PARENT]
+
+
+async def read_branch(
+    database: Database, story_id: str, head: int | None, kinds: Collection[str] = ()
+) -> AsyncIterator[Entry]:
+    """Does as `backwards`, for far back. Entries never change, so the pages fit together."""
+    while head is not None:
+        found, head = await database.fetch(_page_of_branch(story_id, head, kinds))
+        for entry in found:
+            yield entry
+
+
+def _page_of_branch(
+    story_id: str, head: int, kinds: Collection[str]
+) -> Query[tuple[list[Entry], int | None]]:
+    """Reads the entries from `head` back, as far as one page goes, and where the branch goes on."""
+
+    def parse(rows: Rows) -> tuple[list[Entry], int | None]:
+        page, found = {row[0]: row for row in rows}, []
+        seq: int | None = head
+        while seq is not None and (seq == head or seq in page):
+            row = _in_place(story_id, seq, page.get(seq))
+            found += [_entry(story_id, row)] if not kinds or row[_KIND] in kinds else []
+            seq = row[_PARENT]
+        return found, seq
+
+    newest = _ROWS.where(entries.c.story == story_id, entries.c.seq <= head)
+    return Query(newest.order_by(entries.c.seq.desc()).limit(_LONG_PAGE), parse)
+
+
+def _in_place(story_id: str, seq: int, row: Sequence[Any] | None) -> tuple[Any, ...]:
+    if row is None or (row[_PARENT] is not None and row[_PARENT] >= seq):
+        raise CorruptStory(f"story {story_id}: entry {seq} is missing or out of place")
+    return tuple(row)
 
 
 def everything(connection: Connection, story_id: str) -> Iterator[Entry]:
@@ -89,7 +125,7 @@ def since(connection: Connection, story: Story, seq: int) -> list[Entry]:
 
 
 def is_on_branch(connection: Connection, story: Story, seq: int) -> bool:
-    """Of a message."""
+    """Tells whether the message with this number is on the current branch."""
     if seq in story.view.history.seqs or seq in story.view.unloaded:
         return True
     return any(entry.seq == seq for entry in since(connection, story, seq)[:1])
@@ -108,12 +144,25 @@ def by_ref(connection: Connection, story_id: str, ref: str) -> list[Entry]:
 
 
 def lines(connection: Connection, story_id: str, seqs: Sequence[int]) -> list[Line]:
-    query = _ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs))
-    read_entries = (_entry(story_id, tuple(row)) for row in connection.execute(query).all())
-    found = {e.seq: Line(e, e.body) for e in read_entries if isinstance(e.body, Said | Replied)}
-    if missing := set(seqs) - found.keys():
-        raise CorruptStory(f"story {story_id}: entry {min(missing)} is missing")
-    return [found[seq] for seq in seqs]
+    return lines_at(story_id, seqs)(connection)
+
+
+def lines_at(story_id: str, seqs: Sequence[int]) -> Query[list[Line]]:
+    def parse(rows: Rows) -> list[Line]:
+        read_entries = (_entry(story_id, tuple(row)) for row in rows)
+        found = {e.seq: Line(e, e.body) for e in read_entries if isinstance(e.body, Said | Replied)}
+        if missing := set(seqs) - found.keys():
+            raise CorruptStory(f"story {story_id}: entry {min(missing)} is missing")
+        return [found[seq] for seq in seqs]
+
+    return Query(_ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs)), parse)
+
+
+def messages_between(connection: Connection, story: Story, after: int, before: int) -> list[Line]:
+    """Gives the branch's messages between two times, oldest first."""
+    spoken = backwards(connection, story.id, story.head, ("said", "replied"), before)
+    newer = takewhile(lambda entry: entry.at > after, spoken)
+    return [Line(e, e.body) for e in newer if isinstance(e.body, Said | Replied)][::-1]
 
 
 def unload(view: View, history_tokens: int) -> None:

@@ -12,11 +12,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from bot.clock import now
 from bot.i18n import UserError
 from bot.storage import races
 from bot.storage.database import Database, StorageError
-from bot.storage.ledger import now
-from bot.storage.sharing_tables import firings
+from bot.storage.schema import firings
 
 log = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Double,
     ForeignKey,
     Integer,
     LargeBinary,
@@ -128,4 +129,116 @@ assets = Table(  # A server's own library, as the files that it would be on disk
     Column("server", Text, primary_key=True),
     Column("path", Text, primary_key=True),
     Column("data", LargeBinary, nullable=False),
+)
+
+# Recall's caches. They follow from the ledger, so they can be emptied at any time.
+
+recall_blocks = Table(
+    "recall_blocks",
+    metadata,
+    Column("story", Text, primary_key=True),
+    Column("start", Integer, primary_key=True),
+    Column("version", Integer, nullable=False),
+    Column("last", Integer, nullable=False),  # The last entry that it covers, and that one's hash.
+    Column("hash", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    info={"cache": True},
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("story", Text, primary_key=True),
+    Column("model", Text, primary_key=True),
+    Column("digest", BigInteger, primary_key=True),  # Of the text.
+    Column("vector", LargeBinary, nullable=False),
+    info={"cache": True},
+)
+
+# What processes that share a database agree through.
+
+firings = Table(  # The last firing of each scheduled job that some process has claimed.
+    "firings",
+    metadata,
+    Column("job", Text, primary_key=True),
+    Column("due", BigInteger, nullable=False),
+)
+
+accounts = Table(  # The bot's own, with when the process of each was last known to be alive.
+    "accounts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("seen_at", BigInteger, nullable=False),
+)
+
+holders = Table(  # The account that serves a chat which several can hear.
+    "holders",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("account", Text, nullable=False),
+)
+
+# What is kept about imported stories beside their ledgers.
+
+sources = Table(
+    "sources",
+    metadata,
+    Column("channel", Text, primary_key=True),  # Where it was imported, wherever it is now.
+    Column("key", Text, primary_key=True),
+    Column("story", Text, ForeignKey("stories.id"), nullable=False),
+    Column("head", Integer),  # Where the import left the story. Anywhere else, it has been played.
+    Column("messages", Integer, nullable=False),
+)
+
+source_files = Table(  # Every version of a file that has been read.
+    "source_files",
+    metadata,
+    Column("channel", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("parser", Integer, primary_key=True),
+    Column("key", Text, nullable=False),
+)
+
+source_fields = Table(  # What a file said that play has no use for. A header is the root entry's.
+    "source_fields",
+    metadata,
+    Column("story", Text, ForeignKey("stories.id"), primary_key=True),
+    Column("entry", Text, primary_key=True),
+    Column("fields", Text, nullable=False),  # JSON, which may hold what a JSON column refuses.
+)
+
+# What the models were asked, and the counts that limits are checked against.
+
+DIMENSIONS = ("day", "server", "channel", "player", "purpose", "model")
+AMOUNTS = ("calls", "failed", "estimated", "input", "cached", "output", "money")
+MEASURES = ("turns", "calls", "tokens", "money")
+
+usage = Table(  # A call that answers several players is shared out, so amounts are fractions.
+    "usage",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in DIMENSIONS),
+    *(Column(name, Double, nullable=False) for name in AMOUNTS),
+)
+
+tallies = Table(  # A day's use by a player, a server or everyone, with what is reserved.
+    "tallies",
+    metadata,
+    Column("day", Text, primary_key=True),
+    Column("scope", Text, primary_key=True),
+    *(Column(name, Double, nullable=False) for name in MEASURES),
+)
+
+paces = Table(
+    "paces",
+    metadata,
+    Column("scope", Text, primary_key=True),
+    Column("recent", Text, nullable=False),  # The times of the last minute's turns.
+    Column("at", BigInteger, nullable=False),
+)
+
+announcements = Table(
+    "announcements",
+    metadata,
+    Column("subject", Text, primary_key=True),
+    Column("until", BigInteger, nullable=False),
 )

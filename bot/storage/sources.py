@@ -6,9 +6,10 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from bot.chat import Place
-from bot.storage.ledger import HeadMoved, new_id, now
-from bot.storage.schema import entries, snapshots, stories
-from bot.storage.source_tables import source_fields, source_files, sources
+from bot.clock import now
+from bot.storage.ledger import HeadMoved, new_id
+from bot.storage.queries import Query
+from bot.storage.schema import entries, snapshots, source_fields, source_files, sources, stories
 
 Row = Mapping[str, object]
 _UNLISTED = ""  # The server and channel of a story whose first import is not finished.
@@ -63,11 +64,11 @@ def begin(
     return Imported(*connection.execute(query).one())
 
 
-def stored_entries(connection: Connection, story_id: str, seqs: range) -> dict[str, Stored]:
+def entries_at(story_id: str, seqs: range) -> Query[dict[str, Stored]]:
     columns = select(entries.c.id, entries.c.seq, entries.c.at, entries.c.hash)
     query = columns.where(entries.c.story == story_id, entries.c.seq.between(seqs[0], seqs[-1]))
-    rows = connection.execute(query.order_by(entries.c.seq.desc()))  # So the first of an id wins.
-    return {row[0]: Stored(*row[1:]) for row in rows}
+    newest_first = query.order_by(entries.c.seq.desc())  # So that the first of an id wins.
+    return Query(newest_first, lambda rows: {row[0]: Stored(*row[1:]) for row in rows})
 
 
 def extend(connection: Connection, story_id: str, length: int, rows: Sequence[Row]) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 from sqlalchemy import ColumnElement, Connection, Table, TextClause, bindparam, func, select, text
 
-from bot.storage.usage_tables import AMOUNTS, MEASURES, announcements, paces, tallies, usage
+from bot.storage.schema import AMOUNTS, MEASURES, announcements, paces, tallies, usage
 
+Counters = Table  # Either `usage` or `tallies`.
 Amounts = Mapping[str, float]
 Increments = Mapping[tuple[str, ...], Amounts]  # By primary key.
 

@@ -5,7 +5,6 @@ import io
 import re
 import zipfile
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -69,22 +68,6 @@ def fitted(file: File, most_mib: int | None) -> File:
     if packed.tell() > most_mib * 2**20:
         raise UserError("transfer_out.too_large", mib=most_mib)
     return File(f"{file.name}.zip", packed.getvalue())
-
-
-def save(file: File, folder: Path) -> Path:
-    """Under a name that is still free."""
-    stem, dot, suffixes = Path(file.name).name.partition(".")
-    for number in count(1):
-        path = folder / f"{stem}{f'-{number}' if number > 1 else ''}{dot}{suffixes}"
-        try:
-            with path.open("xb") as output:
-                output.write(file.data)
-            break
-        except FileExistsError:
-            continue
-        except OSError as error:
-            raise UserError("transfer_out.cannot_write", path=path, reason=error.strerror) from None
-    return path
 
 
 def _stem(title: str) -> str:

@@ -11,7 +11,7 @@ from bot.chat import File, Place, Upload
 from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
 from bot.play import uploads
-from bot.play.table import Table
+from bot.play.read_only import ReadOnlyTable
 from bot.storage.database import FAILURES, open_database
 from bot.transfer import batch, unpacking
 from bot.transfer.exporting import Exporter, StoryFormat
@@ -40,7 +40,9 @@ class _Whereabouts:
             yield Destination(database, library, self.place, self.language, self.time_zone)
 
 
-async def import_files(table: Table, language: Language, given: Path | Upload) -> list[Outcome]:
+async def import_files(
+    table: ReadOnlyTable, language: Language, given: Path | Upload
+) -> list[Outcome]:
     """A path is the operator's. A server has one import at a time, which bounds their memory."""
     most_mib = unpacking.UPLOAD.file_mib
     if isinstance(given, Upload) and given.size > most_mib * unpacking.MIB:
@@ -59,12 +61,12 @@ async def import_files(table: Table, language: Language, given: Path | Upload) -
 
 
 async def export_story(
-    table: Table, language: Language, story_id: str, form: StoryFormat, secrets: bool
+    table: ReadOnlyTable, language: Language, story_id: str, form: StoryFormat, secrets: bool
 ) -> tuple[File, Text]:
     return await apart(_export, _whereabouts(table, language), story_id, form, secrets)
 
 
-def _whereabouts(table: Table, language: Language) -> _Whereabouts:
+def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
     home, database = table.services.library.own.root, table.services.database.url
     options = table.options
     return _Whereabouts(

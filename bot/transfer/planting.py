@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from bot import clock
 from bot.storage import ledger
 from bot.storage.sources import Imported, Row, Stored
 from bot.story import snapshot
@@ -94,7 +95,7 @@ class Planter:
 
     def _times(self, messages: list[Message]) -> list[int]:
         """A message without a believable date is taken to follow the one before it at once."""
-        latest = ledger.now() + _CLOCK_SKEW_MS
+        latest = clock.now() + _CLOCK_SKEW_MS
         times = [m.at if m.at and m.at <= latest else 0 for m in messages]
         first = next((n for n, at in enumerate(times) if at), len(times))
         start = times[first] if first < len(times) else self._story.created_at

@@ -96,7 +96,7 @@ async def _known(database: Database, story: Imported) -> dict[str, Stored]:
     known: dict[str, Stored] = {}
     for start in range(0, story.length, _SLICE):
         seqs = range(start, start + _SLICE)
-        for key, entry in (await database.read(sources.stored_entries, story.story, seqs)).items():
+        for key, entry in (await database.fetch(sources.entries_at(story.story, seqs))).items():
             known.setdefault(key, entry)  # Later ones are copies, carried over by a rewind.
     return known
 

@@ -11,8 +11,8 @@ from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from bot.i18n import Text, UserError
-from bot.llm.client import OpenAIChat
 from bot.llm.providers import LLAMA_CPP
+from bot.llm.runner import ModelRunner
 from bot.settings.models import ModelSettings
 
 # Sized for two cores, where reading the prompt is most of the wait.
@@ -43,7 +43,7 @@ def prepare(settings: ModelSettings, home: Path, announce: Callable[[Text], None
 @asynccontextmanager
 async def embedded_model(
     settings: ModelSettings, file: Path, log_file: Path
-) -> AsyncIterator[OpenAIChat]:
+) -> AsyncIterator[ModelRunner]:
     given = {name: getattr(settings, name) for name in settings.model_fields_set}
     settings = settings.model_copy(update=_DEFAULTS | given)
     key = secrets.token_urlsafe()
@@ -66,7 +66,7 @@ async def embedded_model(
             if not line:
                 raise UserError("model.cannot_load", file=file.name, log=log_file)
         address = {"base_url": f"{line.split()[1].decode()}/v1", "name": file.stem}
-        model = OpenAIChat(settings.model_copy(update=address), key, provider=LLAMA_CPP, demo=True)
+        model = ModelRunner(settings.model_copy(update=address), key, provider=LLAMA_CPP, demo=True)
         async with aclosing(model):
             yield model
     finally:

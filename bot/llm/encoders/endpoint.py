@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from bot.llm.model import ModelError, Receipt, Usage
 from bot.llm.posting import JsonService
-from bot.llm.usage import reported_usage
+from bot.llm.wires.usage import reported_usage
 from bot.settings.recall import EmbeddingSettings
 
 _LONGEST_RETRY_WAIT = 5.0

@@ -11,16 +11,16 @@ from typing import Any
 import discord
 import yarl
 
+from bot import backoff
+from bot.api import StorageError
 from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable, Unreachable
-from bot.commands import parser
 from bot.commands.dispatcher import Dispatcher, Response
-from bot.i18n import Text, UserError
+from bot.i18n import UserError
 from bot.platforms.discord import inbound, interactions, slash
 from bot.platforms.discord.checkup import FAULTS, may_read_messages, prepare_library
 from bot.platforms.discord.invite import invite_link
-from bot.platforms.discord.outbound import NO_PINGS, Sender
+from bot.platforms.discord.outbound import NO_PINGS, Sender, mark
 from bot.settings.operation import DiscordSettings
-from bot.storage.database import StorageError
 from bot.text.clean import one_line
 
 log = logging.getLogger(__name__)
@@ -55,10 +55,10 @@ class DiscordPlatform(Platform):
 
     async def serve(self) -> None:
         """Until cancelled. It waits for a network that is down, and gives up on a refusal."""
-        pause = 1.0
-        while True:
+        for pause in backoff.pauses(1, _LONGEST_PAUSE):
             try:
-                return await self._connect()
+                await self._connect()
+                break
             except FAULTS as error:
                 reason = one_line(str(error) or type(error).__name__)
                 if isinstance(error, discord.HTTPException) and error.status < 429:
@@ -66,7 +66,6 @@ class DiscordPlatform(Platform):
                 log.warning("Discord is out of reach; trying again in %.0f s: %s", pause, reason)
             self._ready.clear()
             await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE)
             self._client = _Client(self._dispatcher, self._settings, self._ready)
 
     async def _connect(self) -> None:
@@ -87,6 +86,9 @@ class DiscordPlatform(Platform):
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         await self._ready.wait()
         await self._client.sender.deliver(message, progress)
+
+    def mark(self, message: Outgoing) -> str | None:
+        return mark(message)
 
     async def private_place(self, place: Place, person_id: str) -> Place:
         await self._ready.wait()
@@ -174,7 +176,7 @@ class _Client(discord.AutoShardedClient):
             # Once it knows the shard count, discord.py dials the default instead of asking.
             discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(self._gateway_url)
             self.shard_count = self.shard_count or (await self.http.get_bot_gateway())[0]
-        definitions: list[Any] = [slash.definition()]
+        definitions: list[Any] = [slash.definition(self._dispatcher.commands)]
         await self.http.bulk_upsert_global_commands(self.application_id, definitions)
         log.info(
             "Discord: signed in as %s. Invite: %s", self.user, invite_link(self.application_id)
@@ -189,12 +191,7 @@ class _Client(discord.AutoShardedClient):
     async def on_message(self, message: discord.Message) -> None:
         if message.is_system() or inbound.is_ours(message, self):
             return
-        heard, stage = inbound.incoming(message, self), self._dispatcher.stage
-        if not parser.is_command(heard.typed):
-            await stage.hear(heard)
-        elif not heard.author.bot and await stage.serves(heard.place, heard.author):
-            async with stage.at(heard.place) as table:  # As text, it cannot be answered privately.
-                table.tell_once(Text("play.use_slash_menu"))
+        await self._dispatcher.receive_talk(inbound.incoming(message, self))
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
@@ -202,23 +199,23 @@ class _Client(discord.AutoShardedClient):
         if (message.edited_at or is_result) and not inbound.is_ours(message, self):
             edited = inbound.incoming(message, self)
             if is_result:
-                await self._dispatcher.stage.hear(edited)
-            await self._dispatcher.stage.revise(edited.place, edited.id, edited.text)
+                await self._dispatcher.host.hear(edited)
+            await self._dispatcher.host.revise(edited.place, edited.id, edited.text)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         place = inbound.place_of(event.channel_id, event.guild_id)
-        await self._dispatcher.stage.revise(place, str(event.message_id), "")
+        await self._dispatcher.host.revise(place, str(event.message_id), "")
 
     async def on_raw_bulk_message_delete(self, event: discord.RawBulkMessageDeleteEvent) -> None:
         place = inbound.place_of(event.channel_id, event.guild_id)
         for message_id in event.message_ids:
-            await self._dispatcher.stage.revise(place, str(message_id), "")
+            await self._dispatcher.host.revise(place, str(message_id), "")
 
     async def on_raw_reaction_add(self, event: discord.RawReactionActionEvent) -> None:
         accept = _VERDICTS.get(str(event.emoji).rstrip("\ufe0f"))
         place = inbound.place_of(event.channel_id, event.guild_id)
         if accept is None or not (
-            card := await self._dispatcher.stage.card(place, str(event.message_id))
+            card := await self._dispatcher.card(place, str(event.message_id))
         ):
             return
 

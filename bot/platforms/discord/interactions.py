@@ -13,12 +13,12 @@ from discord.utils import MISSING
 from bot.chat import Place, Upload
 from bot.commands.command import Invocation, Visibility
 from bot.commands.dispatcher import Caller, Dispatcher, Response
+from bot.downloads import fetch
 from bot.platforms.discord import controls, inbound, slash
 from bot.platforms.discord.checkup import FAULTS
 from bot.platforms.discord.outbound import MESSAGE_LIMIT, NO_PINGS, plain
 from bot.text.clean import clean, one_line
 from bot.text.split import split
-from bot.transfer.fetching import fetch
 
 _DEFER_AFTER = 1.0  # Discord allows three seconds, network included.
 _MOST_MESSAGES = 5
@@ -32,7 +32,7 @@ async def handle(interaction: discord.Interaction, dispatcher: Dispatcher) -> No
         async with _Responder(interaction, caller.place, Visibility.QUIET) as responder:
             await dispatcher.press(caller, pressed[1], responder.send)
         return
-    command, options = slash.read(data)
+    command, options = slash.read(data, dispatcher.commands)
     if command is None or interaction.channel_id is None:
         return
     caller = _caller(interaction, interaction.channel_id)

@@ -56,12 +56,7 @@ class Sender:
         channel = self._client.get_partial_messageable(inbound.channel_id(message.place))
         home = None if message.place.private else await self._home(channel.id)
         await self._clear_up(channel, progress)
-        voice = message.voice
-        # Room is kept for the name in every part, so the cuts do not depend on the route.
-        label = f"**{plain(voice.name)}**\n" if voice else _SMALL_PRINT * message.quiet
-        parts = split(
-            message.text if voice else plain(message.text), MESSAGE_LIMIT - 2 * len(label)
-        )
+        voice, (label, parts) = message.voice, _as_text(message)
         if embed := self._embed(message, home):
             label, parts = "", [embeds.text_of(embed)]
         for index, part in enumerate(parts):
@@ -73,8 +68,10 @@ class Sender:
                 if await self._edit(channel, home, progress, index, part, content, view, embed):
                     continue
                 await self._remove(channel, home, progress, index)  # Post again, in order.
-            progress.ids.append(in_flight.mark(part, labelled))
-            await progress.save()
+            saved, progress.saved_mark = progress.saved_mark, None
+            progress.ids.append(saved or in_flight.mark(part, labelled))
+            if not saved:
+                await progress.save()
             buttons = view or MISSING
             spoken = (
                 await self._speak(channel, home, voice, part, buttons) if home and voice else None
@@ -185,6 +182,24 @@ class Sender:
                 elif home and (hook := await self._webhooks.find(home, webhook_id)):
                     await hook.delete_message(message_id, thread=_thread(channel, home))
             progress.ids.pop()
+
+
+def mark(message: Outgoing) -> str | None:
+    """Gives the mark of the first part, in whichever form it comes to be posted."""
+    label, parts = _as_text(message)
+    forms = [parts[0], label + parts[0]] if parts else []
+    if embed := message.embed and embeds.built(message.embed):
+        forms.append(embeds.text_of(embed))
+    return in_flight.mark(*forms) if forms else None
+
+
+def _as_text(message: Outgoing) -> tuple[str, list[str]]:
+    """Gives what goes before the first part where no webhook speaks, and the parts."""
+    voice = message.voice
+    label = f"**{plain(voice.name)}**\n" if voice else _SMALL_PRINT * message.quiet
+    # Room is kept for the name in every part, so the cuts do not depend on the route.
+    text = message.text if voice else plain(message.text)
+    return label, split(text, MESSAGE_LIMIT - 2 * len(label))
 
 
 @contextlib.contextmanager

@@ -14,6 +14,7 @@ from nonebot.adapters.onebot.v11 import (
 )
 
 from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable
+from bot.chat import Event as Job
 from bot.commands import parser
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Dispatcher, Response
@@ -22,7 +23,7 @@ from bot.platforms.qq import inbound
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
 from bot.platforms.qq.outbound import Sender
-from bot.platforms.qq.queues import ChatQueues, Job
+from bot.platforms.qq.queues import ChatQueues
 from bot.settings.operation import OneBotSettings
 
 log = logging.getLogger(__name__)
@@ -38,7 +39,7 @@ class QQPlatform(Platform):
         self._connections = Connections(token, self._on_event)
         self._sender = Sender(self._connections, settings.send_gap_seconds)
         self._files = FileDesk()
-        self._queues = ChatQueues(dispatcher.stage)
+        self._queues = ChatQueues(dispatcher.host)
         self._serving_account: LRUCache[str, str] = LRUCache(4096)
 
     @property
@@ -74,7 +75,7 @@ class QQPlatform(Platform):
             place, user, job = reaction.place, reaction.user_id, partial(self._react, bot, reaction)
         elif isinstance(event, GroupRecallNoticeEvent | FriendRecallNoticeEvent):
             place, user = inbound.place_of(event), event.user_id
-            job = partial(self._dispatcher.stage.revise, place, str(event.message_id), "")
+            job = partial(self._dispatcher.host.revise, place, str(event.message_id), "")
         else:
             return
         is_ours = self._connections.is_connected(str(user))
@@ -88,7 +89,7 @@ class QQPlatform(Platform):
         return self._serving_account[place.channel] == bot.self_id
 
     async def _hear(self, bot: Bot, event: MessageEvent) -> None:
-        playing = self._dispatcher.stage.may_be_playing(inbound.place_of(event))
+        playing = self._dispatcher.host.may_be_playing(inbound.place_of(event))
         message = await self._files.pair(bot, event, await inbound.incoming(bot, event, playing))
         if message is None:
             return
@@ -101,7 +102,7 @@ class QQPlatform(Platform):
         await self._dispatcher.receive(message, respond, partial(self._queues.start, message.place))
 
     async def _react(self, bot: Bot, reaction: inbound.Reaction) -> None:
-        if card := await self._dispatcher.stage.card(reaction.place, reaction.message_id):
+        if card := await self._dispatcher.card(reaction.place, reaction.message_id):
             person = await inbound.member(bot, reaction.place, reaction.user_id)
             respond = partial(self._respond, reaction.place, reaction.user_id)
             await self._dispatcher.react(card, person, reaction.accept, respond)

@@ -10,9 +10,9 @@ from nonebot.adapters.onebot.v11 import Bot, Message, MessageEvent
 
 from bot.chat import Incoming, Place, Upload
 from bot.commands import parser
+from bot.downloads import fetch
 from bot.i18n import UserError
 from bot.platforms.qq.inbound import ask, number_of, quoted
-from bot.transfer.fetching import fetch
 
 _PAIRING_SECONDS = 300
 _FETCH_SECONDS = 60.0

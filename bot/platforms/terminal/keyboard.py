@@ -15,7 +15,6 @@ from prompt_toolkit.history import FileHistory
 
 from bot.commands import parser
 from bot.commands.dispatcher import Caller, Dispatcher
-from bot.commands.registry import COMMANDS
 from bot.i18n import Language, UserError
 from bot.text.files import decode
 
@@ -79,7 +78,9 @@ class CommandCompleter(Completer):
     def __init__(self, dispatcher: Dispatcher, caller: Caller, language: Language) -> None:
         self._dispatcher = dispatcher
         self._caller = caller
-        self._phrases = {f"/rp {c.path}": c.description.render(language) for c in COMMANDS}
+        self._phrases = {
+            f"/rp {c.path}": c.description.render(language) for c in dispatcher.commands
+        }
         self._phrases[QUIT] = ""
 
     def get_completions(self, document: Document, _: CompleteEvent) -> Iterable[Completion]:
@@ -100,7 +101,7 @@ class CommandCompleter(Completer):
     async def _arguments(self, text: str) -> list[Completion]:
         if not parser.is_command(text):
             return []
-        command, rest = parser.find_command(text)
+        command, rest = parser.find_command(text, self._dispatcher.commands)
         words = rest.split() + ([""] if text[-1].isspace() else [])
         if not 0 < len(words) <= len(command.parameters):
             return []

@@ -10,7 +10,7 @@ from bot.chat import Action, Capabilities, File, Outgoing, Place, Platform, Prog
 from bot.commands.command import Form
 from bot.commands.dispatcher import Response
 from bot.i18n import Text, UserError
-from bot.transfer.exporting import save
+from bot.saving import save
 
 PLACE = Place("terminal", "terminal:local", "terminal:local", private=True)
 _PRINTED = "printed"

@@ -25,8 +25,10 @@ def safe(text: str, limit: int = 200) -> str:
 
 
 def excerpt(view: View, line: Line, limit: int = 200) -> str:
-    """For everyone, so not of a whisper."""
-    return safe(view.heard(line).text, limit) or "…" if is_open(line.entry.audience) else "🤫"
+    """Everyone reads it, so a whisper is only marked as one."""
+    if not is_open(line.entry.audience):
+        return "🤫"
+    return safe(view.heard(line).text, limit) or "…"
 
 
 def value(item: JsonValue, limit: int = 200) -> str:

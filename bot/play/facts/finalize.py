@@ -1,4 +1,4 @@
-"""Settling a turn's facts from a proposal. Call these with the table open."""
+"""Settling a turn's facts from a proposal."""
 
 from itertools import islice
 
@@ -7,8 +7,9 @@ from pydantic import JsonValue
 from bot.library.persona import Persona
 from bot.play.facts import news, notices, turn_notice
 from bot.play.facts.repeats import without_repeats
+from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
-from bot.play.writer import Written
+from bot.play.turns.generation import GeneratedReply
 from bot.storage import replay
 from bot.storage.ledger import new_id
 from bot.story.accounts import narrates
@@ -27,7 +28,7 @@ _MOST_OVERHEARD = 12  # Lines before a reply.
 async def inline(
     table: Table,
     persona: Persona,
-    written: Written,
+    written: GeneratedReply,
     asked: tuple[Said, ...],
     shown: State,
     again: bool = False,
@@ -60,7 +61,9 @@ async def open_turn(table: Table, turn_id: str) -> Turn:
     return _turn(table, turn_id, reply, asked, reply.text[reply.continued_at :])
 
 
-def _turn(table: Table, turn_id: str, reply: Replied, asked: tuple[Said, ...], text: str) -> Turn:
+def _turn(
+    table: ReadOnlyTable, turn_id: str, reply: Replied, asked: tuple[Said, ...], text: str
+) -> Turn:
     view = table.current.view
     record = view.books.open_turns[turn_id]
     overheard, siblings = _before(view, turn_id, reply, record.audience)
@@ -117,7 +120,11 @@ def _before(
 
 
 def judge(
-    table: Table, turn: Turn, proposal: dict[str, JsonValue], shown: State, by_hand: bool = False
+    table: ReadOnlyTable,
+    turn: Turn,
+    proposal: dict[str, JsonValue],
+    shown: State,
+    by_hand: bool = False,
 ) -> Verdict:
     """`shown` is the state that the proposal was made against."""
     scene = table.scene()
@@ -181,7 +188,7 @@ async def give_up(table: Table, turn: Turn, attempt: Attempt) -> None:
         attempt=attempt,
     )
     told = news.begun(table, turn.id, turn.slot)
-    if is_open(turn.audience) and table.is_news("state.incomplete"):
+    if is_open(turn.audience) and table.letters.claim_notice("state.incomplete"):
         news.add(table, told, result, turn.audience)
     letters = await turn_notice.letters(table, told)
     await table.record(result, letters=letters, audience=turn.audience)

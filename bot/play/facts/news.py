@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from bot.play.table import Table
+from bot.play.read_only import ReadOnlyTable
 from bot.storage import branches
 from bot.story import secrecy
 from bot.story.audience import Audience, player
@@ -31,7 +31,7 @@ class News:
     backlog: int = 0  # Items of earlier turns, when it is time to mention them.
 
 
-async def read(table: Table, turn_id: str, slot: str) -> News:
+async def read(table: ReadOnlyTable, turn_id: str, slot: str) -> News:
     """Gives the news of a turn that is in the ledger, as it stands on the current branch."""
     entries = await table.services.database.run(branches.referring_to, table.current.id, turn_id)
     news, books = begun(table, turn_id, slot), table.current.view.books
@@ -56,7 +56,7 @@ async def read(table: Table, turn_id: str, slot: str) -> News:
     return news
 
 
-def begun(table: Table, turn_id: str, slot: str, lapses: Iterable[Lapse] = ()) -> News:
+def begun(table: ReadOnlyTable, turn_id: str, slot: str, lapses: Iterable[Lapse] = ()) -> News:
     """Gives the news of a turn before anything has come of its proposal."""
     everyone = player(reads_minds=table.options.open_minds)
     ended = table.current.view.books.lapses.get(turn_id, lapses)
@@ -64,7 +64,7 @@ def begun(table: Table, turn_id: str, slot: str, lapses: Iterable[Lapse] = ()) -
     return News(turn_id, slot, lapses=seen)
 
 
-def add(table: Table, news: News, body: Body, audience: Audience) -> None:
+def add(table: ReadOnlyTable, news: News, body: Body, audience: Audience) -> None:
     """Adds what one of the turn's entries tells, which need not have been recorded yet."""
     if isinstance(body, Ticked):
         news.rolls = [roll for roll in body.rolls if roll.seen]
@@ -81,7 +81,7 @@ def add(table: Table, news: News, body: Body, audience: Audience) -> None:
         news.backlog = _backlog(table, body)
 
 
-def _backlog(table: Table, result: Finalized) -> int:
+def _backlog(table: ReadOnlyTable, result: Finalized) -> int:
     reviews = table.current.view.books.reviews.values()
     left_for = result.turn_number - next(iter(reviews)).turn_number if reviews else 0
     is_time = left_for >= _LEFT_FOR and (left_for - _LEFT_FOR) % _REMIND_EVERY == 0

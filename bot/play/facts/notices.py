@@ -5,13 +5,14 @@ date here, and `turn_notice` has all the rest.
 """
 
 import dataclasses
-import json
 from collections.abc import Sequence
 
 from bot.chat import Action, Outgoing, Tone
 from bot.i18n import Text
+from bot.library.persona import Persona
 from bot.play.facts import describe, news, turn_notice
-from bot.play.table import Table
+from bot.play.read_only import ReadOnlyTable
+from bot.prompt.filters import FilterContext
 from bot.storage.outbox import Letter
 from bot.story import secrecy
 from bot.story.entries import Decided, Finalized, Replied, Said
@@ -19,12 +20,12 @@ from bot.story.hashing import digest
 from bot.story.records import Review
 
 
-def slot_of(table: Table, body: Replied) -> str:
+def slot_of(table: ReadOnlyTable, body: Replied) -> str:
     """Names one persona's part in a turn, whichever reply it has given."""
     return slot_for(table, body.answers[0], body.persona)
 
 
-def slot_for(table: Table, first_message: str, persona: str) -> str:
+def slot_for(table: ReadOnlyTable, first_message: str, persona: str) -> str:
     is_lead = persona == table.current.view.cast.founders[0]
     return first_message + ("" if is_lead else f"-{digest(persona)[:6]}")
 
@@ -37,8 +38,18 @@ def swipe_buttons(command: str, position: int, count: int) -> tuple[Action, ...]
     return Action("◀", f"{command} previous"), counter, Action("▶", f"{command} next")
 
 
+def shown_text(table: ReadOnlyTable, body: Replied, persona: Persona | None = None) -> str:
+    """Gives a stored reply as players are shown it."""
+    persona = persona or table.persona(body.persona)
+    fields = body.output if table.options_for(persona).client_side_json_rendering else None
+    context = FilterContext(
+        table.place, persona, table.story.view if table.story else None, fields=fields
+    )
+    return body.text and table.services.extensions.filters.run("display", body.text, context)
+
+
 def reply(
-    table: Table,
+    table: ReadOnlyTable,
     body: Replied,
     asked: Sequence[Said],
     again: bool,
@@ -46,12 +57,10 @@ def reply(
     count: int = 1,
 ) -> Letter:
     """With `again`, it takes the place of the turn's earlier reply, as one of `count`."""
-    scene, slot, text = table.scene(body.persona), slot_of(table, body), body.text
+    slot, text = slot_of(table, body), shown_text(table, body)
     if again and not text:
         text = "…"  # Silence in place of a reply must not look like a loss.
-    if body.text and body.output and scene.options.client_side_json_rendering:
-        text = json.dumps(body.output, ensure_ascii=False)
-    letter = table.letter(scene.persona, text, asked[-1].message_id)
+    letter = table.letter(table.persona(body.persona), text, asked[-1].message_id)
     if table.platform.capabilities.edits:
         actions = (
             *swipe_buttons(f"@{slot} swipe", position, count),
@@ -62,14 +71,14 @@ def reply(
     return letter
 
 
-def summary(table: Table, result: Finalized, persona: str) -> list[Letter]:
+def summary(table: ReadOnlyTable, result: Finalized, persona: str) -> list[Letter]:
     """Gives the notice of an open turn of which nothing waits for review."""
     told = news.begun(table, result.turn, slot_for(table, result.turn, persona))
     news.add(table, told, result, None)
     return turn_notice.with_numbers(table, told, {})
 
 
-def cards(table: Table, numbered: dict[int, Review]) -> list[Letter]:
+def cards(table: ReadOnlyTable, numbered: dict[int, Review]) -> list[Letter]:
     """Posts items of format 1 again, where their own cards cannot be edited."""
     if not numbered:
         return []
@@ -77,7 +86,7 @@ def cards(table: Table, numbered: dict[int, Review]) -> list[Letter]:
     return turn_notice.with_numbers(table, news.News(first.turn, first.id), numbered)
 
 
-def rewritten(table: Table, review: Review, outcome: Text | None) -> list[Letter]:
+def rewritten(table: ReadOnlyTable, review: Review, outcome: Text | None) -> list[Letter]:
     """Gives an item's own card as it now stands. One with an outcome has no buttons."""
     if review.notice or not table.platform.capabilities.edits:
         return []
@@ -93,13 +102,13 @@ def rewritten(table: Table, review: Review, outcome: Text | None) -> list[Letter
     return [Letter(message, replaces=review.id)]
 
 
-def withdrawn(table: Table, reviews: Sequence[Review]) -> list[Letter]:
+def withdrawn(table: ReadOnlyTable, reviews: Sequence[Review]) -> list[Letter]:
     """Marks the own cards of items whose turn has left the branch."""
     outcome = Text("review.rewound")
     return [letter for review in reviews for letter in rewritten(table, review, outcome)]
 
 
-def for_moderators(table: Table, text: Text) -> Letter:
+def for_moderators(table: ReadOnlyTable, text: Text) -> Letter:
     return Letter(Outgoing(turn_notice.review_place(table), table.words(text), about=table.place))
 
 
@@ -108,11 +117,11 @@ def verdict(decision: Decided) -> Text:
     return Text(key, name=describe.safe(decision.by.name))
 
 
-def listing(table: Table, numbered: dict[int, Review]) -> list[Text]:
+def listing(table: ReadOnlyTable, numbered: dict[int, Review]) -> list[Text]:
     return [line for n, review in numbered.items() for line in entry(table, review, n)]
 
 
-def entry(table: Table, review: Review, number: int | None = None) -> Sequence[Text]:
+def entry(table: ReadOnlyTable, review: Review, number: int | None = None) -> Sequence[Text]:
     """Gives all that is known of an item, ids and scores included, for `review list`."""
     view = table.current.view
     line = describe.review_line(view, review)
@@ -121,7 +130,7 @@ def entry(table: Table, review: Review, number: int | None = None) -> Sequence[T
     return [first, *describe.review_details(view, review, link)]
 
 
-def buttons(table: Table, review: Review) -> tuple[Action, ...]:
+def buttons(table: ReadOnlyTable, review: Review) -> tuple[Action, ...]:
     def button(verb: str, options: str = "", tone: Tone = "plain") -> Action:
         label = Text(f"review.button_{verb}").render(table.language)
         return Action(label, f"review {verb} {review.id}{options}", tone)

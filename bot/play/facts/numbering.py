@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.story.records import Review
 
@@ -9,7 +10,7 @@ _KEY = "numbers"
 _MOST_NUMBERS = 200  # They start again only once nothing waits, which may be never.
 
 
-def numbers(table: Table) -> dict[int, str]:
+def numbers(table: ReadOnlyTable) -> dict[int, str]:
     """Gives them as the latest list, and the notices since it, showed them."""
     stored = table.memo.values.get(_KEY)
     return {int(n): str(item) for n, item in stored.items()} if isinstance(stored, dict) else {}

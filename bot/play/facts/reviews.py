@@ -1,12 +1,11 @@
-"""Deciding and amending what waits for a moderator. Call these with the table open."""
+"""Deciding and amending what waits for a moderator."""
 
 from collections.abc import Iterable
 
 from bot.chat import Person
 from bot.i18n import Text, UserError
 from bot.play.facts import describe, notices, plain, turn_notice
-from bot.play.facts.numbering import number as number
-from bot.play.facts.numbering import numbers as numbers
+from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.storage.ledger import new_id
 from bot.story import secrecy
@@ -20,7 +19,7 @@ def moderator(person: Person) -> Moderator:
     return Moderator(id=person.id, name=one_line(person.name, 80))
 
 
-def pending(table: Table, review_id: str) -> Review:
+def pending(table: ReadOnlyTable, review_id: str) -> Review:
     books = table.story.view.books if table.story else None
     if books and (review := books.reviews.get(review_id)):
         return review
@@ -29,7 +28,7 @@ def pending(table: Table, review_id: str) -> Review:
     raise UserError("review.not_on_this_branch")
 
 
-def is_secret(table: Table, review: Review) -> bool:
+def is_secret(table: ReadOnlyTable, review: Review) -> bool:
     return secrecy.is_secret(review, table.options.open_minds)
 
 
@@ -67,7 +66,7 @@ async def show_anew(table: Table, changed: Iterable[Review]) -> None:
         await turn_notice.refresh(table, {r.notice: r.turn for r in changed if r.notice})
 
 
-def _present_value(table: Table, review: Review) -> object:
+def _present_value(table: ReadOnlyTable, review: Review) -> object:
     state, change = table.current.view.books.state, review.item
     if not isinstance(change, Change) or is_secret(table, review) or state.hides(change):
         return "…"

@@ -10,6 +10,7 @@ from bot.chat import Action, Embed, Outgoing, Place
 from bot.i18n import Text
 from bot.play.facts import describe, news, numbering, plain
 from bot.play.facts.news import News
+from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.storage import cards
 from bot.storage.outbox import Letter
@@ -25,7 +26,7 @@ async def letters(table: Table, told: News, again: bool = False) -> list[Letter]
 
 
 def with_numbers(
-    table: Table, told: News, numbered: Mapping[int, Review], again: bool = False
+    table: ReadOnlyTable, told: News, numbered: Mapping[int, Review], again: bool = False
 ) -> list[Letter]:
     aside = review_place(table)
     if aside == table.place:
@@ -49,19 +50,19 @@ async def refresh(table: Table, turns: Mapping[str, str | None]) -> None:
         await table.record(letters=rewritten)
 
 
-def review_place(table: Table) -> Place:
+def review_place(table: ReadOnlyTable) -> Place:
     chosen = table.options.review_channel
     return (table.platform.sibling(table.place, chosen) if chosen else None) or table.place
 
 
-def title(table: Table, review: Review, openly: bool) -> Text:
+def title(table: ReadOnlyTable, review: Review, openly: bool) -> Text:
     """Says what a review item is. Where it is said `openly`, a secret is only called one."""
     if openly and secrecy.is_secret(review, table.options.open_minds):
         return Text("review.a_secret")
     return plain.review(table.current.view, review)
 
 
-def grounds(table: Table, review: Review) -> list[Text]:
+def grounds(table: ReadOnlyTable, review: Review) -> list[Text]:
     """Gives an item's quote, and whatever should make a moderator look twice."""
     view, first = table.current.view, next(iter(review.item.evidence), None)
     lines = []
@@ -74,7 +75,7 @@ def grounds(table: Table, review: Review) -> list[Text]:
 
 
 class _Draft:
-    def __init__(self, table: Table, told: News, place: Place) -> None:
+    def __init__(self, table: ReadOnlyTable, told: News, place: Place) -> None:
         self._table, self._news, self._place = table, told, place
         self._lines: list[Text] = []
         self._items: dict[int, tuple[Text, list[Text]]] = {}

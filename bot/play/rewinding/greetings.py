@@ -1,15 +1,15 @@
-"""A persona's first message, and swiping among her others until the first turn."""
+"""A persona's first message, and swiping among the others until the first turn."""
 
 import dataclasses
-from datetime import UTC, datetime
 
+from bot import clock
 from bot.i18n import UserError
 from bot.library.macros import OUTLET
-from bot.play.facts.notices import swipe_buttons
-from bot.play.prompting.placeholders import macros_for
-from bot.play.prompting.scene import Scene
+from bot.play.facts.notices import shown_text, swipe_buttons
 from bot.play.rewinding import moves
 from bot.play.table import Table
+from bot.prompt.placeholders import macros_for
+from bot.prompt.scene import Scene
 from bot.storage import replay
 from bot.storage.outbox import Letter
 from bot.story.entries import Replied
@@ -24,7 +24,7 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
     """A card may have greetings for `joining` a cast."""
     persona = scene.persona
     text = (persona.group_greetings if joining else persona.greetings)[index]
-    macros = macros_for(scene, datetime.now(UTC), user)
+    macros = macros_for(scene, clock.moment(), user)
     if persona.macros:
         text = OUTLET.sub("", macros.expand(without_html(text))).strip()
     return Replied(
@@ -33,7 +33,9 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
 
 
 def letter(table: Table, scene: Scene, body: Replied, again: bool = False) -> Letter:
-    letter = table.letter(scene.persona, body.text or "…" * again)
+    letter = table.letter(
+        scene.persona, shown_text(table, body, scene.persona) if body.text else "…" * again
+    )
     if len(scene.persona.greetings) > 1:
         letter.slot, letter.replaces = _SLOT, _SLOT if again else None
         if table.platform.capabilities.edits:
@@ -58,5 +60,5 @@ async def swipe(table: Table, index: int, user: str) -> None:
     body = greeting(scene, index, user)
     new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     tail = await table.services.database.run(replay.since, table.current, old.seq)
-    table.cancel_writing()
+    table.turns.cancel_writing()
     await moves.rebuild(table, tail, [new, *tail[1:]], letters=[letter(table, scene, body, True)])

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
 from bot.chat import Person
-from bot.i18n import UserError
+from bot.i18n import NotAllowed, UserError
 from bot.play.facts.notices import slot_of
-from bot.play.table import Table
+from bot.play.read_only import ReadOnlyTable
 from bot.storage import branches, replay
+from bot.storage.database import Transaction
 from bot.storage.ledger import Story
 from bot.story import audience
 from bot.story.accounts import account_of
@@ -17,7 +16,7 @@ from bot.story.entries import Decided, Entry, Replied, Said
 from bot.story.simulation.records import Ticked
 
 
-class NotYours(UserError):
+class NotYours(NotAllowed):
     """Rewinding this turn takes a moderator."""
 
 
@@ -26,7 +25,7 @@ class LastTurn:
     tail: list[Entry]  # The branch from its first message on.
     entry: Entry  # Of the reply.
     reply: Replied
-    siblings: list[Entry]  # Every reply that she has given to it, in the order of writing.
+    siblings: list[Entry]  # Every reply that its persona has given, in the order of writing.
     slot: str
 
     @property
@@ -39,7 +38,7 @@ class LastTurn:
 
     @property
     def own(self) -> list[Entry]:
-        """The reply, and what came of it."""
+        """Gives the reply, and what came of it."""
         return [entry for entry in self.tail if turn_of(entry) == self.reply_id]
 
     @property
@@ -48,7 +47,7 @@ class LastTurn:
 
     @property
     def others(self) -> list[Entry]:
-        """Its messages, and what has happened beside it."""
+        """Gives the turn's messages, and what has happened beside it."""
         return [entry for entry in self.tail if turn_of(entry) != self.reply_id]
 
     @property
@@ -58,7 +57,7 @@ class LastTurn:
 
     @property
     def replies(self) -> dict[str, Replied]:
-        """Hers, and those that others of the cast gave to the same messages."""
+        """Gives the replies of the last turn, from every persona who answered it."""
         return {
             entry.id: entry.body
             for entry in self.tail
@@ -66,7 +65,7 @@ class LastTurn:
         }
 
 
-async def last_turn(table: Table, whisperer: str = audience.OPENLY) -> LastTurn:
+async def last_turn(table: ReadOnlyTable, whisperer: str = audience.OPENLY) -> LastTurn:
     """Whispers are passed over, but for those of the player who is named."""
     story, reader = table.current, audience.player(whisperer)
     tail, entry, siblings = await table.services.database.run(_read, story, reader)
@@ -74,8 +73,8 @@ async def last_turn(table: Table, whisperer: str = audience.OPENLY) -> LastTurn:
     return LastTurn(tail, entry, entry.body, siblings, slot_of(table, entry.body))
 
 
-async def own_turn(table: Table, person: Person, undoing: bool = False) -> LastTurn:
-    """The last turn, if this person may rewind it."""
+async def own_turn(table: ReadOnlyTable, person: Person, undoing: bool = False) -> LastTurn:
+    """Gives the last turn, if this person may rewind it."""
     turn = await last_turn(table, person.id if undoing else audience.OPENLY)
     if not table.is_moderator(person):
         if turn.tick:
@@ -95,7 +94,7 @@ async def own_turn(table: Table, person: Person, undoing: bool = False) -> LastT
 
 
 def _read(
-    connection: Connection, story: Story, reader: audience.Witness
+    connection: Transaction, story: Story, reader: audience.Witness
 ) -> tuple[list[Entry], Entry, list[Entry]]:
     tail, found, reply = [], None, None
     for entry in replay.backwards(connection, story.id, story.head if story.view.turns else None):
@@ -106,6 +105,6 @@ def _read(
                 found, reply = entry, body
         elif entry.id == reply.answers[0]:
             replies = branches.referring_to(connection, story.id, entry.id)
-            hers = [e for e in replies if getattr(e.body, "persona", None) == reply.persona]
-            return tail[::-1], found, hers
+            siblings = [e for e in replies if getattr(e.body, "persona", None) == reply.persona]
+            return tail[::-1], found, siblings
     raise UserError("branch.no_turn")

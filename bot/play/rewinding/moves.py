@@ -1,8 +1,6 @@
 """Rewinding. Each move is one transaction, after which the channel is brought into line."""
 
-from collections.abc import Callable, Mapping, Sequence
-
-from sqlalchemy import Connection
+from collections.abc import Mapping, Sequence
 
 from bot.chat import Outgoing, Person
 from bot.i18n import Text, UserError
@@ -10,7 +8,9 @@ from bot.play.facts import notices, numbering, plain, turn_notice
 from bot.play.rewinding import retraction
 from bot.play.rewinding.last_turn import LastTurn, last_turn
 from bot.play.table import Table
-from bot.storage import branches, ledger, posts, replay
+from bot.storage import branches, posts, replay
+from bot.storage.branches import Move
+from bot.storage.database import Transaction
 from bot.storage.ledger import Story, new_id
 from bot.storage.outbox import Letter
 from bot.story import carry, secrecy
@@ -19,13 +19,11 @@ from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Body, Decided, Entry, Finalized, Replied, Said, Written
 from bot.story.records import Review
 
-Rewind = Callable[[Connection, Story], Story]
-
 
 async def swipe(table: Table, turn: LastTurn, sibling: Entry) -> None:
     assert isinstance(sibling.body, Replied)
     results = await table.services.database.run(branches.referring_to, table.current.id, sibling.id)
-    table.cancel_writing()
+    table.turns.cancel_writing()
     position = [entry.id for entry in turn.siblings].index(sibling.id) + 1
     letter = notices.reply(table, sibling.body, turn.asked, True, position, len(turn.siblings))
     await rebuild(table, turn.tail, [*turn.others, sibling, *results], letters=[letter])
@@ -44,7 +42,7 @@ async def reword(table: Table, turn: LastTurn, reply: Replied) -> None:
 
 async def undo(table: Table, turn: LastTurn) -> None:
     """Takes back its messages, and every reply to them."""
-    table.cancel_writing()
+    table.turns.cancel_writing()
     replies = turn.replies
     slots = [notices.slot_of(table, reply) for reply in replies.values()]
     gone = [Letter(Outgoing(table.place, ""), replaces=slot, slot=slot) for slot in slots]
@@ -64,7 +62,7 @@ async def undo(table: Table, turn: LastTurn) -> None:
 
 
 async def take_back_unanswered(table: Table, person: Person) -> bool:
-    """Undo, for a turn that has no reply yet. False unless it is this person's to take back."""
+    """Undoes a turn that has no reply yet. Gives False unless it is this person's."""
     view = table.current.view
     speakers = {account_of(n.body.speaker) for n in view.asking if isinstance(n.body, Said)}
     if any(queue.answered for queue in view.cast.queues.values()):
@@ -75,29 +73,25 @@ async def take_back_unanswered(table: Table, person: Person) -> bool:
         return False
     first = min(line.entry.seq for line in view.waiting.values())
     tail = await table.services.database.run(replay.since, table.current, first)
-    table.interrupt()
+    table.turns.interrupt()
     await rebuild(table, tail, [entry for entry in tail if entry.id not in view.waiting])
     return True
 
 
 async def go(table: Table, seq: int) -> None:
-    """To an entry, as the story stood then. The lead stays, however far back that is."""
+    """Moves to an entry, as the story stood then. The lead stays, however far back that is."""
     if not await table.services.database.run(replay.has, table.current.id, seq):
         raise UserError("branch.no_place", number=seq)
-    table.interrupt()
-    lead, channel = table.current.view.lead, table.place.channel
+    table.turns.interrupt()
 
-    def rewind(connection: Connection, story: Story) -> Story:
-        moved = branches.move(connection, story, seq, table.services.history_tokens)
-        if lead and moved.view.lead != lead and not moved.view.locked:
-            ledger.append(connection, moved, lead)
-        posts.forget(connection, channel)  # A reply far up the channel is no place for a retry.
-        return moved
+    def rewind(transaction: Transaction, story: Story) -> Story:
+        posts.forget(transaction, table.place.channel)  # An old reply is no place for a retry.
+        return branches.go_to(transaction, story, seq, table.services.history_tokens)
 
     await _apply(table, rewind, [], [], [], None, {})
 
 
-def rebuilding(table: Table, tail: Sequence[Entry], wanted: Sequence[Entry]) -> Rewind:
+def rebuilding(table: Table, tail: Sequence[Entry], wanted: Sequence[Entry]) -> Move:
     return lambda connection, story: branches.rebuild(
         connection, story, tail, wanted, table.services.history_tokens
     )
@@ -137,7 +131,7 @@ def _replies_by_slot(table: Table, entries: Sequence[Entry]) -> dict[str, str]:
 
 async def _apply(
     table: Table,
-    rewind: Rewind,
+    rewind: Move,
     bodies: Sequence[Body],
     letters: Sequence[Letter],
     touched: Sequence[Review],
@@ -147,7 +141,7 @@ async def _apply(
     """`changed` gives the turn, or None, for each slot whose reply is now another."""
     before = table.current.view.books
     await table.record(*bodies, letters=letters, audience=audience, rewind=rewind)
-    table.last_prompt, table.windows = None, {}
+    table.prompts.forget_branch()
     after, edits = table.current.view.books, table.platform.capabilities.edits
     rewritten = {notices.slot_of(table, body) for body in bodies if isinstance(body, Replied)}
     gone, returned, decided = [], [], []

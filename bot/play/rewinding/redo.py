@@ -2,16 +2,15 @@
 
 import dataclasses
 
-from sqlalchemy import Connection
-
 from bot.i18n import Text
 from bot.llm.model import Message
-from bot.play.prompting import transcript
-from bot.play.prompting.scene import Scene
 from bot.play.rewinding import moves
 from bot.play.rewinding.last_turn import LastTurn, own_turn
-from bot.play.table import Redo, Table
-from bot.storage.ledger import Story
+from bot.play.table import Table
+from bot.play.turns.scheduler import Redo
+from bot.prompt import transcript
+from bot.prompt.scene import Scene
+from bot.storage import branches
 from bot.storage.outbox import Letter
 from bot.story.audience import is_open
 from bot.story.cast import Queue
@@ -25,19 +24,13 @@ _MOST_WAITING = 100  # Lines from the end.
 
 
 async def without(table: Table, turn: LastTurn) -> View:
-    """The story as it would be without the turn's reply. Nothing is moved."""
-
-    def rehearse(connection: Connection, story: Story) -> View:
-        with connection.begin_nested() as savepoint:
-            view = moves.rebuilding(table, turn.tail, turn.others)(connection, story).view
-            savepoint.rollback()
-        return view
-
-    return await table.services.database.run(rehearse, table.current)
+    """Gives the story as it would be without the turn's reply. Nothing is moved."""
+    move = moves.rebuilding(table, turn.tail, turn.others)
+    return await table.services.database.run(branches.preview, table.current, move)
 
 
 async def prepare(table: Table, turn: LastTurn, redo: Redo) -> Scene:
-    """The scene as the reply saw it, with what moderators have settled since."""
+    """Gives the scene as the reply saw it, with what moderators have settled since."""
     scene = table.scene(turn.reply.persona)
     view = await without(table, turn)
     seen = [line.entry.id for line in view.history]

@@ -2,8 +2,8 @@
 
 from bot.i18n import Text
 from bot.play.facts import describe, notices
-from bot.play.rewinding import walking
 from bot.play.table import Table
+from bot.storage import replay
 from bot.storage.database import Database
 from bot.storage.ledger import Story
 from bot.story.entries import Decided, Finalized, Replied, Said
@@ -13,19 +13,20 @@ _KINDS = ("said", "replied", "finalized", "decided")
 
 
 async def apply(table: Table, entry_id: str, edit: Edit) -> None:
-    """Call this with the table open, once the edit is stored."""
+    """Brings the table into line with an edit that has been stored."""
     assert table.story
     view = table.story.view
     view.edits[entry_id] = edit
-    table.last_prompt = None
+    table.prompts.forget_last()
+    table.publish("messages")
     # The reply that is being written has read the old words, unless a repost brings them back.
-    if entry_id in table.answering and not table.reposts.expects(entry_id):
-        table.cancel_writing()
+    if entry_id in table.turns.answering and not table.reposts.expects(entry_id):
+        table.turns.cancel_writing()
     await warn_moderators(table, entry_id, edit)
 
 
 async def warn_moderators(table: Table, entry_id: str, edit: Edit) -> None:
-    """If anything on the current branch quotes words that the message no longer has."""
+    """Warns if anything on the current branch quotes words that the message no longer has."""
     assert table.story
     view = table.story.view
     speaker, facts = await _undermined(table.services.database, table.story, entry_id, edit)
@@ -40,7 +41,7 @@ async def _undermined(
 ) -> tuple[str, int]:
     """Tells who said it, and how many facts and review items quote words that it no longer has."""
     entries = []
-    async for entry in walking.backwards(database, story, _KINDS):
+    async for entry in replay.read_branch(database, story.id, story.head, _KINDS):
         if entry.at < edit.said_at:
             break
         entries.append(entry)

@@ -44,7 +44,6 @@ async def commit(
     replaced: LastTurn | None,
     leader: ModelInfo,
 ) -> None:
-    """Call this with the table open."""
     view = await redo.without(table, replaced) if replaced else table.current.view
     present = replaced.entry.audience if replaced else view.cast.audience
     asked = [line.body for line in answering if isinstance(line.body, Said)]

@@ -8,16 +8,16 @@ from bot.library.catalog import Library
 from bot.library.editing import copy_of_world, free_name, is_own
 from bot.library.world import World
 from bot.llm.model import Message
-from bot.play.prompting.system_prompt import paragraphs
 from bot.play.simulation.answers import Sketch
-from bot.play.simulation.troupe import Troupe
+from bot.play.simulation.models import TickModels
+from bot.prompt.system_prompt import paragraphs
 from bot.story.simulation.records import Staged
 from bot.text import tokens
 from bot.text.words import slug
 
 
 async def sketch(
-    troupe: Troupe, world: World | None, staged: Staged, premise: str, language: Language
+    troupe: TickModels, world: World | None, staged: Staged, premise: str, language: Language
 ) -> Sketch:
     known = [f"{subject.name}: {subject.description}" for subject in staged.subjects]
     about = paragraphs(

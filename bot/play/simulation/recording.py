@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection
-
+from bot import clock
 from bot.play.table import Table
 from bot.storage import ledger
-from bot.storage.ledger import Story
+from bot.storage.changes import Changes
 from bot.storage.outbox import Letter
-from bot.story import carry
 from bot.story.audience import Audience
 from bot.story.entries import Body, Entry
 
@@ -19,22 +17,14 @@ class Recording:
     def __init__(self, table: Table) -> None:
         assert table.story
         self._table = table
-        self._start = max(ledger.now(), table.story.last_at + 1)
+        self._start = max(clock.now(), table.story.last_at + 1)
         self.entries: list[Entry] = []
 
     def add(self, body: Body, audience: Audience) -> str:
-        """Returns the id that it will have."""
+        """Gives the id that it will have."""
         at = self._start + len(self.entries)
         self.entries.append(Entry(0, None, ledger.new_id(), at, audience, body, ""))
         return self.entries[-1].id
 
     async def save(self, letters: Sequence[Letter] = ()) -> None:
-        await self._table.record(letters=letters, rewind=self._append)
-
-    def _append(self, connection: Connection, story: Story) -> Story:
-        for entry in self.entries:
-            assert entry.body
-            # A commit is drafted again, as it may follow another of these.
-            body = carry.recheck(entry.body, story.view.books, ()) or entry.body
-            ledger.append(connection, story, body, like=entry)
-        return story
+        await self._table.commit(Changes(carried=self.entries, letters=letters))

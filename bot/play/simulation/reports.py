@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import Connection
-
 from bot.i18n import Language, Text, render
 from bot.metering.account import Bill
 from bot.play.facts import describe
-from bot.play.prompting.transcript import indented
 from bot.play.simulation.requests import roll_line
+from bot.prompt.transcript import indented
 from bot.storage import replay
+from bot.storage.database import Database
 from bot.story.entries import Entry, Finalized, Replied
 from bot.story.simulation.records import Part, Ticked
 from bot.story.view import View
 
-_KINDS = ("staged", "seated", "confided", "ticked", "replied", "finalized")
+KINDS = ("staged", "seated", "confided", "ticked", "replied", "finalized")
 
 
 @dataclass(frozen=True)
@@ -24,9 +23,9 @@ class Played:
     results: list[Finalized]
 
 
-def branch_of(connection: Connection, story_id: str, head: int | None) -> list[Entry]:
-    """What a simulation is made of, oldest first."""
-    return list(replay.backwards(connection, story_id, head, _KINDS))[::-1]
+async def read_branch(database: Database, story_id: str, head: int | None) -> list[Entry]:
+    """Gives what a simulation is made of, oldest first."""
+    return [entry async for entry in replay.read_branch(database, story_id, head, KINDS)][::-1]
 
 
 def ticks_in(branch: list[Entry]) -> list[Played]:

@@ -8,9 +8,9 @@ from bot.i18n import Language, Text
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Chat, Timers
 from bot.llm.model import Message, ModelInfo
-from bot.play.prompting.transcript import indented
 from bot.play.simulation.sharing import within
 from bot.play.simulation.situation import Situation
+from bot.prompt.transcript import indented
 from bot.story.simulation.guard import Secret
 from bot.story.simulation.records import ENTITY, NOTE, SUBJECT, Part, Roll, Subject
 from bot.story.state import State, segments

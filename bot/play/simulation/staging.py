@@ -1,18 +1,18 @@
-"""Starting a simulation, and bringing subjects and players into it. Call with the table open."""
+"""Starting a simulation, and bringing subjects and players into it."""
 
 from collections.abc import Iterable
-from datetime import UTC, datetime
 from itertools import count
 
+from bot import clock
 from bot.i18n import Text, UserError
 from bot.library import scenario
 from bot.library.persona import Persona
 from bot.library.problems import Problem
 from bot.library.world import World
-from bot.play.prompting.placeholders import macros_for
-from bot.play.prompting.system_prompt import paragraphs
 from bot.play.simulation.recording import PRIVATE, Recording
 from bot.play.table import Table
+from bot.prompt.placeholders import macros_for
+from bot.prompt.system_prompt import paragraphs
 from bot.story.audience import is_open
 from bot.story.entries import Introduced, LeadChosen, Replied, Said
 from bot.story.roster import plain_name
@@ -54,7 +54,7 @@ async def start(table: Table, staged: Staged) -> None:
     if not table.story:
         await table.begin_story()
     assert table.story
-    table.interrupt()
+    table.turns.interrupt()
     opening = opening_of(staged)
     language = ("zh" if is_chinese(opening) else "en") if opening else table.language
     name = Text("sim.narrator").render(language)
@@ -77,7 +77,7 @@ async def add_persona(table: Table, persona: Persona) -> Subject:
         raise UserError("sim.already_subject", name=persona.name)
     _check_room(table)
     stranger = Text("sim.stranger").render(persona.language)
-    expand = macros_for(table.scene(persona), datetime.now(UTC), stranger).expand
+    expand = macros_for(table.scene(persona), clock.moment(), stranger).expand
     card = (persona.prompt, persona.personality, ", ".join(persona.traits))
     subject = Subject(
         id=_free_id(persona.id, simulation.subjects),

@@ -15,9 +15,9 @@ from bot.library.lore.records import Timers
 from bot.llm.model import ModelError
 from bot.play.simulation import requests
 from bot.play.simulation.answers import Check, Disclosure, Packet, Plan, Ruling
+from bot.play.simulation.models import TickModels
 from bot.play.simulation.situation import Situation
-from bot.play.simulation.troupe import Troupe
-from bot.play.structured import read_plain
+from bot.prompt.replies import read_plain
 from bot.story.simulation.agency import without_invented_speech
 from bot.story.simulation.guard import Guard, common_knowledge, quotes
 from bot.story.simulation.records import PLAYERS, Part, Reveal, Roll, Subject, Ticked
@@ -38,9 +38,9 @@ class Outcome:
 
 
 class Tick:
-    def __init__(self, situation: Situation, troupe: Troupe, progress: Callable[[Text], None]):
+    def __init__(self, situation: Situation, troupe: TickModels, progress: Callable[[Text], None]):
         self._situation, self._simulation = situation, situation.simulation
-        self._troupe, self._progress = troupe, progress
+        self._models, self._progress = troupe, progress
         self._reveals: list[Reveal] = []
         self._rolls: list[Roll] = []
         self._caught: list[str] = []
@@ -54,7 +54,7 @@ class Tick:
         """Raises ModelError or EmbeddingError."""
         started, situation = time.monotonic(), self._situation
         self._progress(Text("sim.progress_plan"))
-        leader = self._troupe.model("leader").info
+        leader = self._models.model("leader").info
         dossier = await asyncio.to_thread(requests.Dossier, situation, leader)
         # Cached, so that the guard's checks are quick enough for the event loop.
         await asyncio.to_thread(lambda: [(s.runs, s.terms) for s in situation.secrets])
@@ -86,13 +86,13 @@ class Tick:
             rolls=tuple(map(self._unless_it_tells, self._rolls)),
             reveals=tuple(dict.fromkeys(self._reveals)),
             caught=tuple(dict.fromkeys(self._caught)),
-            cost=self._troupe.bill.amounts(),
+            cost=self._models.bill.amounts(),
             milliseconds=round((time.monotonic() - started) * 1000),
         )
         return Outcome(record, prose, ruling.changes, self._gives_away, dossier.timers)
 
     async def _plan(self, dossier: requests.Dossier) -> Plan:
-        troupe = self._troupe
+        troupe = self._models
         tool = troupe.tools("leader").plan([subject.id for subject in self._simulation.actors])
         request = dossier.plan(troupe.spare)
         plan = await troupe.ask("leader", request, tool, Plan)
@@ -110,7 +110,7 @@ class Tick:
         return plan
 
     async def _act(self, packets: Sequence[Packet]) -> None:
-        subjects, troupe = self._simulation.subjects, self._troupe
+        subjects, troupe = self._simulation.subjects, self._models
         safe = [(subjects[key], self._struck(key, text)) for key, text in self._merged(packets)]
         self._parts = {s.id: Part(subject=s.id, perceived=text) for s, text in safe if text}
         called = [(s, text) for s, text in safe if text and not s.played and troupe.take_spare()]
@@ -139,7 +139,7 @@ class Tick:
         """A tick that is only talk, in one place, has nothing to rule on: all hear what is said."""
         situation, subjects = self._situation, self._simulation.subjects
         is_talk = plan.just_talk and situation.deeds and not (plan.checks or situation.direction)
-        if not is_talk or self._troupe.needs_a_ruling or any(p.offstage for p in plan.packets):
+        if not is_talk or self._models.needs_a_ruling or any(p.offstage for p in plan.packets):
             return None
         deeds = {key: deed_of(part, subjects[key]) for key, part in self._parts.items()}
         if not (brief := "\n".join(filter(None, deeds.values()))):
@@ -152,7 +152,7 @@ class Tick:
         return Ruling(ruling=brief, brief=brief).model_copy(update={"witnessed": tuple(witnessed)})
 
     async def _rule(self, dossier: requests.Dossier, happens: str) -> Ruling:
-        troupe, planned = self._troupe, self._reveals
+        troupe, planned = self._models, self._reveals
         acts, unplayed = list(self._parts.values()), self._simulation.free_roles
         witnesses = [key for key, s in self._simulation.subjects.items() if s not in unplayed]
 
@@ -178,7 +178,7 @@ class Tick:
         return ruling
 
     async def _write(self, brief: str) -> str:
-        situation, model = self._situation, self._troupe.model("writer")
+        situation, model = self._situation, self._models.model("writer")
         if not brief:
             raise ModelError("garbled", "the leader gave no brief that the writer may read")
         present = [key for key, player in self._simulation.players.items() if player.present]

@@ -41,9 +41,9 @@ class OfficialQQPlatform(Platform):
         self._sender = Sender(connection.bot, settings, self._drop_buttons)
         self._windows = Windows(settings)
         self._members = inbound.Members(connection.bot)
-        self._queues = ChatQueues(dispatcher.stage)
-        self._letters = Letters(dispatcher.stage, self._windows, self._sender)
-        self._answers = Answers(dispatcher.stage, self._windows, self._sender)
+        self._queues = ChatQueues(dispatcher.host)
+        self._letters = Letters(dispatcher.host, self._windows, self._sender)
+        self._answers = Answers(dispatcher.host, self._windows, self._sender)
         self._wanting_file: TTLCache[tuple[str, str], Incoming] = TTLCache(4096, _FILE_WAIT_SECONDS)
 
     @property

@@ -7,14 +7,13 @@ from dataclasses import replace
 
 from cachetools import TTLCache
 
-from bot.chat import Person, Place, Undeliverable, Unreachable
+from bot.chat import Host, Person, Place, Undeliverable, Unreachable
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Response
 from bot.i18n import Text
 from bot.platforms.qq.official import inbound
 from bot.platforms.qq.official.outbound import Part, Sender, parts_of
 from bot.platforms.qq.official.windows import Window, Windows
-from bot.play.stage import Stage
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +22,8 @@ _LIFE_SECONDS = 3600
 
 
 class Answers:
-    def __init__(self, stage: Stage, windows: Windows, sender: Sender) -> None:
-        self._stage = stage
+    def __init__(self, stage: Host, windows: Windows, sender: Sender) -> None:
+        self._host = stage
         self._windows = windows
         self._sender = sender
         self._unsent: TTLCache[str, deque[Part]] = TTLCache(1024, _LIFE_SECONDS)
@@ -43,7 +42,7 @@ class Answers:
         if left and place.channel not in self._catching_up:
             self._catching_up.add(place.channel)
             try:
-                await self._stage.settled(place)
+                await self._host.settled(place)
                 while left and (window := self._windows.find(place, text=left[0].text)):
                     if not await self._send_some(place, window, left):
                         break
@@ -83,7 +82,7 @@ class Answers:
         self._unsent[place.channel] = kept
 
     async def _send_some(self, place: Place, window: Window, left: deque[Part]) -> bool:
-        any_sent, language = False, self._stage.table(place).language
+        any_sent, language = False, self._host.language_at(place)
         while left:
             try:
                 if not await self._sender.send(place, window, left, language):

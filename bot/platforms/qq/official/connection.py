@@ -37,21 +37,22 @@ class Connection(Adapter):
         self.bot = Bot(self, settings.app_id, BotInfo(id=settings.app_id, secret=secret))
         self.on_loopback = urlsplit(settings.api_base).hostname in LOOPBACK
         self._secret_env = settings.secret_env
-        self._http = web.Client()
+        self._http = web.client()
 
     async def aclose(self) -> None:
         await self._http.aclose()
 
     async def request(self, setup: Request) -> Response:
         try:
-            headers, content = dict(setup.headers), setup.content
-            async with (
-                asyncio.timeout(_TIMEOUT_SECONDS),
-                self._http.request(
-                    setup.method, str(setup.url), setup.json, headers, data=content
-                ) as got,
-            ):
-                answer = Response(got.status, content=await got.read(), request=setup)
+            async with asyncio.timeout(_TIMEOUT_SECONDS):
+                got = await self._http.request(
+                    setup.method,
+                    str(setup.url),
+                    headers=dict(setup.headers),
+                    content=setup.content,
+                    json=setup.json,
+                )
+            answer = Response(got.status_code, content=got.content, request=setup)
         except web.FAULTS as error:
             raise NetworkError(type(error).__name__) from None
         if setup.url == self.get_auth_base():

@@ -13,9 +13,9 @@ from nonebot.adapters.qq import (
 )
 
 from bot.chat import Incoming, Person, Place, Quote, Upload
+from bot.downloads import fetch
 from bot.i18n import UserError
 from bot.platforms.qq.official.connection import API_ERRORS
-from bot.transfer.fetching import fetch
 
 PLATFORM = "official_qq"
 _LOOKUP_SECONDS = 3.0

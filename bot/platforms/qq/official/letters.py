@@ -2,15 +2,14 @@
 
 from functools import partial
 
-from bot.chat import Outgoing, Progress, Undeliverable
+from bot.chat import Host, Outgoing, Progress, Undeliverable
 from bot.platforms.qq.official.outbound import UNKNOWN_ID, Sender, parts_of
 from bot.platforms.qq.official.windows import Attempt, Windows
-from bot.play.stage import Stage
 
 
 class Letters:
-    def __init__(self, stage: Stage, windows: Windows, sender: Sender) -> None:
-        self._stage = stage
+    def __init__(self, stage: Host, windows: Windows, sender: Sender) -> None:
+        self._host = stage
         self._windows = windows
         self._sender = sender
 
@@ -27,7 +26,7 @@ class Letters:
             self._windows.restore(place, attempt, parts[len(done)].text)
         while left := parts[len(done) :]:
             window = await self._windows.wait(place, message.reply_to, left[0].text)
-            language, note = self._stage.table(place).language, partial(_mark, progress, done)
+            language, note = self._host.language_at(place), partial(_mark, progress, done)
             try:
                 if sent := await self._sender.send(place, window, left, language, note):
                     done.append(sent)

@@ -1,0 +1,91 @@
+"""Talekeep's Python interface. This package's names, and `bot.chat`, are what stays stable.
+
+docs/api.md shows how to use it, and docs/plugins.md how to extend the bot with it.
+"""
+
+from bot.api.cast import CastMember, Character
+from bot.api.channel import Channel
+from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
+from bot.api.home import OPERATOR, Talekeep, local_place, open_home
+from bot.api.inspection import ModelReport, Records, Request
+from bot.api.library import ListedPersona, Origin, Reloaded
+from bot.api.personas import Profile, Prompts
+from bot.api.plugins import Plugin, PromptContext, TextContext
+from bot.api.recall import IndexStats, Passage, Recalled
+from bot.api.reviews import Decision, Preview
+from bot.api.scenarios import Begun, OpenRole, Readiness
+from bot.api.settings import Setting
+from bot.api.simulation import Role, TickReport
+from bot.api.stories import Copied, ListedStory
+from bot.api.story import Exported, Message, Started, Status, Worlds
+from bot.api.tree import TreeRow
+from bot.api.turns import Reworded, Swiped, Undone
+from bot.api.whispers import Whispered
+from bot.i18n import NotAllowed, Phrase, Text, UserError
+from bot.play.subscribers import Changed
+from bot.play.turns.scheduler import TurnState
+from bot.storage.database import StorageError
+from bot.story.entries import CorruptStory
+from bot.story.records import Change, Event, Memory, Review
+from bot.story.state import Fact
+
+__all__ = [
+    "OPERATOR",
+    "Archive",
+    "Begun",
+    "CastMember",
+    "Change",
+    "Changed",
+    "Channel",
+    "Character",
+    "Copied",
+    "CorruptStory",
+    "Decision",
+    "Event",
+    "Exported",
+    "Fact",
+    "IndexStats",
+    "ListedPersona",
+    "ListedStory",
+    "Memory",
+    "Message",
+    "ModelReport",
+    "NotAllowed",
+    "OpenRole",
+    "Origin",
+    "Passage",
+    "Phrase",
+    "Plugin",
+    "Preview",
+    "Profile",
+    "PromptContext",
+    "Prompts",
+    "Readiness",
+    "Recalled",
+    "Recorded",
+    "Records",
+    "Reloaded",
+    "Request",
+    "Review",
+    "Reworded",
+    "Role",
+    "Setting",
+    "Sheet",
+    "Started",
+    "Status",
+    "StorageError",
+    "Swiped",
+    "Talekeep",
+    "Text",
+    "TextContext",
+    "TickReport",
+    "TreeRow",
+    "TurnFacts",
+    "TurnState",
+    "Undone",
+    "UserError",
+    "Whispered",
+    "Worlds",
+    "local_place",
+    "open_home",
+]

@@ -1,0 +1,57 @@
+"""One channel as one person may use it."""
+
+from bot.api.cast import Cast
+from bot.api.facts import Facts
+from bot.api.inspection import Inspection
+from bot.api.library import Library
+from bot.api.personas import Personas
+from bot.api.recall import Recall
+from bot.api.repairs import Repairs
+from bot.api.reviews import Reviews
+from bot.api.scenarios import Scenarios
+from bot.api.settings import Settings
+from bot.api.simulation import Simulation
+from bot.api.stories import Stories
+from bot.api.story import Story
+from bot.api.tree import Tree
+from bot.api.turns import Turns
+from bot.api.whispers import Whispers
+from bot.chat import Person, Place
+from bot.i18n import Language
+from bot.play.stage import Stage
+
+
+class Channel:
+    """Every operation checks that this person may do it, and gives only what they may read."""
+
+    def __init__(
+        self, stage: Stage, place: Place, person: Person, language: Language | None = None
+    ) -> None:
+        self._stage, self._language = stage, language
+        self.place, self.person = place, person
+        asker = (stage, place, person, language)
+        self.story = Story(*asker)
+        self.stories = Stories(*asker)
+        self.tree = Tree(*asker)
+        self.turns = Turns(*asker)
+        self.whispers = Whispers(*asker)
+        self.facts = Facts(*asker)
+        self.reviews = Reviews(*asker)
+        self.repairs = Repairs(*asker)
+        self.cast = Cast(*asker)
+        self.personas = Personas(*asker)
+        self.library = Library(*asker)
+        self.settings = Settings(*asker)
+        self.scenarios = Scenarios(*asker)
+        self.simulation = Simulation(*asker)
+        self.recall = Recall(*asker)
+        self.inspection = Inspection(*asker)
+
+    @property
+    def language(self) -> Language:
+        return self._language or self._stage.language_at(self.place)
+
+    def at(self, place: Place) -> "Channel":
+        """Gives another channel, where the person has only the rights of a player."""
+        person = self.person if place == self.place else Person(self.person.id, self.person.name)
+        return Channel(self._stage, place, person, self._language)

@@ -1,0 +1,242 @@
+"""Reading a story's facts, and writing them by hand. A moderator needs no quote, and no review."""
+
+from collections.abc import AsyncIterator, Callable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, ConfigDict, JsonValue, StringConstraints
+
+from bot.api.operations import Operations, everyone_at, refusals_as_errors
+from bot.i18n import UserError
+from bot.play.facts import describe, reviews
+from bot.play.table import Table
+from bot.storage import replay
+from bot.storage.ledger import new_id
+from bot.story import proposal, secrecy, state, targets
+from bot.story.audience import OPENLY, Audience, is_open
+from bot.story.entries import Archived, Finalized, Written
+from bot.story.recaps import recap
+from bot.story.records import Change, Commit, Issue, Item, Memory, Review, Source
+from bot.story.simulation.records import ENTITY, SUBJECT
+from bot.story.state import Fact
+from bot.story.targets import Refused
+from bot.story.validator import event_from, parse
+from bot.story.view import View
+
+Json = Mapping[str, JsonValue]
+Fields = TypeVar("Fields", bound=BaseModel)
+_STRICT = ConfigDict(extra="forbid")  # A person's typo should be named, where a model's is let go.
+
+
+class _Set(proposal.ChangeFields):
+    model_config = _STRICT
+    path: Annotated[str, StringConstraints(max_length=400)]
+
+
+class _Correction(_Set):
+    reason: proposal.Summary
+    corrects_commit_id: proposal.Name = ""
+
+
+class _Event(proposal.EventFields):
+    model_config = _STRICT
+    reason: proposal.Sentence = ""
+
+
+class _Memory(proposal.MemoryFields):
+    model_config = _STRICT
+    subject: proposal.Name = ""
+    event_id: proposal.Name = ""
+    reason: proposal.Sentence = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    facts: dict[str, dict[str, Fact]]  # By subject, and then by path.
+    names: dict[str, str]  # Of the subjects.
+    is_secret: bool  # It has something that the whole channel may not know.
+
+
+@dataclass(frozen=True)
+class TurnFacts:
+    number: int
+    recorded: tuple[Item, ...]
+    waiting: tuple[Review, ...]  # Secret ones are left out, unless a moderator is asking.
+    secrets_waiting: int
+    doubts: tuple[str, ...]  # These, and the details of refusals, are for moderators.
+    refused: tuple[Issue, ...]
+    is_secret: bool
+
+
+@dataclass(frozen=True)
+class Recorded:
+    item: Item  # A change has the value that it replaced, unless that was a secret.
+    is_secret: bool
+
+
+@dataclass(frozen=True)
+class Archive:
+    events: int
+    memories: int
+    repeats: int  # These were merged.
+
+
+class Facts(Operations):
+    """What is written by hand takes the JSON fields of its command, as docs/state.md has them."""
+
+    async def sheet(self) -> Sheet:
+        """Gives what the asker may know of everyone's state."""
+        async with self._as_anyone() as table:
+            view = table.current.view
+            known = view.books.state.known_to(self._reader(table))
+            is_secret = known != view.books.state.known_to(everyone_at(table))
+            facts = {subject: dict(paths) for subject, paths in known.subjects.items()}
+            return Sheet(facts, {key: view.roster.label(key) for key in facts}, is_secret)
+
+    async def of_turn(self, number: int | None = None) -> TurnFacts:
+        """Gives what came of a recent turn that the asker witnessed: by default, the last."""
+        async with self._as_anyone() as table:
+            books, reader = table.current.view.books, self._reader(table)
+            for result in reversed(books.recent.values()):
+                audience = books.recent_audiences[result.turn]
+                if number in (None, result.turn_number) and reader.knows(audience):
+                    return self._turn_facts(table, result, audience)
+            raise UserError("state.no_such_turn")
+
+    async def set(self, change: Json) -> Recorded:
+        async with self._as_moderator() as table:
+            wanted = _read(_Set, change)
+            return await self._write(table, "manual", _change(table, wanted), wanted.reason)
+
+    async def correct(self, change: Json) -> Recorded:
+        """Does as `set`, and notes which commit was wrong."""
+        async with self._as_moderator() as table:
+            wanted = _read(_Correction, change)
+            item = _change(table, wanted)
+            if corrects := wanted.corrects_commit_id:
+                await _check_id(table, corrects, lambda commit: [commit.id])
+            elif facts := table.current.view.books.state.at(item.subject, item.path).values():
+                corrects = max(facts, key=lambda fact: fact.revision).commit
+            else:
+                raise UserError("state.nothing_to_correct", path=describe.safe(item.path))
+            return await self._write(table, "correction", item, wanted.reason, corrects)
+
+    async def add_event(self, event: Json) -> Recorded:
+        async with self._as_moderator() as table:
+            wanted = _read(_Event, event)
+            item = event_from(wanted, f"evt-{new_id()}", table.current.view.roster)
+            return await self._write(table, "manual", item, wanted.reason)
+
+    async def add_memory(self, memory: Json) -> Recorded:
+        async with self._as_moderator() as table:
+            wanted, view = _read(_Memory, memory), table.current.view
+            if event_id := wanted.event_id:
+                await _check_id(table, event_id, lambda commit: [each.id for each in commit.events])
+            with refusals_as_errors():
+                owner = targets.subject_named(wanted.subject, view.cast.founders[0], view.roster)
+            item = Memory(
+                id=f"mem-{new_id()}",
+                owner=owner,
+                summary=wanted.summary,
+                event=event_id or None,
+                keys=tuple(wanted.retrieval_keys),
+            )
+            return await self._write(table, "manual", item, wanted.reason)
+
+    async def archive(self) -> Archive:
+        """Gathers the branch's events and memories into one entry, without repeats."""
+        async with self._as_moderator() as table:
+            commits = [commit async for commit in _commits(table)][::-1]
+            events = [event for commit in commits for event in commit.events]
+            memories = [memory for commit in commits for memory in commit.memories]
+            body = Archived(
+                events=tuple({recap(event, 0).gist: event for event in events}.values()),
+                memories=tuple({recap(memory, 0).gist: memory for memory in memories}.values()),
+            )
+            # It has what each witnessed, so it is for none. The checkpoint spares replays it.
+            await table.record(body, audience=(), checkpoint=True)
+            kept = len(body.events), len(body.memories)
+            return Archive(*kept, repeats=len(events) + len(memories) - sum(kept))
+
+    def _turn_facts(self, table: Table, result: Finalized, audience: Audience) -> TurnFacts:
+        """The model's doubts and slips may tell a secret, so a player gets only their kinds."""
+        reader, is_moderator = self._reader(table), table.is_moderator(self._person)
+        recorded = tuple(
+            item
+            for item in (result.commit.items if result.commit else ())
+            if is_moderator or secrecy.may_read(reader, item, audience)
+        )
+        pending = [r for r in table.current.view.books.reviews.values() if r.turn == result.turn]
+        waiting = tuple(r for r in pending if is_moderator or not reviews.is_secret(table, r))
+        refused = tuple(
+            issue if is_moderator else issue.model_copy(update={"detail": "", "summary": ""})
+            for issue in result.issues
+            if issue.kind != "review"
+        )
+        doubts, everyone = result.uncertainties if is_moderator else (), everyone_at(table)
+        is_secret = (
+            not is_open(audience)
+            or bool(is_moderator and (doubts or refused))
+            or any(reviews.is_secret(table, review) for review in waiting)
+            or not all(secrecy.may_read(everyone, item, audience) for item in recorded)
+        )
+        hidden = len(pending) - len(waiting)
+        return TurnFacts(result.turn_number, recorded, waiting, hidden, doubts, refused, is_secret)
+
+    async def _write(
+        self, table: Table, source: Source, item: Item, reason: str, corrects: str | None = None
+    ) -> Recorded:
+        view, by = table.current.view, reviews.moderator(self._person)
+        shown = _with_former_value(view, item)
+        commit = view.books.draft(f"commit-{new_id()}", source, [item], by, reason, corrects)
+        # Whom it is about knows it too, even while away.
+        about = item.subject if isinstance(item, Change) else getattr(item, "owner", "")
+        is_away = about in view.cast.seats and about not in view.cast.present
+        audience = (OPENLY, *view.cast.present, about) if is_away else view.cast.audience
+        is_leaders = about.startswith((SUBJECT, ENTITY))  # A simulation's state is its leader's.
+        await table.record(Written(commit=commit), audience=() if is_leaders else audience)
+        return Recorded(
+            shown, is_leaders or not secrecy.may_read(everyone_at(table), item, audience)
+        )
+
+
+def _read(model: type[Fields], given: Json) -> Fields:
+    with refusals_as_errors():
+        return parse(model, dict(given))
+
+
+def _change(table: Table, wanted: _Set) -> Change:
+    view, path = table.current.view, wanted.path.strip()
+    roster, now = view.roster, view.books.state
+    names = state.segments("/" + path.strip("/")) if "/" in path else path.split(".")
+    with refusals_as_errors():
+        subject = targets.subject_named(wanted.subject, view.cast.founders[0], roster)
+        change = targets.change_to(names, wanted, subject, roster, now)
+        is_void = change.relative and now.value(subject, change.path) is now.outcome(change) is None
+        if code := "nothing_to_remove" if is_void else now.conflict(change):
+            raise Refused("conflict", code, targets.holding(now, change))
+    return change
+
+
+def _with_former_value(view: View, item: Item) -> Item:
+    if not isinstance(item, Change) or item.relative:
+        return item
+    now = view.books.state
+    former = None if now.hides(item) else now.value(item.subject, item.path)
+    return item.model_copy(update={"before": former})
+
+
+async def _commits(table: Table) -> AsyncIterator[Commit]:
+    """Gives all of the branch's, newest first."""
+    story, kinds = table.current, ("finalized", "decided", "written")
+    async for entry in replay.read_branch(table.services.database, story.id, story.head, kinds):
+        commit = getattr(entry.body, "commit", None)
+        if commit and not getattr(entry.body, "skipped", False):
+            yield commit
+
+
+async def _check_id(table: Table, wanted: str, ids: Callable[[Commit], list[str]]) -> None:
+    async for commit in _commits(table):
+        if wanted in ids(commit):
+            return
+    raise UserError("state.unknown_id", id=describe.safe(wanted))

@@ -1,0 +1,64 @@
+"""Opening a home from a program, with no platform connected."""
+
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from os import PathLike
+from pathlib import Path
+
+from bot.api.channel import Channel
+from bot.api.wiring import open_services
+from bot.chat import Capabilities, Outgoing, Person, Place, Platform, Progress
+from bot.i18n import Language
+from bot.library.catalog import Library
+from bot.play.stage import Stage
+from bot.play.subscribers import Subscriber
+from bot.settings.home import load_home
+from bot.storage import archive
+
+OPERATOR = Person("api:operator", "Operator", moderator=True)
+
+
+def local_place(name: str) -> Place:
+    """Gives a channel that belongs to no platform, and exists only for programs."""
+    return Place(_Local.name, "api:home", f"api:{name}", name)
+
+
+class _Local(Platform):
+    name = "api"
+    capabilities = Capabilities(file_mib=None, local_files=True)
+
+    async def deliver(self, message: Outgoing, progress: Progress) -> None:
+        """Nobody reads these channels. A program gets its replies from the story."""
+
+
+class Talekeep:
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+
+    def channel(
+        self, place: Place | str, person: Person = OPERATOR, language: Language | None = None
+    ) -> Channel:
+        """Takes a platform's channel, or the name of a local one. The caller vouches for both."""
+        where = local_place(place) if isinstance(place, str) else place
+        return Channel(self._stage, where, person, language)
+
+    async def places(self) -> list[Place]:
+        """Gives every channel that has had a story."""
+        return await self._stage.services.database.run(archive.known_places)
+
+    def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
+        """Calls it after each change that this process saves. Gives the function that ends that."""
+        return self._stage.services.subscribers.add(subscriber)
+
+
+@asynccontextmanager
+async def open_home(folder: str | PathLike[str]) -> AsyncIterator[Talekeep]:
+    """What is to be posted on Discord or QQ is saved, and goes out when the bot next starts."""
+    home = load_home(Path(folder))
+    async with open_services(home, Library(home.folder)) as services:
+        stage = Stage(services)
+        stage.attach(_Local())
+        try:
+            yield Talekeep(stage)
+        finally:
+            await stage.close()

@@ -1,0 +1,63 @@
+"""Looking behind the story: what the model is sent, how it has fared, and the ledger's records."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+from bot.api import reading_rights
+from bot.api.operations import Operations
+from bot.llm.model import ModelInfo
+from bot.play.read_only import Failure, ReadOnlyTable
+from bot.play.turns import prompting
+from bot.prompt.builder import Prompt
+from bot.story.books import Books
+from bot.story.entries import Checkpoint
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    was_sent: bool  # Otherwise it is what the lead would be sent next.
+    limit: int  # In tokens.
+
+
+@dataclass(frozen=True)
+class ModelReport:
+    model: ModelInfo
+    last_failure: Failure | None
+
+
+@dataclass(frozen=True)
+class Records:
+    books: Books  # A copy, with every fact's evidence, the recent turns and the audit.
+    checkpoint: Checkpoint | None
+    changed_assets: tuple[str, ...]  # The cards and worlds that differ from the checkpoint's.
+
+
+class Inspection(Operations):
+    """Only moderators may use these, and what they give may hold any secret."""
+
+    async def request(self) -> Request:
+        async with self._as_moderator() as table:
+            reading_rights.check(table, reading_rights.files_in_play(table))
+            last = table.prompts.last
+            prompt = last or await prompting.request(table, table.scene())
+            return Request(prompt, last is not None, table.traits.info.prompt_tokens)
+
+    async def model(self) -> ModelReport:
+        async with self._as_moderator() as table:
+            return ModelReport(table.traits.info, table.last_failure)
+
+    async def records(self) -> Records:
+        async with self._as_moderator() as table:
+            return records_of(table)
+
+
+def records_of(table: ReadOnlyTable) -> Records:
+    view, now = table.current.view, table.assets()
+    then = view.checkpoint.assets if view.checkpoint else {}
+    changed = tuple(key for key, digest in then.items() if now.get(key, digest) != digest)
+    # Its records are frozen, so only their containers need copying.
+    fields: dict[str, Any] = {name: copy(value) for name, value in vars(view.books).items()}
+    fields["state"] = view.books.state.copy()
+    return Records(Books(**fields), view.checkpoint, changed)

@@ -1,0 +1,213 @@
+"""A server's personas and worlds: finding, checking, editing, importing and exporting them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.api import reading_rights
+from bot.api.operations import Operations
+from bot.api.story import fitted
+from bot.chat import File, Upload
+from bot.i18n import Language, NotAllowed, Text, UserError
+from bot.library import editing
+from bot.library.examples import copy_examples, example_files
+from bot.library.fields import split_list
+from bot.library.persona import Persona
+from bot.library.shelf import Shelf
+from bot.library.validate import Report, validate
+from bot.library.world import World
+from bot.play.read_only import ReadOnlyTable
+from bot.text.clean import one_line
+from bot.text.words import fold, suggestion
+from bot.transfer import jobs
+from bot.transfer.assets import AssetFormat, export_asset
+from bot.transfer.outcome import Outcome
+
+
+@dataclass(frozen=True)
+class ListedPersona:
+    id: str
+    name: str
+    description: str
+    tags: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Origin:
+    kind: str  # Either `persona` or `world`.
+    id: str
+    shelf: str  # Whose library has it.
+    file: str
+
+
+@dataclass(frozen=True)
+class Reloaded:
+    personas: int
+    worlds: int
+    errors: list[Text]
+
+
+class Library(Operations):
+    """A server reads the operator's library beside its own, and an edit makes its own copy."""
+
+    async def personas(self, search: str = "") -> list[ListedPersona]:
+        """Gives those whose id, names or tags have every word of the search."""
+        async with self._as_anyone() as table:
+            library, words = table.library, fold(search).split()
+        return [
+            ListedPersona(card.id, card.name, card.description, card.tags)
+            for card in await asyncio.to_thread(library.personas, self._language)
+            if all(word in card.search_text for word in words)
+        ]
+
+    async def card(self, persona: str) -> Persona:
+        return await asyncio.to_thread(_card, await self._for_slow_work(), persona, self._language)
+
+    async def world(self, world: str) -> World:
+        return await asyncio.to_thread(_world, await self._for_slow_work(), world)
+
+    async def origins(self, search: str = "") -> list[Origin]:
+        library = (await self._for_slow_work()).library
+        cards = await asyncio.to_thread(library.personas, self._language)
+        assets = [("persona", card.id, card.file) for card in cards]
+        assets += [("world", key, file) for key, file in library.world_files().items()]
+        return [
+            Origin(kind, key, library.origin(file), library.location(file) if file else "")
+            for kind, key, file in assets
+            if fold(search) in fold(key)
+        ]
+
+    async def reload(self) -> Reloaded:
+        library = (await self._for_slow_work()).library
+        await asyncio.to_thread(library.reload)
+        problems = await asyncio.to_thread(library.problems, every_world=False)
+        errors = library.describe([problem for problem in problems if problem.severity == "error"])
+        return Reloaded(len(library.cards()), len(library.world_files()), errors)
+
+    async def validate(self, asset_id: str = "") -> Report:
+        library = (await self._for_slow_work()).library
+        await asyncio.to_thread(library.reload)
+        return await asyncio.to_thread(validate, library, self._language, asset_id)
+
+    async def copy_examples(self) -> list[str]:
+        """Gives the folders that were added. Only the operator's own chat writes to the home."""
+        table = await self._for_slow_work()
+        if table.platform.capabilities.local_files:
+            return await asyncio.to_thread(copy_examples, table.services.library)
+        async with self._changing() as table:
+            if files := await asyncio.to_thread(example_files, table.library):
+                await table.library.store.save(files)
+        return sorted({"/".join(name.split("/")[:2]) for name in files})
+
+    async def edit_card(self, persona: str, field: str, text: str, was: str | None = None) -> None:
+        """With `was`, the edit is refused if someone has changed the field since it was read."""
+        async with self._changing() as table:
+            card = await asyncio.to_thread(_card, table, persona, self._language)
+            if field not in editing.CARD_FIELDS and editing.greeting_index(field) is None:
+                raise UserError("tavern.no_field", fields=(*editing.CARD_FIELDS, "greeting2"))
+            if card.file is None:
+                raise UserError("tavern.built_in")
+            _check_unchanged(was, editing.card_value(card, field))
+            if not text and field == "name":
+                raise UserError("tavern.needs_text")
+            for world_id in split_list(text) if field == "worlds" else ():
+                await asyncio.to_thread(table.library.find_world, world_id)
+            files = await asyncio.to_thread(editing.edit_card, table.library, card, field, text)
+            await table.library.store.save(files)
+
+    async def edit_entry(
+        self, world: str, entry_id: str | None, changes: Mapping[str, str], was: str | None = None
+    ) -> None:
+        """Changes an entry's `text` and frontmatter fields. Without an id, it adds an entry."""
+        async with self._changing() as table:
+            book = await asyncio.to_thread(_world, table, world)
+            entry = book.by_id.get(fold(entry_id)) if entry_id else None
+            if entry_id and not entry:
+                raise UserError(
+                    "tavern.no_entry", id=book.id, hint=suggestion(entry_id, book.by_id)
+                )
+            if not (entry or (changes.get("text") and changes.get("keys"))):
+                raise UserError("tavern.needs_keys", id=book.id)
+            _check_unchanged(was, await asyncio.to_thread(entry.body) if entry else "")
+            files = await asyncio.to_thread(editing.edit_entry, table.library, book, entry, changes)
+            await table.library.store.save(files)
+
+    async def remove(self, asset_id: str) -> tuple[str, ...]:
+        """Removes one of the server's own, and gives the ids of all that went with it."""
+        async with self._changing() as table:
+            own = table.library.own
+            doomed = await asyncio.to_thread(_own_files, own, asset_id)
+            for file in doomed.values():
+                await table.library.store.remove(file.parent.relative_to(own.root).as_posix())
+        return tuple(doomed)
+
+    async def import_files(self, given: Path | Upload) -> list[Outcome]:
+        """Takes cards, books and stories. Only the operator's own chat may give a path."""
+        table = await self._for_slow_work()
+        if isinstance(given, Path) and not table.platform.capabilities.local_files:
+            raise NotAllowed("transfer.send_file")
+        if not (outcomes := await jobs.import_files(table, self._language, given)):
+            raise UserError("transfer.nothing_found")
+        async with self._as_anyone() as locked:
+            story = locked.story
+            if story and any(each.id == story.id and not each.unchanged for each in outcomes):
+                await locked.resume_story(story.id)  # What is in memory is behind now.
+            locked.publish("library")
+        return outcomes
+
+    async def export(self, asset_id: str, form: AssetFormat = "png") -> File:
+        table = await self._for_slow_work()
+        await asyncio.to_thread(_check_export, table, asset_id, form)
+        made = await asyncio.to_thread(export_asset, table.library, asset_id, form)
+        return await fitted(table, File(*made))
+
+    @asynccontextmanager
+    async def _changing(self) -> AsyncIterator[ReadOnlyTable]:
+        """The server's channels share its library. Play goes on here while another has it."""
+        table = await self._for_slow_work()
+        async with table.library.changing():
+            yield table
+            await asyncio.to_thread(table.library.reload, own_only=True)
+        table.prompts.forget_last()
+        table.publish("library")
+
+
+def _card(table: ReadOnlyTable, persona: str, language: Language) -> Persona:
+    card = table.library.persona(persona, language) or table.library.find(persona, language)
+    reading_rights.check(table, [card.file])
+    return card
+
+
+def _world(table: ReadOnlyTable, world_id: str) -> World:
+    world = table.library.find_world(world_id)
+    reading_rights.check(table, [world.file])
+    return world
+
+
+def _check_unchanged(was: str | None, now: str) -> None:
+    if was not in (None, now):
+        raise UserError("tavern.stale_form")
+
+
+def _check_export(table: ReadOnlyTable, asset_id: str, form: AssetFormat) -> None:
+    library, world = table.library, table.library.world(asset_id)
+    if world and (form == "world" or not library.persona(asset_id, "en")):
+        reading_rights.check(table, [world.file])
+    elif form != "world":
+        reading_rights.check(table, reading_rights.files_of(table, library.find(asset_id, "en")))
+
+
+def _own_files(own: Shelf, asset_id: str) -> dict[str, Path]:
+    """Gives its main file, and that of the book that came with a card, by id."""
+    key = fold(asset_id)
+    if not (slot := own.personas.by_id.get(key) or own.worlds.by_id.get(key)):
+        raise UserError("tavern.not_own", id=one_line(asset_id, 60))
+    card, book_id = (
+        own.personas.by_id[key].get() if key in own.personas.by_id else None,
+        f"{key}-lore",
+    )
+    if card and book_id in card.worlds and (book := own.worlds.by_id.get(book_id)):
+        return {key: slot.path, book_id: book.path}
+    return {key: slot.path}

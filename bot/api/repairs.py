@@ -1,0 +1,38 @@
+"""Giving a failed turn its facts, under the same rules of evidence as the model."""
+
+from collections.abc import Mapping
+
+from pydantic import JsonValue
+
+from bot.api.operations import Operations
+from bot.i18n import UserError
+from bot.play.facts import finalize, reviews
+from bot.play.facts.repeats import without_repeats
+from bot.story.entries import Finalized
+from bot.story.records import Attempt
+from bot.story.validator import Turn
+
+
+class Repairs(Operations):
+    async def turn(self, number: int | None = None) -> Turn:
+        """Gives a turn that can be repaired: by default, the latest."""
+        async with self._as_moderator() as table:
+            books = table.current.view.books
+            found = [k for k in books.repairable() if number in (None, books.open_turns[k].number)]
+            if not found:
+                raise UserError("state.nothing_to_repair")
+            return await finalize.open_turn(table, found[-1])
+
+    async def submit(
+        self, proposal: Mapping[str, JsonValue], number: int | None = None
+    ) -> Finalized:
+        """Takes what the model's tool takes. Every item must quote the turn."""
+        async with self._as_moderator() as table:
+            turn, books = await self.turn(number), table.current.view.books
+            shown = books.state.as_of(books.open_turns[turn.id].revision)
+            judged = finalize.judge(table, turn, dict(proposal), shown, by_hand=True)
+            verdict = without_repeats(judged, books)
+            if not (verdict.has_news or verdict.refusals):
+                raise UserError("state.empty_repair")
+            by = reviews.moderator(self._person)
+            return await finalize.settle(table, turn, verdict, "repair", Attempt(), by)

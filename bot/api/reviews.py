@@ -1,0 +1,164 @@
+"""Listing, deciding and amending what waits for a moderator."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel, JsonValue
+
+from bot.api.operations import Operations, refusals_as_errors
+from bot.i18n import Text, UserError
+from bot.play.facts import describe, numbering, reviews, turn_notice
+from bot.play.read_only import ReadOnlyTable
+from bot.play.table import Table
+from bot.storage.database import StorageError
+from bot.storage.ledger import new_id
+from bot.story import amendments
+from bot.story.hashing import digest
+from bot.story.records import Review, alias_of
+from bot.text.words import fold
+
+MOST_PREVIEWED = 20  # A longer preview would go unread, and a cut one would hide what it approves.
+_SHORTEST_BARE_ALIAS = 4  # Fewer digits than this are a number, and never the start of an alias.
+
+
+@dataclass(frozen=True)
+class Decision:
+    review_id: str
+    is_made: bool
+    text: Text  # What was decided, or why it could not be. The whole channel may read it.
+
+
+class Preview(BaseModel):
+    """Is what a moderator was shown before confirming. It is stored, and outlives a restart."""
+
+    token: str
+    accept: bool
+    risk: str | None  # None for a single item.
+    items: dict[str, str]  # Each with a digest, so that one amended since is not applied.
+
+
+class Reviews(Operations):
+    """Only moderators may use these, since an item may be a secret."""
+
+    async def pending(self, risk: str = "") -> list[Review]:
+        """Gives them oldest first. `risk` may be `medium` or `high`."""
+        async with self._as_moderator() as table:
+            waiting = table.current.view.books.reviews.values()
+            return [review for review in waiting if risk in ("", review.risk)]
+
+    async def of_turn(self, turn_id: str) -> list[Review]:
+        """If none of a turn's items waits, the error says what became of them."""
+        async with self._as_moderator() as table:
+            if not (found := [each for each in await self.pending() if each.turn == turn_id]):
+                decisions = table.current.view.books.decisions
+                decided = [key for key, decision in decisions.items() if decision.turn == turn_id]
+                reviews.pending(table, decided[-1] if decided else "")
+            return found
+
+    async def get(self, ref: str) -> Review:
+        """Takes an item's number, its id, or the start of its alias, which `#` forces."""
+        async with self._as_moderator() as table:
+            return find(table, ref)
+
+    async def numbered(self, items: Sequence[Review]) -> dict[int, Review]:
+        """Gives items under the numbers by which moderators name them in the channel."""
+        async with self._as_moderator() as table:
+            return await numbering.of(table, items)
+
+    async def decide(self, review_ids: Iterable[str], accept: bool) -> list[Decision]:
+        """One that cannot be decided says why, and the rest go on."""
+        async with self._as_moderator() as table:
+            ids, waiting = list(review_ids), table.story.view.books.reviews if table.story else {}
+            touched = [waiting[review_id] for review_id in ids if review_id in waiting]
+            decisions = [await self._decide(table, review_id, accept) for review_id in ids]
+            await reviews.show_anew(table, touched)
+            return decisions
+
+    async def amend(self, review_id: str, fields: Mapping[str, JsonValue]) -> Review:
+        """Changes an item, which goes on waiting. docs/state.md lists the fields."""
+        async with self._as_moderator() as table:
+            review = reviews.pending(table, review_id)
+            with refusals_as_errors():
+                item, others = amendments.amended(table.current.view, review, dict(fields))
+            return await reviews.amend(table, review, item, self._person, others)
+
+    async def preview(
+        self, items: Sequence[Review], accept: bool, risk: str | None = None
+    ) -> Preview:
+        """Notes what the asker is being shown. It replaces only a preview of the same kind."""
+        async with self._as_moderator() as table:
+            key = f"{self._preview_stem(accept)}:{risk}"
+            if len(items) > MOST_PREVIEWED:
+                await table.keep(table.memo, key, None)
+                raise UserError("review.too_many", count=len(items), most=MOST_PREVIEWED)
+            digests = {item.id: _digest(item) for item in items}
+            preview = Preview(token=new_id(), accept=accept, risk=risk, items=digests)
+            await table.keep(table.memo, key, preview.model_dump())
+            return preview
+
+    async def take_preview(
+        self, accept: bool, token: str = "", risk: str | None = None
+    ) -> Preview | None:
+        """Finds one of the asker's previews by its token or its risk, and spends it."""
+        async with self._as_moderator() as table:
+            for key, stored in list(table.memo.values.items()):
+                if key.startswith(self._preview_stem(accept)):
+                    preview = Preview.model_validate(stored)
+                    if preview.token == token or (risk is not None and preview.risk == risk):
+                        await table.keep(table.memo, key, None)
+                        return preview
+            return None
+
+    async def confirm(self, preview: Preview) -> list[Decision]:
+        """Decides what a preview showed, except for items that have been amended since."""
+        async with self._as_moderator() as table:
+            shown = preview.items
+            changed = {
+                r.id: r for r in await self.pending() if shown.get(r.id) not in (None, _digest(r))
+            }
+            decisions = await self.decide(
+                (key for key in shown if key not in changed), preview.accept
+            )
+            for review in changed.values():
+                what = turn_notice.title(table, review, openly=True)
+                decisions.append(
+                    Decision(review.id, False, Text("review.changed_since", what=what))
+                )
+            return decisions
+
+    async def _decide(self, table: Table, review_id: str, accept: bool) -> Decision:
+        try:
+            done = await reviews.decide(table, review_id, accept, self._person)
+        except StorageError:
+            raise
+        except UserError as error:
+            return Decision(review_id, False, error.text)
+        return Decision(review_id, True, done)
+
+    def _preview_stem(self, accept: bool) -> str:
+        return f"preview:{self._person.id}:{accept}"
+
+
+def _digest(review: Review) -> str:
+    return digest(review.item.model_dump_json())[:16]
+
+
+def find(table: ReadOnlyTable, ref: str) -> Review:
+    ref, numbers = fold(ref), numbering.numbers(table)
+    number = int(ref) if ref.isdecimal() and len(ref) < 10 else 0
+    if number in numbers:
+        return reviews.pending(table, numbers[number])
+    if re.fullmatch("review-[0-9a-f]{16}", ref):
+        return reviews.pending(table, ref)
+    prefix, view = ref.removeprefix("#").removeprefix("review-"), table.current.view
+    was_shown = 0 < number < max(numbers, default=0)  # And has since been forgotten.
+    if prefix and not (was_shown or (ref.isdecimal() and len(ref) < _SHORTEST_BARE_ALIAS)):
+        for known in (view.books.reviews, view.books.decisions, numbers.values()):
+            found = [item for item in known if item.startswith(f"review-{prefix}")]
+            if len(found) == 1:
+                return reviews.pending(table, found[0])
+            if found:
+                aliases = tuple(f"#{alias_of(item)}" for item in found[:20])
+                raise UserError("review.ambiguous", ref=describe.safe(ref), aliases=aliases)
+    raise UserError("review.unknown", ref=describe.safe(ref, 40))

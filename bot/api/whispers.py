@@ -1,0 +1,128 @@
+"""Speaking to one persona, or one of a simulation's subjects, out of everyone else's hearing."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bot.api.cast import find_member, member
+from bot.api.operations import Operations
+from bot.chat import Place
+from bot.i18n import NotAllowed, Text, UserError
+from bot.play.facts import notices
+from bot.play.intake import admission, understanding
+from bot.play.read_only import ReadOnlyTable
+from bot.play.simulation import whispering
+from bot.play.turns import whispers
+from bot.storage import channels
+from bot.story.accounts import account_of
+from bot.story.audience import is_open
+from bot.story.entries import Replied, Said
+from bot.story.simulation.records import SUBJECT
+from bot.text.words import is_boundary
+
+_PATIENCE_SECONDS = 600  # Discord takes an answer for fifteen minutes.
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Whispered:
+    """Has an answer, or else the notice that says why there is none."""
+
+    name: str = ""
+    text: str = ""
+    notice: Text | None = None
+    confirm: Callable[[bool], Awaitable[None]] | None = None  # See `Whispers.send`.
+
+
+class Whispers(Operations):
+    async def send(self, to: str, text: str, will_confirm: bool = False) -> Whispered:
+        """Waits for the answer. With no text, it gives the last answer again.
+
+        A caller that passes the answer on says `will_confirm`, and then tells `confirm` whether
+        that worked. An answer that is not confirmed is sent to the asker in private.
+        """
+        person = self._person
+        async with self._as_anyone() as table:
+            text, subject = understanding.stored_text(table, text), whispering.listener(table, to)
+            listener = subject.id if subject else member(table, to).id
+            circle = (SUBJECT + listener if subject else listener, person.id)
+            if not text:
+                return _last_answer(table, circle, listener)
+            if not subject:
+                if not table.playing:
+                    raise UserError("branch.is_off", id=listener)
+                await admission.require(table, person)
+                said = understanding.spoken(table, person, text, (listener,))
+                await table.record(said, audience=circle)
+                reply = table.turns.listen_for_reply(table.current.view.history.ids[-1])
+                table.turns.request_reply()
+        if subject:
+            return _answer(table, await whispering.whisper_to(table, person, subject, text))
+        await asyncio.wait([reply], timeout=_PATIENCE_SECONDS)
+        if isinstance(
+            answer := Text("cast.whisper_waits") if reply.cancel() else reply.result(), Text
+        ):
+            return Whispered(notice=answer)
+        confirm = partial(whispers.answered, table, answer, person.id)
+        if will_confirm:
+            return replace(_answer(table, answer), confirm=confirm)
+        await confirm(True)
+        return _answer(table, answer)
+
+    async def split(self, line: str) -> tuple[str, str] | None:
+        """Parts a line into the longest name that it starts with, and the rest."""
+        async with self._as_anyone() as table:
+            return _split(table, line)
+
+    async def channel_for(self, line: str) -> Place:
+        """Gives the channel that a line from a private chat is meant for.
+
+        That is the group where the asker spoke last, among those with the persona that it names.
+        """
+        stage, person = self._stage, self._person
+        async with self._as_anyone() as here:
+            if not here.place.private:
+                return here.place
+        found: list[tuple[tuple[bool, int], ReadOnlyTable]] = []
+        for place in await stage.services.database.run(channels.played_by, person.id):
+            if stage.services.meter.allows(place) and await stage.share.owns(place):
+                async with stage.at(place) as table:
+                    if table.playing and (when := _last_spoke(table, person.id)):
+                        has_persona = _split(table, line) is not None
+                        if has_persona or not here.playing:
+                            found.append(((has_persona, when), table))
+        for _, group in sorted(found, key=lambda pair: pair[0], reverse=True):
+            if await group.platform.is_member(group.place, person.id):
+                return group.place
+        if found and not here.playing:
+            raise NotAllowed("cast.not_a_member")
+        return here.place
+
+
+def _split(table: ReadOnlyTable, line: str) -> tuple[str, str] | None:
+    for end in range(min(len(line), _LONGEST_NAME), 0, -1):
+        name = line[:end]
+        could_be_name = is_boundary(line, end) and not name[-1].isspace()
+        if could_be_name and (find_member(table, name) or whispering.listener(table, name)):
+            return name, line[end:].lstrip(" \u3000,，:：").rstrip()
+    return None
+
+
+def _last_spoke(table: ReadOnlyTable, player: str) -> int:
+    view = table.current.view
+    lines = (line for line in reversed(view.history) if is_open(line.entry.audience))
+    spoken = ((n.entry.at, n.body.speaker) for n in lines if isinstance(n.body, Said))
+    theirs = (at for at, speaker in spoken if account_of(speaker) == player)
+    return next(theirs, int(player in view.roster.members))
+
+
+def _last_answer(table: ReadOnlyTable, circle: tuple[str, str], name: str) -> Whispered:
+    history = reversed(table.current.view.history)
+    said = (line.body for line in history if line.entry.audience == circle)
+    last = next((body for body in said if isinstance(body, Replied)), None)
+    return _answer(table, last) if last else Whispered(notice=Text("cast.no_whisper", id=name))
+
+
+def _answer(table: ReadOnlyTable, reply: Replied) -> Whispered:
+    return Whispered(reply.name, notices.shown_text(table, reply))

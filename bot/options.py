@@ -1,0 +1,162 @@
+"""What moderators can set for a channel or a server with `/rp settings`."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import JsonValue
+
+from bot.i18n import Language
+from bot.library.persona import Persona
+from bot.settings import Settings, times
+from bot.settings.values import InvalidValue, language_named, time_zone_named
+from bot.story.risk import Policy
+from bot.text.words import fold, parse_flag
+
+ON_CARDS = ("time_zone", "time_injection", "state_persistence")  # A card may set these too.
+_POLICIES = ("relaxed", "standard", "strict")
+_SHORTEST_SILENCE_MINUTES = 5
+
+
+@dataclass(frozen=True)
+class Options:
+    """In force for a channel: its own choices, then its server's, the card's and the operator's."""
+
+    language: Language
+    time_zone: str
+    time_injection: bool
+    state_persistence: bool
+    answer_all: bool = False
+    disable_output_format: bool = False
+    client_side_json_rendering: bool = False
+    moderator_role: str = ""
+    review_channel: str = ""
+    review_policy: Policy = "standard"
+    turn_summary: bool = True
+    speakers: int = 3
+    banter: bool = False
+    join_in: int = 0
+    speak_after: str = ""
+    quiet_hours: str = ""
+    model: str = "default"
+    preset: str = "default"
+    embedding: str = ""
+    open_minds: bool = False
+    player_retries: int | None = None
+
+
+@dataclass(eq=False)
+class StoredSettings:
+    """Holds what is stored for one channel or one server."""
+
+    scope: str
+    values: dict[str, JsonValue] = field(default_factory=dict)
+    loaded: bool = False
+    version: int = 0  # It rises with each change, so that what follows from them can be kept.
+
+    def load(self, values: dict[str, JsonValue]) -> None:
+        self.values, self.loaded, self.version = values, True, self.version + 1
+
+    def set(self, key: str, value: JsonValue) -> None:
+        """None removes it."""
+        self.values[key], self.version = value, self.version + 1
+        if value is None:
+            del self.values[key]
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str  # A field of `Options`.
+    level: Literal["channel", "server"]
+    parse: Callable[[str], JsonValue]
+    examples: tuple[str, ...] = ("true", "false")
+    offered: Callable[[Settings], Iterable[str]] | None = None  # The operator's, to choose from.
+
+    def choices(self, settings: Settings) -> tuple[str, ...]:
+        return tuple(self.offered(settings)) if self.offered else self.examples
+
+
+def _flag(text: str) -> bool:
+    if (value := parse_flag(text)) is None:
+        raise InvalidValue("setup.bad_flag")
+    return value
+
+
+def _role(text: str) -> str:
+    if not (found := re.fullmatch(r"(?:<@&)?([0-9]{1,20})>?", text)):
+        raise InvalidValue("setup.bad_role")
+    return found[1]
+
+
+def _channel(text: str) -> str:
+    if not (found := re.fullmatch(r"(?:<#)?([0-9]{1,20})>?", text)):
+        raise InvalidValue("setup.bad_channel")
+    return found[1]
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (text.isdecimal() and len(text) < 100 and least <= int(text) <= most):
+            raise InvalidValue("cast.bad_number", least=least, most=most)
+        return int(text)
+
+    return parse
+
+
+def _retries(text: str) -> int:
+    return 0 if parse_flag(text) is False else whole_number(0, 100)(text)
+
+
+def _policy(text: str) -> str:
+    if fold(text) not in _POLICIES:
+        raise InvalidValue("setup.bad_choice", choices=_POLICIES)
+    return fold(text)
+
+
+def _silence(text: str) -> str:
+    if times.seconds_in(text) < _SHORTEST_SILENCE_MINUTES * 60:
+        raise InvalidValue("manners.too_soon", minutes=_SHORTEST_SILENCE_MINUTES)
+    return fold(text)
+
+
+def _or_off(parse: Callable[[str], JsonValue]) -> Callable[[str], JsonValue]:
+    return lambda text: None if parse_flag(text) is False else parse(text)
+
+
+OPTIONS = (
+    Option("answer_all", "channel", _flag),
+    Option("disable_output_format", "channel", _flag),
+    Option("client_side_json_rendering", "channel", _flag),
+    Option("state_persistence", "channel", _flag),
+    Option("time_injection", "channel", _flag),
+    Option("speakers", "channel", whole_number(1, 10), ("1", "2", "3", "5")),
+    Option("player_retries", "channel", _retries, ("0", "1", "3")),
+    Option("banter", "channel", _flag),
+    Option("join_in", "channel", _or_off(whole_number(1, 100)), ("5", "10", "20", "off")),
+    Option("speak_after", "channel", _or_off(_silence), ("30m", "3h", "1d", "off")),
+    Option("quiet_hours", "channel", _or_off(times.hours_named), ("23:00-08:00", "off")),
+    Option("model", "channel", str, offered=lambda settings: settings.all_models),
+    Option("preset", "channel", str, offered=lambda settings: settings.presets),
+    Option("embedding", "server", str, offered=lambda settings: settings.embeddings),
+    Option("time_zone", "server", time_zone_named, ("Asia/Shanghai", "Europe/London", "UTC")),
+    Option("language", "server", language_named, ("en", "zh")),
+    Option("moderator_role", "server", _role, ()),
+    Option("review_channel", "server", _channel, ()),
+    Option("review_policy", "server", _policy, _POLICIES),
+    Option("turn_summary", "server", _flag),
+    Option("open_minds", "server", _flag),
+)
+_NAMES = {option.name for option in OPTIONS}
+
+
+def resolve(settings: Settings, persona: Persona | None, *choices: StoredSettings) -> Options:
+    values: dict[str, Any] = {"language": settings.language}
+    for name in ON_CARDS:
+        on_card = getattr(persona, name, None)
+        values[name] = getattr(settings, name) if on_card is None else on_card
+    values["client_side_json_rendering"] = bool(persona and persona.client_side_json)
+    for chosen in choices:
+        # A key that is not known may be a later release's, and must not stop the channel.
+        values |= {key: value for key, value in chosen.values.items() if key in _NAMES}
+    return Options(**values)

@@ -1,0 +1,1 @@
+"""Getting saved messages and streamed drafts onto a platform."""

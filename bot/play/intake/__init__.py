@@ -1,0 +1,1 @@
+"""Taking what players post into the story."""

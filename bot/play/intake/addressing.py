@@ -1,0 +1,54 @@
+"""Whether a message is part of the story, and whether it calls for a reply."""
+
+import re
+from collections.abc import Sequence
+
+from bot.chat import Incoming
+from bot.library.persona import Persona
+from bot.options import Options
+from bot.play.read_only import ReadOnlyTable
+
+# `/grok hi`, `!roll d20`, QQ dice bots' `.r d20` or `。rd`, and PluralKit's and Tupperbox's.
+_COMMAND = re.compile(r"\s*(?:/[^\W\d]|[!.。][a-z]|(?i:pk[;!]|tul!))")
+
+
+def is_foreign_command(message: Incoming) -> bool:
+    for_us = message.mentions_bot or message.place.private  # No other bot is in a private chat.
+    return not for_us and bool(_COMMAND.match(message.typed))
+
+
+def addressed(
+    message: Incoming, present: Sequence[Persona], quoted: str | None, last: str, options: Options
+) -> tuple[str, ...]:
+    """Who is to answer, in order. A call that names nobody goes to the `last` to have spoken.
+
+    `quoted` is the persona whose words it quotes: empty if it is unknown which, None if nobody's.
+    """
+    if message.author.bot or not present:
+        return ()
+    ids = [persona.id for persona in present]
+    called = [*([quoted] if quoted in ids and quoted else []), *named(message.typed, present)]
+    to_us = message.mentions_bot or quoted is not None
+    if not called and (to_us or message.place.private or options.answer_all):
+        called = [last]
+    return tuple(dict.fromkeys(called))[: options.speakers]
+
+
+def named(text: str, personas: Sequence[Persona]) -> list[str]:
+    """In order. `Ann` is not named by `Ann Lee`, nor `小雨` by `小雨姐`, where both are there."""
+    found = sorted((start, -end, p.id) for p in personas for start, end in p.named_in(text))
+    names, reached = [], (-1, 0)
+    for start, end, persona in found:
+        if end < reached[1] or (start, end) == reached:
+            names.append(persona)
+            reached = start, end
+    return list(dict.fromkeys(names))
+
+
+def as_action(table: ReadOnlyTable, message: Incoming, to: tuple[str, ...]) -> tuple[str, ...]:
+    """In a simulation every call is an action, and those in the scene need call nobody."""
+    view = table.current.view
+    if not view.simulation.running:
+        return to
+    player = view.simulation.players.get(message.author.id)
+    return view.cast.founders[:1] if to or (player and player.present) else ()

@@ -1,0 +1,80 @@
+"""A message's way into the story."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from bot.chat import Incoming
+from bot.i18n import Text
+from bot.play.intake import admission, proxies, understanding
+from bot.play.intake.reposts import Original
+from bot.play.table import Table
+from bot.play.turns import unprompted
+from bot.storage.changes import Changes
+from bot.storage.database import Work
+from bot.story.accounts import account_of
+from bot.story.entries import Said
+from bot.text.words import is_chinese
+
+
+async def hear(table: Table, message: Incoming) -> None:
+    # Attribute: a webhook's repost is its player's, and takes the place of the original.
+    original, repost = proxies.attribute(table, message)
+    if original and await proxies.is_in_story(table, original, repost):
+        return
+    message = repost or message
+
+    # Clean and address.
+    said = await understood(table, message)
+    guess = await proxies.expected_repost(table, message) if original and not repost else None
+    call = guess.said if guess else said if said and said.addressed else None
+
+    # Admit and store. A call that is refused is still part of the story, and gets no reply.
+    is_call = call is not None and await _store_call(table, message, call, original)
+    if said and not is_call:
+        await store(table, message, understanding.uncalled(said))
+    if original and not repost:
+        proxies.await_repost(table, original, guess if is_call else None)
+
+
+async def understood(table: Table, message: Incoming) -> Said | None:
+    """Gives None for a message that is no part of the story."""
+    if not (clean := understanding.cleaned(table, message)):
+        return None
+    table.check_intact()
+    if table.playing:
+        return await understanding.entry_for(table, clean)
+    if message.place.private and not message.author.bot:
+        table.tell_once(Text("play.how_to_start"), table.language_for(is_chinese(clean.text)))
+    return None
+
+
+async def store(table: Table, message: Incoming, said: Said, work: Sequence[Work] = ()) -> str:
+    """Gives the entry's id, which is empty for a message that has come before."""
+    author, is_joined = message.author, False
+    if not author.bot:
+        await unprompted.heed(table, said.addressed)
+        if is_joined := not said.addressed and await unprompted.joins_in(table):
+            view = table.current.view
+            said = understanding.calling(view, said, (unprompted.last_speaker(view),))
+    seat = [] if author.bot else table.seat_of(account_of(author.id))
+    if not await table.commit(Changes(message.id, work, bodies=[said], settings=seat)):
+        return ""
+    entry_id = table.current.view.history.ids[-1]
+    if said.addressed:
+        table.turns.request_reply(unasked=entry_id if is_joined else "")
+    return entry_id
+
+
+async def _store_call(
+    table: Table, message: Incoming, call: Said, original: Original | None
+) -> bool:
+    """A message and its repost count as one turn."""
+    if original and original.admitted is not None:
+        if original.admitted:
+            await store(table, message, call)
+        return original.admitted
+    author = (original.message if original else message).author
+    is_admitted = await admission.admitted(table, author, partial(store, table, message, call))
+    if original:
+        original.admitted = is_admitted
+    return is_admitted

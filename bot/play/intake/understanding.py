@@ -1,0 +1,111 @@
+"""Making the entry for a message: its words as they are stored, and whom it calls or quotes."""
+
+import dataclasses
+
+from bot.chat import Incoming, Person, Quote
+from bot.play.intake import addressing
+from bot.play.read_only import ReadOnlyTable
+from bot.play.turns import unprompted
+from bot.prompt.filters import FilterContext
+from bot.storage import lookups
+from bot.story.audience import is_open
+from bot.story.entries import Replied, Said
+from bot.story.view import Line, View
+from bot.text.asides import in_character
+from bot.text.clean import clean, one_line
+
+MAX_MESSAGE = 16_000  # Characters; more than any platform lets a person send.
+
+
+def stored_text(table: ReadOnlyTable, text: str) -> str:
+    context = FilterContext(table.place, view=table.story.view if table.story else None)
+    filtered = table.services.extensions.filters.run("input", clean(text)[:MAX_MESSAGE], context)
+    return clean(filtered)[:MAX_MESSAGE].strip()
+
+
+def cleaned(table: ReadOnlyTable, message: Incoming) -> Incoming | None:
+    """Gives None for a message that is no part of any story."""
+    typed = in_character(message.typed)
+    is_aside = typed != message.typed and not typed
+    message = dataclasses.replace(message, text=stored_text(table, message.text), typed=typed)
+    return (
+        None if is_aside or not message.text or addressing.is_foreign_command(message) else message
+    )
+
+
+async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
+    """Takes a cleaned message."""
+    view, quote = table.current.view, message.quote
+    source = _source_of(quote, view) if quote else None
+    present = [table.persona(persona) for persona in view.cast.present]
+    quoted = await _persona_quoted(table, quote, source) if quote else None
+    if quote and quoted == "":  # Some platforms still say whose it was.
+        quoted = next((each.id for each in present if each.name == quote.author), "")
+    last = unprompted.last_speaker(view)
+    called = addressing.addressed(message, present, quoted, last, table.options)
+    to = addressing.as_action(table, message, called)
+    said = spoken(table, message.author, message.text, to, message.id)
+    # A quote must not bring a line to someone who was not there for it.
+    witnesses = (view.cast.witness(persona.id) for persona in present)
+    if not (quote and source and all(each.knows(source.entry.audience) for each in witnesses)):
+        return said
+    shown = view.heard(source).text if isinstance(source.body, Said) else quote.text
+    by = source.body.name if isinstance(source.body, Replied) else quote.author
+    update = {"quoted_author": one_line(by), "quoted_text": one_line(shown, 120)}
+    return said.model_copy(update=update | {"quoted_id": source.entry.id})
+
+
+def spoken(
+    table: ReadOnlyTable, author: Person, text: str, to: tuple[str, ...], message_id: str = ""
+) -> Said:
+    character = table.current.view.characters.get(author.id)
+    said = Said(
+        speaker=author.id,
+        name=(character and character.name) or one_line(author.name),
+        text=text,
+        message_id=message_id,
+        addressed=False,
+        moderator=table.is_moderator(author),
+        title=one_line(author.title),
+    )
+    return calling(table.current.view, said, to) if to else said
+
+
+def calling(view: View, said: Said, to: tuple[str, ...]) -> Said:
+    """A call to the lead alone is stored without its name."""
+    is_to_lead = to == view.cast.founders[:1]
+    return said.model_copy(update={"addressed": True, "to": () if is_to_lead else to})
+
+
+def uncalled(said: Said) -> Said:
+    return said.model_copy(update={"addressed": False, "to": ()}) if said.addressed else said
+
+
+async def _persona_quoted(table: ReadOnlyTable, quote: Quote, source: Line | None) -> str | None:
+    """Gives "" for a reply that is not found by its words, and None for anything but a reply."""
+    if source and isinstance(source.body, Replied):
+        return source.body.persona
+    is_reply = quote.ours
+    if is_reply and quote.may_be_notice:
+        is_reply = await table.services.database.run(
+            lookups.is_reply, table.place.channel, quote.id
+        )
+    return "" if is_reply else None
+
+
+def _source_of(quote: Quote, view: View) -> Line | None:
+    """Gives the entry that is quoted. Text from outside the branch must not come back this way."""
+    # A reply is found by its words, since one that is edited in place keeps its platform id.
+    ending = " ".join(quote.text.split())[-40:]
+    for line in reversed(view.history):
+        if isinstance(line.body, Said):
+            if quote.id and line.body.message_id == quote.id:
+                return line
+        elif (
+            quote.ours
+            and is_open(line.entry.audience)
+            and ending
+            and ending in " ".join(line.body.text.split())
+        ):
+            return line
+    return None

@@ -1,1 +1,0 @@
-"""Behaving in a busy channel."""

@@ -1,1 +1,0 @@
-"""What a persona's request is made of."""

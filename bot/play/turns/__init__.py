@@ -1,0 +1,1 @@
+"""Deciding what is to be written, and writing it."""

@@ -1,0 +1,180 @@
+"""Getting a usable reply out of the model, and its proposal if it makes one."""
+
+import dataclasses
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import JsonValue
+
+from bot.i18n import Text
+from bot.llm.model import Completion, Message, ModelError, ToolCall
+from bot.metering.metered import MeteredModel
+from bot.play.delivery.drafts import Draft
+from bot.play.turns.prompts import ToolBackoff
+from bot.prompt import replies, transcript
+from bot.prompt.builder import Prompt
+from bot.prompt.impersonation import ImpersonationFilter
+from bot.prompt.replies import BadFormat, Reply
+from bot.prompt.scene import FINALIZE, Scene
+from bot.prompt.tools import Lookup
+from bot.story.proposal import LISTS, lists_of, unwrapped
+from bot.story.records import Attempt
+from bot.text import tokens
+from bot.text.clean import one_line
+
+_SHOWN_MISTAKE_TOKENS = 200
+_LOOKUP_ROUNDS = 2
+_LOOKUPS_A_ROUND = 3
+
+
+@dataclass(frozen=True)
+class GeneratedReply:
+    reply: Reply
+    proposal: dict[str, JsonValue] | None
+    attempt: Attempt
+    proposed_early: bool  # Before there was any prose to quote.
+
+
+def read_proposal(arguments: str) -> dict[str, JsonValue] | None:
+    """Gives None for a miss. An object that was cut off is one, since `12` may have been `1250`."""
+    if (data := replies.whole_object(arguments)) is None:
+        return None
+    for inner in (data, *map(unwrapped, data.values())):  # Some wrap it in `arguments`.
+        if isinstance(inner, dict) and (lists := lists_of(inner)):
+            return lists | {key: inner[key] for key in inner.keys() & {"schemaVersion"}}
+    return None if data else {name: [] for name in LISTS}
+
+
+def _merged(proposals: list[dict[str, JsonValue]]) -> dict[str, JsonValue] | None:
+    """Some models call the tool once for each item."""
+    if len(proposals) < 2:
+        return next(iter(proposals), None)
+    lists = {name: [p[name] for p in proposals if p.get(name)] for name in LISTS}
+    return {
+        name: [item for part in parts for item in (part if isinstance(part, list) else [part])]
+        for name, parts in lists.items()
+    }
+
+
+class ReplyGenerator:
+    def __init__(
+        self,
+        model: MeteredModel,
+        habit: ToolBackoff,
+        scene: Scene,
+        prompt: Prompt,
+        draft: Draft | None,
+        lookups: Sequence[Lookup],
+    ) -> None:
+        self._model = model
+        self._backoff = habit
+        self._scene = scene
+        self._messages = prompt.messages
+        self._lookups = {lookup.tool.name: lookup for lookup in lookups}
+        self._lookup_room = prompt.lookup_room
+        self._draft = draft
+        self._tools = scene.tools
+        self._early = False
+
+    async def write(self) -> GeneratedReply:
+        started, scene = time.monotonic(), self._scene
+        reply, calls = await self._reply()
+        parts = [read_proposal(call.arguments) for call in calls]
+        # One broken call among several may have been the other half of a payment.
+        proposal = _merged(list(filter(None, parts))) if all(parts) else None
+        self._backoff.note(offered=FINALIZE in self._tools, called=bool(proposal))
+        attempt = Attempt(
+            model=self._model.answered_by.name,
+            tool_offered=scene.offers_tool,
+            tool_calls=len(calls),
+            milliseconds=round((time.monotonic() - started) * 1000),
+        )
+        return GeneratedReply(reply, proposal, attempt, self._early)
+
+    async def _reply(self) -> tuple[Reply, tuple[ToolCall, ...]]:
+        scene, persona = self._scene, self._scene.persona
+        filtered = partial(scene.filtered, "output")
+        if not (wanted := self._scene.output_format):
+            completion = await self._prose([])
+            text = replies.read_plain(completion.text, persona, filtered).text
+            if completion.cut_short and self._ends_as_written(completion.text):
+                text += "…"
+            return Reply(text), completion.calls
+        correction: list[Message] = []
+        for _ in range(wanted.retries + 1):
+            completion = await self._prose(correction)
+            try:
+                if completion.cut_short:  # Repair would close it, and pass off half a reply.
+                    raise BadFormat(Text("prompt.cut_short"))
+                reply = replies.read_formatted(completion.text, persona, wanted, filtered)
+                return reply, completion.calls
+            except BadFormat as error:
+                problem = error.problem
+            correction = [
+                Message("assistant", tokens.clip(completion.text, _SHOWN_MISTAKE_TOKENS) or "…"),
+                self._note(Text("prompt.try_again", problem=problem)),
+            ]
+        raise ModelError("bad_format", problem.render("en"))
+
+    def _ends_as_written(self, written: str) -> bool:
+        """A reply that ends where another's line was cut off is whole, whatever became of that."""
+        scene = self._scene
+        text = replies.read_plain(written, scene.persona).text
+        return ImpersonationFilter(scene.view, scene.persona).cut(text) == text
+
+    async def _prose(self, correction: list[Message]) -> Completion:
+        try:
+            first = await self._after_looking_up(correction)
+        except ModelError as error:
+            if not (self._tools and error.kind in ("refused", "not_found")):
+                raise
+            # Some models and gateways refuse any request that has tools.
+            completion = await self._without_tools(correction)
+            self._backoff.give_up()
+            self._tools = ()
+            return completion
+        proposals = tuple(call for call in first.calls if call.name == FINALIZE.name)
+        self._early = bool(proposals) and not first.text
+        if first.calls and not first.text:
+            first = await self._without_tools(correction)
+        return dataclasses.replace(first, calls=proposals)
+
+    async def _after_looking_up(self, correction: list[Message]) -> Completion:
+        """Answers go back as notes: tool messages need each provider's own reasoning replayed."""
+        for rounds_left in range(_LOOKUP_ROUNDS, -1, -1):
+            messages = self._messages + correction
+            completion = await self._model.complete(messages, self._show, self._tools)
+            asked = [call for call in completion.calls if call.name in self._lookups]
+            finished = completion.text and len(asked) < len(completion.calls)
+            if finished or not (asked and rounds_left):
+                break
+            asked = asked[:_LOOKUPS_A_ROUND]
+            share = self._lookup_room // _LOOKUP_ROUNDS // len(asked)
+            notes = [await self._look_up(call, share) for call in asked]
+            self._messages = transcript.alternating([*self._messages, *notes])
+        return completion
+
+    async def _look_up(self, call: ToolCall, room: int) -> Message:
+        arguments = replies.json_object(call.arguments)
+        found = await self._lookups[call.name].answer(arguments, max(room - 60, 0))
+        shown = one_line(call.arguments, 80)
+        return self._note(Text("prompt.looked_up", tool=call.name, asked=shown, text=found or "—"))
+
+    async def _without_tools(self, correction: list[Message]) -> Completion:
+        asked = [*self._messages, *correction, self._note(Text("prompt.prose_only"))]
+        return await self._model.complete(transcript.alternating(asked), self._show)
+
+    def _show(self, read: Callable[[], str]) -> None:
+        def spoken() -> str:
+            filtered = partial(scene.filtered, "output", is_draft=True)
+            text = replies.read_draft(read(), scene.persona, filtered)
+            return text and scene.filtered("display", text, is_draft=True)
+
+        scene = self._scene
+        if self._draft and not scene.output_format:
+            self._draft.show(spoken)
+
+    def _note(self, text: Text) -> Message:
+        return Message("user", text.render(self._scene.persona.language))

@@ -1,0 +1,43 @@
+"""Building a table's prompt in two steps, so that recall is not waited for under the lock."""
+
+import asyncio
+from functools import partial
+
+from bot import clock
+from bot.play.read_only import ReadOnlyTable
+from bot.play.table import Table
+from bot.prompt import recollection
+from bot.prompt.builder import Prompt, PromptBuilder
+from bot.prompt.scene import FINALIZE, Scene
+from bot.prompt.tools import Lookup, ToolContext
+
+
+async def lookups(table: Table, scene: Scene, loaded_skills: list[str]) -> list[Lookup]:
+    """Gives the tools for one reply. Of two with the same name, the earlier source's is kept."""
+    if scene.model.demo or not table.tool_backoff.takes_tools:
+        return []
+    recall = table.services.recall
+    await recall.scope(scene.story_id)  # It is read once, and known from then on.
+    context = ToolContext(scene, recall, table.prompts.windows.get(scene.persona.id), loaded_skills)
+    offered: dict[str, Lookup] = {}
+    for source in table.services.extensions.tools:
+        for lookup in source.offer(context):
+            offered.setdefault(lookup.tool.name, lookup)
+    return [lookup for name, lookup in offered.items() if name != FINALIZE.name]
+
+
+async def begin(table: Table, scene: Scene) -> PromptBuilder:
+    """Takes from the story all that the prompt needs. Raises CardTooLarge."""
+    make = partial(PromptBuilder, scene, clock.moment(), table.services.extensions.sections)
+    return await asyncio.to_thread(make) if scene.is_slow else make()
+
+
+async def complete(table: ReadOnlyTable, scene: Scene, builder: PromptBuilder) -> Prompt:
+    """Adds what is recalled, which may take an embedding model's answer."""
+    recall, room = table.services.recall, builder.recall_room
+    return builder.prompt(await recollection.unasked(recall, scene, builder.starts_at, room))
+
+
+async def request(table: Table, scene: Scene) -> Prompt:
+    """Takes both steps at once, for a prompt that is only to be shown."""
+    return await complete(table, scene, await begin(table, scene))

@@ -1,0 +1,133 @@
+"""Summarising history that has left the prompt, in the background and one block at a time."""
+
+import logging
+
+from bot.i18n import Text
+from bot.llm.model import Message, ModelError
+from bot.play.read_only import ReadOnlyTable
+from bot.play.table import Table
+from bot.play.turns.jobs import Job, run_job
+from bot.play.turns.scheduler import Lane
+from bot.prompt import transcript
+from bot.prompt.builder import summary_budget
+from bot.prompt.scene import Scene
+from bot.storage import replay
+from bot.story.entries import CorruptStory, Said, Summarised
+from bot.story.view import Line, View
+from bot.text import tokens
+
+log = logging.getLogger(__name__)
+
+_SMALLEST_BLOCK = 4  # Messages.
+_TURNS_AFTER_FAILURE = 5
+
+
+def is_due(table: ReadOnlyTable) -> bool:
+    return _who_is_due(table) is not None
+
+
+def _who_is_due(table: ReadOnlyTable) -> str | None:
+    """Each persona has a summary of its own, of what it witnessed."""
+    if not (table.story and table.playing and table.traits.summarises):
+        return None
+    view = table.story.view
+    for persona, start in (
+        table.prompts.windows.items() if table.turns.may_summarise(view.turns) else ()
+    ):
+        covered = summary.until if (summary := view.story_so_far(persona)) else 0
+        left_out = sum(1 for _ in view.witnessed_between(persona, covered, start))
+        if left_out >= _SMALLEST_BLOCK or (view.unloaded and covered < view.history.times[0]):
+            return persona
+    return None
+
+
+async def compact(table: ReadOnlyTable) -> None:
+    await run_job(table, _prepare)
+
+
+async def _prepare(table: Table) -> "SummaryJob | None":
+    if (persona := _who_is_due(table)) is None:
+        return None
+    scene = table.scene(persona)
+    base = scene.view.story_so_far(persona)
+    span = (base.until if base else 0, table.prompts.windows.pop(persona))
+    lines = await table.services.database.run(replay.messages_between, table.current, *span)
+    block = _block(scene, [line for line in lines if scene.witness.knows(line.entry.audience)])
+    return SummaryJob(table, scene, base, block) if block else None
+
+
+class SummaryJob(Job[str]):
+    lane = Lane.SUMMARY
+
+    def __init__(
+        self, table: ReadOnlyTable, scene: Scene, base: Summarised | None, block: list[Line]
+    ) -> None:
+        self._scene, self._base, self._last = scene, base, block[-1].entry
+        self._last_edit = max((edit.at for edit in scene.view.edits.values()), default=0)
+        self._model, self._request = table.model("summary"), _request(scene, base, block)
+
+    async def run(self) -> str:
+        if not (text := (await self._model.complete(self._request)).text):
+            raise ModelError("garbled", "an empty summary")
+        return tokens.clip(text, summary_budget(self._scene.model))
+
+    async def commit(self, table: Table, result: str) -> None:
+        story, persona = table.story, self._scene.persona.id
+        if (
+            not story
+            or story.id != self._scene.story_id
+            or story.view.story_so_far(persona) != self._base
+        ):
+            return
+        if any(edit.at > self._last_edit for edit in story.view.edits.values()):
+            return  # It was written from words that may since have been erased.
+        if await table.services.database.run(replay.is_on_branch, story, self._last.seq):
+            until, last_edit = self._last.at, self._last_edit
+            summary = Summarised(persona=persona, text=result, until=until, last_edit=last_edit)
+            await table.record(summary, audience=(persona,))
+            await _checkpoint(table)
+
+    async def fail(self, table: Table, error: ModelError) -> None:
+        """Nothing is lost, since the same messages are tried again some turns later."""
+        log.warning("%s: no summary yet: %s", table.place.channel, error)
+        table.turns.put_off_summaries(self._scene.view.turns + _TURNS_AFTER_FAILURE)
+
+
+async def _checkpoint(table: Table) -> None:
+    """Makes one only if the ledger, read afresh, has the same character, revision and state."""
+    story = table.current
+    stored = await table.services.database.run(replay.load, story.id, 0)
+    if _fingerprint(stored.view) != _fingerprint(story.view):
+        raise CorruptStory(f"story {story.id}: its replay differs from what is being played")
+    await table.record(checkpoint=True)
+
+
+def _fingerprint(view: View) -> object:
+    return view.lead, view.books.revision, view.books.state.hash()
+
+
+def _block(scene: Scene, lines: list[Line]) -> list[Line]:
+    room = scene.model.prompt_tokens // 2
+    block: list[Line] = []
+    for line in lines:
+        room -= line.tokens
+        if room < 0 and block:
+            break
+        block.append(line)
+    return block
+
+
+def _request(scene: Scene, base: Summarised | None, block: list[Line]) -> list[Message]:
+    view, persona = scene.view, scene.persona
+    heard = [view.heard(line) for line in block]
+    spoken = [(b.speaker if isinstance(b, Said) else b.persona, b.text) for b in heard if b.text]
+    talk = "\n".join(
+        transcript.indented(f"{view.roster.label(who)}: {text}") for who, text in spoken
+    )
+    rules = Text("prompt.summarise", name=persona.name, words=summary_budget(scene.model) // 2)
+    material = Text(
+        "prompt.summarise_block",
+        summary=base.text if base else "—",
+        talk=tokens.clip(talk, scene.model.prompt_tokens * 2 // 3),
+    )
+    return transcript.task(rules, material, persona.language)

@@ -1,0 +1,1 @@
+"""A persona's request, and the filters and tools around it. It knows nothing of tables."""

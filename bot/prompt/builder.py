@@ -1,0 +1,161 @@
+"""Putting a request together: its sections in their places, and the history in the room left."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from bot.i18n import Text
+from bot.library.lore.records import Hit, Timers
+from bot.library.persona import Insert
+from bot.llm.model import MESSAGE_FRAME_TOKENS, Message, ModelInfo
+from bot.llm.request import tokens_in
+from bot.prompt import transcript
+from bot.prompt.inserts import Outlets, as_message
+from bot.prompt.material import Material
+from bot.prompt.scene import Scene
+from bot.prompt.sections import BUILT_IN, Section, Where
+from bot.prompt.system_prompt import SystemPrompt, paragraphs
+from bot.text import tokens
+
+_DEEPSEEK_V4 = re.compile(r"deepseek.*v4", re.IGNORECASE)
+_MOST_SUMMARY_TOKENS = 1000
+_MOST_RECALLED_TOKENS = 1200
+
+
+class SentSection(NamedTuple):
+    id: str
+    where: Where
+    text: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    system: SystemPrompt
+    hits: list[Hit]  # The lore that this turn triggered.
+    messages: list[Message]
+    starts_at: int  # The time of its oldest message.
+    lookup_room: int  # Tokens kept free for what the model looks up.
+    timers: Timers  # These three are for the reply to record.
+    variables: dict[str, str]
+    skills: tuple[str, ...]
+    sections: tuple[SentSection, ...] = ()
+
+    @property
+    def size(self) -> int:
+        return tokens_in(self.messages)
+
+
+class PromptBuilder:
+    """Holds a prompt that lacks only what is recalled, which depends on where its history starts.
+
+    Once it is made, the story may move on without changing the prompt.
+    """
+
+    def __init__(self, scene: Scene, now: datetime, sections: Sequence[Section] = BUILT_IN) -> None:
+        self._scene, self._sections = scene, sections
+        self._material = material = Material(scene, now)
+        self._outlets = Outlets(material.hits)
+        self._spare = material.share("setting")  # For all the sections that state their own size.
+        self._written = {each.id: self._write(each) for each in sections if not each.late}
+        self._outlets.note_unused()
+        self._has_summary = bool(scene.view.story_so_far(scene.persona.id))
+        self._opening = _opening(scene, material.share("summary"))
+        self._new_skills = tuple(s.id for s in material.skills if s.id not in scene.props.skills)
+
+        framing = (self._joined("system"), self._notes(), self._opening, _immersion(scene))
+        room = material.room - sum(tokens.estimate(text) + MESSAGE_FRAME_TOKENS for text in framing)
+        room -= tokens_in((*scene.closing, *(message for _, message in self._inserts())))
+        # Kept free whether or not it is used, so that the history's start does not waver.
+        self.recall_room = 0 if scene.model.demo else min(_MOST_RECALLED_TOKENS, max(room, 0) // 8)
+        self._lookup_room = max(room, 0) // 6 if scene.lookups else 0
+        room -= self.recall_room + self._lookup_room + material.past_room
+        self._recent, self.starts_at = transcript.recent(scene, room)
+        material.fit_past(self.starts_at)
+
+    def prompt(self, recalled: str = "") -> Prompt:
+        scene, material = self._scene, self._material
+        material.recalled = tokens.clip(recalled, self.recall_room)
+        self._written |= {each.id: self._write(each) for each in self._sections if each.late}
+        system = Message("system", self._joined("system"))
+        messages = transcript.alternating([system, *self._history()])
+        # After trimming, so that it is on whichever message now comes first.
+        messages[1] = Message("user", paragraphs(messages[1].content, _immersion(scene)))
+        sent = (
+            SentSection(section.id, section.where, insert.text)
+            for section in self._sections
+            for insert in self._written[section.id]
+        )
+        return Prompt(
+            material.system,
+            material.hits,
+            messages,
+            self.starts_at,
+            self._lookup_room,
+            material.system.lore.timers,
+            material.macros.changed,
+            self._new_skills,
+            tuple(sent),
+        )
+
+    def _write(self, section: Section) -> list[Insert]:
+        written, kept = section.write(self._material), []
+        for insert in [Insert(written, 0)] if isinstance(written, str) else written:
+            text = insert.text
+            if section.most_tokens is not None:
+                text = tokens.clip(text, min(section.most_tokens, self._spare))
+                self._spare -= tokens.estimate(text)
+            if text:
+                is_card_text = section.where != "notes"
+                kept.append(
+                    replace(insert, text=self._outlets.fill(text) if is_card_text else text)
+                )
+        return kept
+
+    def _at(self, where: Where) -> list[Insert]:
+        here = (section.id for section in self._sections if section.where == where)
+        return [insert for key in here for insert in self._written.get(key, ())]
+
+    def _joined(self, where: Where) -> str:
+        return paragraphs(*(insert.text for insert in self._at(where)))
+
+    def _notes(self) -> str:
+        text = self._joined("notes")
+        return text and as_message(self._scene, "system", text).content
+
+    def _inserts(self) -> list[tuple[int, Message]]:
+        return [(i.depth, as_message(self._scene, i.role, i.text)) for i in self._at("history")]
+
+    def _history(self) -> list[Message]:
+        scene, history = self._scene, list(self._recent)
+        additions = [(max(len(history) - depth, 0), message) for depth, message in self._inserts()]
+        if notes := self._notes():
+            replies = (n for n in range(len(history), 0, -1) if history[n - 1].role != "user")
+            additions.insert(0, (next(replies, 0), Message("user", notes)))
+        for place, message in sorted(additions, key=lambda pair: pair[0])[::-1]:
+            history.insert(place, message)
+        if self._has_summary or not history or history[0].role != "user":
+            history.insert(0, Message("user", self._opening))
+        history += scene.closing
+        if history[-1].role != "user":  # An entry at depth 0. Providers take it for a prefill.
+            history.append(Message("user", Text("prompt.your_turn").render(scene.persona.language)))
+        return history
+
+
+def summary_budget(model: ModelInfo) -> int:
+    return min(_MOST_SUMMARY_TOKENS, model.prompt_tokens // 12)
+
+
+def _opening(scene: Scene, room: int) -> str:
+    text = Text("prompt.opening")
+    if so_far := scene.view.story_so_far(scene.persona.id):
+        summary = tokens.clip(so_far.text, min(summary_budget(scene.model), room))
+        text = Text("prompt.so_far", text=transcript.indented(summary))
+    return text.render(scene.persona.language)
+
+
+def _immersion(scene: Scene) -> str:
+    if scene.persona.deepseek_immersion and _DEEPSEEK_V4.search(scene.model.name):
+        return Text("prompt.immersion", name=scene.persona.name).render(scene.persona.language)
+    return ""

@@ -1,0 +1,164 @@
+"""The story's facts as the model reads them: state, and the events and memories that matter now."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from pydantic import JsonValue
+
+from bot.i18n import Text
+from bot.prompt import bookkeeping
+from bot.prompt.scene import Scene
+from bot.prompt.system_prompt import paragraphs
+from bot.story.audience import is_open, is_player
+from bot.story.recaps import Recap
+from bot.story.state import State, segments
+from bot.text import tokens
+from bot.text.clean import one_line
+from bot.text.words import fold, terms_in
+
+_ALWAYS_RECENT = 3
+_MOST_ITEMS = 12
+_WEIGHTY = 0.8
+_TOKENS_AN_ITEM, _HEADING_TOKENS = 80, 16
+_IN_PLAIN_SIGHT = ("/location", "/appearance")
+
+
+def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: int) -> str:
+    """Gives how things stand. With `past`, it keeps to `room`, and each part to its own budget."""
+    budget = min(scene.persona.budgets.current_state, room // 2)
+    state = state_text(scene, budget)
+    previous = json.dumps(output, ensure_ascii=False) if output else ""
+    previous = previous and (tokens.clip(previous, budget - tokens.estimate(state)) or "…")
+    return paragraphs(
+        _section(scene, "state", state),
+        _section(scene, "previous_state", previous),
+        tokens.clip(bookkeeping.outstanding(scene), room // 6) if scene.offers_tool else "",
+    )
+
+
+def room_for_past(scene: Scene, room: int) -> int:
+    """Tells how much of `room` the events and memories could need."""
+    books, budgets = scene.view.books, scene.persona.budgets
+    return sum(
+        min(budget, room // 4, _TOKENS_AN_ITEM * min(len(items), _MOST_ITEMS)) + _HEADING_TOKENS
+        for items, budget in ((books.events, budgets.events), (books.memories, budgets.memories))
+        if items
+    )
+
+
+def past(scene: Scene, talk: str, window_start: int, room: int) -> str:
+    """Gives the events and memories that matter now, with no beat told twice.
+
+    An event is left out while the history still shows its turn, unless it is a secret which the
+    history does not tell. It is also left out beside the persona's own memory of it.
+    """
+    books, budgets, knows = scene.view.books, scene.persona.budgets, scene.witness.knows
+    memories = [each for each in books.memories if knows(each.audience)]
+    memories = _relevant(scene, memories, talk, min(budgets.memories, room // 2 - _HEADING_TOKENS))
+    remembered = {m.event for m in memories} | {(m.revision, m.quote) for m in memories if m.quote}
+    events = [
+        event
+        for event in books.events
+        if knows(event.audience)
+        and (event.told_at < window_start or not event.told_at or not is_open(event.audience))
+        and remembered.isdisjoint((event.id, (event.revision, event.quote)))
+    ]
+    listed = _section(scene, "memories", "\n".join(_line(scene, each) for each in memories))
+    left = room - tokens.estimate(listed) - _HEADING_TOKENS
+    events = _relevant(scene, events, talk, min(budgets.events, left))
+    return paragraphs(
+        _section(scene, "events", "\n".join(_line(scene, each) for each in events)), listed
+    )
+
+
+def state_text(scene: Scene, budget: int) -> str:
+    """Gives a line for each subject, of what the persona knows.
+
+    If it must be cut, the persona's own facts and the speakers' stay, and then the newest.
+    """
+    view, present = scene.view, {scene.persona.id, *(said.speaker for said in scene.asked)}
+    label = view.roster.label
+    facts = [
+        (subject in present, fact.revision, subject, path, fact)
+        for subject, known in _known_state(scene).subjects.items()
+        for path, fact in known.items()
+    ]
+    sheets: dict[str, dict[str, list[str]]] = {}
+    is_cut = False
+    for _, _, subject, path, fact in sorted(facts, key=lambda each: each[:4], reverse=True):
+        domain, *names = map(label, segments(path))
+        group, text = f"{domain}: ", one_line(".".join(names), 400)
+        if fact.value is not True or not names:
+            dotted = one_line(".".join((domain, *names)), 400)
+            group, text = "", f"{dotted} = {json.dumps(fact.value, ensure_ascii=False)}"
+        text += "" if is_open(fact.audience) else _secret_mark(scene)
+        size = tokens.estimate(group + text + ("" if subject in sheets else label(subject))) + 1
+        if size > budget:
+            is_cut = True
+        else:
+            sheets.setdefault(subject, {}).setdefault(group, []).append(text)
+            budget -= size
+    lines = [
+        f"{label(subject)}: "
+        + "; ".join(g + (", " if g else "; ").join(sorted(t)) for g, t in sorted(groups.items()))
+        for subject, groups in sheets.items()
+    ]
+    return "\n".join([*sorted(lines), *(["…"] if is_cut else [])])
+
+
+def _known_state(scene: Scene) -> State:
+    """Where the players stand and how they look is plain to a persona who has come in late."""
+    state = scene.view.books.state
+    known = state.known_to(scene.witness)
+    if scene.witness.from_the_start or scene.persona.id not in scene.view.cast.present:
+        return known
+    for subject in filter(is_player, scene.in_the_room):
+        for path, fact in state.subjects.get(subject, {}).items():
+            if path.startswith(_IN_PLAIN_SIGHT) and is_open(fact.audience):
+                known.subjects.setdefault(subject, {})[path] = fact
+    return known
+
+
+def _section(scene: Scene, key: str, text: str) -> str:
+    return text and Text(f"prompt.{key}", text=text).render(scene.persona.language)
+
+
+def _secret_mark(scene: Scene) -> str:
+    return Text("prompt.secret").render(scene.persona.language)
+
+
+def _line(scene: Scene, item: Recap) -> str:
+    is_secret_event = item.topic != scene.persona.id and not is_open(item.audience)
+    return f"- {one_line(item.summary, 1000)}{_secret_mark(scene) if is_secret_event else ''}"
+
+
+def _relevant(scene: Scene, items: Sequence[Recap], talk: str, budget: int) -> list[Recap]:
+    """Chooses by rare words shared with the talk, importance and recency. The oldest is first."""
+    if not items:
+        return []
+    wanted, folded = terms_in(talk), fold(talk)
+    shared = [wanted.intersection(item.terms.split()) for item in items]
+    counts = Counter(chain.from_iterable(shared))
+    rarity = {term: math.log((len(items) + 1) / count) for term, count in counts.items()}
+    scores = {}
+    for index, (item, terms) in enumerate(zip(items, shared, strict=True)):
+        age, match = len(items) - 1 - index, sum(map(rarity.__getitem__, terms)) if terms else 0
+        for key in item.keys:  # It may be a single character, which is no term.
+            match += 2 * (key in folded)
+        if match > 0.5 or age < _ALWAYS_RECENT or item.importance >= _WEIGHTY:
+            scores[item.summary] = match + item.importance + 2 / (1 + age), index
+    best = [index for _, index in sorted(scores.values(), reverse=True)[:_MOST_ITEMS]]
+    places = {_line(scene, items[index]): index for index in best}
+    return [items[index] for index in sorted(map(places.__getitem__, _within(places, budget)))]
+
+
+def _within(lines: Iterable[str], budget: int) -> list[str]:
+    kept = []
+    for line in lines:
+        if (size := tokens.estimate(line) + 1) <= budget:
+            kept.append(line)
+            budget -= size
+    return kept

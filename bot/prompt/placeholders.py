@@ -1,0 +1,98 @@
+"""What a scene gives to macros and to the lore engine."""
+
+import itertools
+from collections.abc import Iterator
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from bot.i18n import Text
+from bot.library.lore.records import Chat
+from bot.library.macros import Macros
+from bot.prompt.scene import Scene
+from bot.story.accounts import character_of
+from bot.story.entries import Replied, Said
+from bot.story.state import may_know
+
+_THREADS = 3
+
+
+def local_time(scene: Scene, now: datetime) -> datetime:
+    zone = scene.options.time_zone
+    return now.astimezone(ZoneInfo(zone) if zone else None)
+
+
+def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
+    """`{{user}}` is whoever addressed the persona last."""
+    persona, roster = scene.persona, scene.view.roster
+    spoken = itertools.chain(reversed(scene.asked), _witnessed(scene))
+    player = next((body.speaker for body in spoken if isinstance(body, Said)), "")
+    character = character_of(scene.view, player)
+    others = [roster.label(other) for other in scene.view.cast.present if other != persona.id]
+    if not user:
+        nobody = Text("play.terminal_player").render(persona.language)
+        user = roster.label(player) if player else nobody
+    name = persona.macro_name or persona.name
+    values = {
+        "char": name,
+        "bot": name,
+        "group": ", ".join([name, *others]),
+        "user": user,
+        "notchar": ", ".join([user, *others]),
+        "persona": character.description if character else "",
+        "lastmessage": next((body.text for body in _witnessed(scene)), ""),
+    }
+    fields = {
+        "description": persona.prompt,
+        "personality": persona.personality,
+        "scenario": persona.scenario,
+        "mesexamples": persona.examples,
+    }
+    when = local_time(scene, now)
+    variables = scene.props.variables
+    return Macros(
+        values, fields, when, scene.story_id, scene.seed, variables, functions=scene.macros
+    )
+
+
+def chat_for(scene: Scene, macros: Macros) -> Chat:
+    """What is being answered is scanned, however much talk has come since."""
+    view, asked = scene.view, scene.asked[::-1]
+    depths = [scene.persona.budgets.recent_messages]
+    for world in scene.worlds:
+        depths += [world.settings.scan_depth or 0, world.index.deepest_scan]
+    earlier = (body for body in _witnessed(scene) if body not in asked)
+    messages = [
+        (view.roster.label(body.speaker) if isinstance(body, Said) else body.name, body.text)
+        for body in (*asked, *itertools.islice(earlier, max(depths)))
+    ]
+    return Chat(
+        scene.persona,
+        messages,
+        length=view.messages,
+        unanswered=len(asked),
+        timers=scene.props.timers,
+        generation=scene.generation,
+        seed=scene.seed,
+        player=macros.values["persona"],
+        expand=macros.expand,
+        threads=_open_threads(scene),
+    )
+
+
+def _open_threads(scene: Scene) -> str:
+    """Gives the goals and latest events, whose people and places matter even while unnamed."""
+    books, knows = scene.view.books, scene.witness.knows
+    goals = [
+        f"{path} {fact.value}"
+        for subject, facts in books.state.subjects.items()
+        for path, fact in facts.items()
+        if path.startswith("/goals") and may_know(scene.witness, subject, path, fact.audience)
+    ]
+    events = (event.summary for event in reversed(books.events) if knows(event.audience))
+    return "\n".join([*goals[-_THREADS:], *itertools.islice(events, _THREADS)])
+
+
+def _witnessed(scene: Scene) -> Iterator[Said | Replied]:
+    """Newest first."""
+    heard = map(scene.view.heard, scene.witnessed())
+    return (body for body in heard if body.text)

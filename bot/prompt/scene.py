@@ -1,0 +1,119 @@
+"""All that a prompt is made from, but for the clock."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from bot.chat import Place
+from bot.library.macros import BUILT_IN as BUILT_IN_MACROS
+from bot.library.macros import Function
+from bot.library.persona import OutputFormat, Persona
+from bot.library.skills import Skill
+from bot.library.world import World
+from bot.llm.model import Message, ModelInfo, Tool
+from bot.options import Options
+from bot.prompt.filters import BUILT_IN as BUILT_IN_FILTERS
+from bot.prompt.filters import FilterContext, Filters, Point
+from bot.story import proposal
+from bot.story.accounts import narrates
+from bot.story.audience import Audience, Witness, is_open
+from bot.story.entries import Said
+from bot.story.view import Line, Props, View
+
+_QUICK_ENTRIES = 500
+_LATELY = 20  # Messages whose players count as being in the scene.
+FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
+
+Rendered = dict[str, Message]  # By entry. One that the persona did not hear is empty.
+Memo = dict[str, tuple[object, Rendered]]  # By persona, with what they were made from.
+
+
+@dataclass(frozen=True)
+class Scene:
+    place: Place
+    story_id: str
+    view: View
+    persona: Persona
+    worlds: list[World]
+    skills: list[Skill]  # Those that the persona may use.
+    options: Options
+    model: ModelInfo
+    offers_tool: bool
+    memo: Memo = field(default_factory=dict)
+    seed: str = ""  # For chance in lore and macros.
+    generation: str = "normal"  # Or continue, or swipe.
+    lookups: tuple[Tool, ...] = ()
+    closing: tuple[Message, ...] = ()  # After the history: a hint, or a reply to go on with.
+    unasked: bool = False  # The persona is joining in.
+    introductions: Mapping[str, str] = field(default_factory=dict)  # Of the cast, by persona.
+    filters: Filters = BUILT_IN_FILTERS
+    macros: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN_MACROS)
+
+    def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
+        context = FilterContext(self.place, self.persona, self.view, is_draft)
+        return self.filters.run(point, text, context)
+
+    @property
+    def tools(self) -> tuple[Tool, ...]:
+        return (FINALIZE,) * self.offers_tool + self.lookups
+
+    @property
+    def output_format(self) -> OutputFormat | None:
+        return None if self.options.disable_output_format else self.persona.output_format
+
+    @property
+    def props(self) -> Props:
+        return self.view.props_of(self.persona.id)
+
+    @property
+    def witness(self) -> Witness:
+        return self.view.cast.witness(self.persona.id, self.options.open_minds)
+
+    @cached_property
+    def answering(self) -> list[Line]:
+        return self.view.asked_of(self.persona.id)
+
+    @cached_property
+    def held_back(self) -> set[str]:
+        """Gives the whispers that wait for a reply of their own, which this one must not be."""
+        waiting = self.view.waiting.values()
+        whispers = {line.entry.id for line in waiting if not is_open(line.entry.audience)}
+        return whispers - {line.entry.id for line in self.answering}
+
+    def witnessed(self) -> Iterator[Line]:
+        """Gives the history that this reply is written from, newest first."""
+        lines = self.view.witnessed(self.persona.id)
+        return (line for line in lines if line.entry.id not in self.held_back)
+
+    @cached_property
+    def in_the_room(self) -> list[str]:
+        """Gives the speakers, the players who have lately posted openly, and the cast on stage."""
+        view = self.view
+        lately = (line for line in view.history[-_LATELY:] if is_open(line.entry.audience))
+        posts = [line.body for line in lately if isinstance(line.body, Said)][::-1]
+        players = (said for said in posts if not narrates(view, said, self.place.private))
+        speakers = (said.speaker for said in (*self.asked, *players))
+        return list(dict.fromkeys((*speakers, *view.cast.present)))
+
+    @property
+    def asked(self) -> list[Said]:
+        """Gives what the persona is to answer, as it now stands."""
+        heard = map(self.view.heard, self.answering)
+        return [said for said in heard if isinstance(said, Said) and said.text]
+
+    @property
+    def is_whisper(self) -> bool:
+        return any(not is_open(line.entry.audience) for line in self.answering)
+
+    @property
+    def audience(self) -> Audience:
+        """Gives those who will witness the reply."""
+        return self.answering[0].entry.audience if self.is_whisper else self.view.cast.audience
+
+    @property
+    def is_slow(self) -> bool:
+        """Other people's regular expressions, and large books, are run off the event loop."""
+        keys = any(
+            world.index.patterns or len(world.entries) > _QUICK_ENTRIES for world in self.worlds
+        )
+        return keys or any(skill.triggers for skill in self.skills)

@@ -1,0 +1,166 @@
+"""The system message. It stays the same from turn to turn, so that providers can cache it.
+
+Only an imported card's macros and an imported book's positions can change it.
+"""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.i18n import Text, UserError
+from bot.library.entry import Position
+from bot.library.lore.engine import LoreSelection
+from bot.library.lore.records import Hit
+from bot.library.macros import Macros
+from bot.library.persona import OutputFormat, Persona
+from bot.library.skills import Skill
+from bot.llm.request import tool_tokens
+from bot.prompt.scene import FINALIZE, Scene
+from bot.text import tokens
+from bot.text.words import is_chinese
+
+_LEAST_CONVERSATION = 400  # Tokens that a card must leave for the talk itself.
+_LEAST_FOR_CRAFT = 2500  # Tokens. A smaller prompt needs its room for the story.
+_EXAMPLE_START = re.compile("<start>", re.IGNORECASE)
+
+
+class CardTooLarge(UserError):
+    """The card does not fit the model, even with nothing beside it."""
+
+
+@dataclass(frozen=True)
+class SystemPrompt:
+    opening: str
+    definition: str
+    examples: str
+    world: str
+    rules: str
+    depth_prompt: str  # These two go into the history.
+    post_history: str
+    lore: LoreSelection
+
+    @property
+    def card(self) -> str:
+        return paragraphs(self.opening, self.definition, self.examples)
+
+    def text(self, hits: Sequence[Hit] = ()) -> str:
+        return paragraphs(
+            self.opening,
+            lore_at(hits, "beforeCharacter"),
+            self.definition,
+            lore_at(hits, "afterCharacter"),
+            lore_at(hits, "beforeExamples"),
+            self.examples,
+            lore_at(hits, "afterExamples"),
+            self.world,
+            self.rules,
+        )
+
+
+def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) -> SystemPrompt:
+    """The card is sent whole. Examples, skills and the world share what a small context leaves."""
+    persona, model, wanted = scene.persona, scene.model, scene.output_format
+
+    def say(key: str, **arguments: object) -> str:
+        return Text(f"prompt.{key}", **arguments).render(persona.language)
+
+    def filled(text: str, original: str = "") -> str:
+        return macros.expand(text, original).strip() if persona.macros else text
+
+    def field(name: str, heading: str = "") -> str:
+        text = macros.card_text(name).strip() if persona.macros else macros.fields[name]
+        return say(heading, name=persona.name, text=text) if text and heading else text
+
+    nicknames = say("nicknames", names=persona.nicknames) if persona.nicknames else ""
+    identity = say("identity", name=persona.name) + nicknames
+    opening = filled(persona.system_prompt, identity) or identity
+    parts = {
+        "description": filled(persona.description),
+        "traits": say("traits", traits=persona.traits) if persona.traits else "",
+        "prompt": field("description"),
+        "personality": field("personality", "personality"),
+        "scenario": field("scenario", "scenario"),
+    }
+    definition = paragraphs(*parts.values())
+    parts |= {
+        "systemPrompt": opening,
+        "depthPrompt": filled(persona.depth_prompt.text),
+        "postHistory": filled(persona.post_history),
+        "outputFormat": _format_rules(wanted, persona) if wanted else "",
+    }
+    manners = say("short_rules" if model.demo else "rules", name=persona.name)
+    # A card with a system prompt of its own has its author's ideas of style in it.
+    if not (model.demo or persona.system_prompt or model.prompt_tokens < _LEAST_FOR_CRAFT):
+        manners = paragraphs(manners, say("craft", name=persona.name))
+    finalizing = say("finalize", tool=FINALIZE.name) if scene.offers_tool else ""
+    spare = model.prompt_tokens - tool_tokens(scene.tools)
+    spare -= tokens.estimate(paragraphs(*parts.values(), manners, finalizing))
+    if spare < min(_LEAST_CONVERSATION, model.prompt_tokens // 4):
+        largest = max(parts, key=lambda name: tokens.estimate(parts[name]))
+        size, context = tokens.estimate(parts[largest]), model.context_tokens
+        raise CardTooLarge(
+            "play.card_too_large", name=persona.name, field=largest, size=size, context=context
+        )
+    examples = _examples(field("mesexamples"), persona, spare // 5)
+    bodies = (say("skill", name=skill.id, text=skill.body) for skill in reversed(skills))
+    skills_text = tokens.clip(paragraphs(*bodies), spare // 4)  # The oldest is cut first.
+    spare -= tokens.estimate(skills_text)
+    lore = LoreSelection(scene.worlds, persona.budgets, spare * 2 // 5, model.prompt_tokens)
+    # Headings are outside the lore budgets, and must not push the whole over.
+    world = tokens.clip(paragraphs(*lore.cores, lore_text(lore.constants)), spare // 2)
+    return SystemPrompt(
+        opening,
+        definition,
+        examples and say("examples", examples=examples),
+        world and say("world", world=world),
+        paragraphs(skills_text, finalizing, manners, parts["outputFormat"]),
+        parts["depthPrompt"],
+        parts["postHistory"],
+        lore,
+    )
+
+
+def lore_text(hits: Iterable[Hit]) -> str:
+    """Our own entries go under their names. An imported one's name is only a memo."""
+    return paragraphs(*map(_entry_text, hits))
+
+
+def _entry_text(hit: Hit) -> str:
+    is_bare = hit.text[:1] in "#" or hit.world.settings.tavern
+    text = hit.text if is_bare else f"{hit.entry.name}: {hit.text}"
+    if not hit.entry.secret:
+        return text
+    return Text("prompt.secret_lore", text=text).render("zh" if is_chinese(text) else "en")
+
+
+def lore_at(hits: Iterable[Hit], position: Position) -> str:
+    """The lowest order comes first."""
+    here = [hit for hit in hits if hit.entry.position == position]
+    return lore_text(sorted(here, key=lambda hit: -hit.entry.priority)[::-1])
+
+
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _examples(text: str, persona: Persona, room: int) -> str:
+    """Blocks that begin with `<START>` are kept or dropped whole."""
+    if "examples" in persona.budgets.stated or not persona.macros:
+        room = min(room, persona.budgets.examples)
+    if len(blocks := _EXAMPLE_START.split(text)) == 1:
+        return tokens.clip(text, room)
+    kept = []
+    for block in filter(None, map(str.strip, blocks)):
+        if (room := room - tokens.estimate(block) - 2) >= 0:
+            kept.append(block)
+    return "\n***\n".join(kept)
+
+
+def _format_rules(wanted: OutputFormat, persona: Persona) -> str:
+    skeleton = json.dumps(wanted.skeleton, ensure_ascii=False)
+    if wanted.prompt:
+        return f"{wanted.prompt}\nJSON: {skeleton}"
+    notes = [f"- {f.name} ({f.type}): {f.description}".rstrip(": ") for f in wanted.fields]
+    text = Text("prompt.format", skeleton=skeleton, notes=notes, reply=wanted.reply_field)
+    return text.render(persona.language)

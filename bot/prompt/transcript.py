@@ -1,0 +1,147 @@
+"""The conversation as a model reads it."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.i18n import Language, Text
+from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
+from bot.llm.request import tokens_in
+from bot.prompt.scene import Rendered, Scene
+from bot.story.accounts import narrates
+from bot.story.audience import is_open
+from bot.story.entries import Said
+from bot.story.roster import plain_name
+from bot.story.view import Line
+from bot.text import tokens
+
+_SPARE_RENDERINGS = 32  # Of messages that have left the prompt.
+GAME_MASTER = "<gm>"  # No name can hold angle brackets.
+_UNHEARD = Message("user", "")
+
+
+class Window(NamedTuple):
+    messages: list[Message]
+    starts_at: int  # The time of the oldest, or 0.
+
+
+def recent(scene: Scene, room: int) -> Window:
+    """Gives what waits for this reply, and the newest other messages that fit.
+
+    The start moves in blocks, for the prefix cache.
+    """
+    history, knows, rendered = scene.view.history, scene.witness.knows, _rendered(scene)
+    asking = {line.entry.id: _message(scene, line) for line in scene.answering}
+    waiting = _fitted({key: message for key, message in asking.items() if message.content}, room)
+    room -= tokens_in(waiting.values())
+    kept: dict[int, Message] = {}  # By place, newest first.
+    place = 0
+    for place, key in zip(history.newest_first(), reversed(history.ids), strict=True):
+        if key in waiting:
+            kept[place] = waiting[key]
+            continue
+        if key in scene.held_back:
+            continue
+        if (message := rendered.get(key)) is None:
+            heard = knows((line := history[place]).entry.audience)
+            message = rendered[key] = _message(scene, line) if heard else _UNHEARD
+        if not message.content:
+            continue
+        if (room := room - message.tokens) < 0:
+            block = 2 ** (max(len(kept) // 2, 1).bit_length() - 1)
+            for _ in range((len(history) - 1 - place - scene.view.messages) % block):
+                kept.popitem()
+            break
+        kept[place] = message
+    oldest = next(reversed(kept), len(history))
+    if len(rendered) > len(history) - place + _SPARE_RENDERINGS:
+        for key in rendered.keys() - history.ids[place:]:
+            del rendered[key]
+    starts_at = history.times[oldest] if kept else 0
+    places = {history.ids[n]: n for n in kept if history.ids[n] in waiting}
+    replied = next((n for n, message in kept.items() if message.role == "assistant"), -1)
+    # A model answers the last line. So a whisper goes last, as does a question that later talk has
+    # pushed out, or that the persona's reply to someone else has followed.
+    last = [key for key in waiting if places.get(key, -2) < replied or scene.is_whisper]
+    earlier = [kept[n] for n in reversed(kept) if history.ids[n] not in last]
+    return Window([*earlier, *(waiting[key] for key in last)], starts_at)
+
+
+def _rendered(scene: Scene) -> Rendered:
+    """Gives the messages of the persona's earlier prompts, unless what made them has changed."""
+    view, members = scene.view, scene.view.roster.members.values()
+    made_from = (
+        scene.story_id,
+        scene.persona.language,
+        scene.output_format,
+        scene.witness,
+        tuple(view.edits.values()),
+        tuple(member.label for member in members),
+        tuple(character.name for character in view.characters.values()),
+    )
+    if (memo := scene.memo.get(scene.persona.id)) is None or memo[0] != made_from:
+        memo = scene.memo[scene.persona.id] = made_from, {}
+    return memo[1]
+
+
+def _fitted(messages: dict[str, Message], room: int) -> dict[str, Message]:
+    if tokens_in(messages.values()) <= room or not messages:
+        return messages
+    share = room // len(messages) - MESSAGE_FRAME_TOKENS
+    return {key: Message(m.role, tokens.clip(m.content, share)) for key, m in messages.items()}
+
+
+def alternating(messages: Iterable[Message]) -> list[Message]:
+    """Joins neighbours of one role, which many chat templates insist on."""
+    runs: list[list[Message]] = []
+    role = ""
+    for message in messages:
+        if message.role == role:
+            runs[-1].append(message)
+        else:
+            runs.append([message])
+            role = message.role
+    return [run[0] if len(run) == 1 and "<" not in run[0].content else _joined(run) for run in runs]
+
+
+def _joined(run: list[Message]) -> Message:
+    text = _inert("\n".join(message.content for message in run))
+    return Message(run[0].role, text, tuple(part for message in run for part in message.parts))
+
+
+def task(rules: Text, material: Text, language: Language) -> list[Message]:
+    """A request outside the conversation, such as the sidecar's or a summary's."""
+    return alternating(
+        [Message("system", rules.render(language)), Message("user", material.render(language))]
+    )
+
+
+def indented(text: str) -> str:
+    """Only we start a line, so nobody's text can pass for another speaker or for our notes."""
+    return text.replace("\n", "\n  ")
+
+
+def _message(scene: Scene, line: Line) -> Message:
+    body, wanted = scene.view.heard(line), scene.output_format
+    text = body.text and scene.filtered("prompt", body.text)
+    if isinstance(body, Said):
+        label = scene.view.roster.label(body.speaker)
+        if narrates(scene.view, body, scene.place.private):
+            label = f"{GAME_MASTER} {label}"
+        if not is_open(line.entry.audience):
+            label += Text("prompt.whispered").render(scene.persona.language)
+        elif body.quoted_text:
+            label += f" (> {plain_name(body.quoted_author)}: {body.quoted_text})"
+        return Message("user", text and indented(f"{label}: {text}"))
+    if body.persona != scene.persona.id:
+        label = scene.view.roster.label(body.persona)
+        return Message("user", text and indented(f"{label}: {text}"))
+    if wanted is None:
+        return Message("assistant", text)
+    output = (body.output or wanted.skeleton) | {wanted.reply_field: text}
+    return Message("assistant", json.dumps(output, ensure_ascii=False))
+
+
+def _inert(text: str) -> str:
+    """Local servers read `<|im_start|>` and its like as control tokens, wherever they stand."""
+    return text.replace("<|", "<\u200b|").replace("<｜", "<\u200b｜")
