@@ -10,7 +10,7 @@ import statistics
 import time
 
 from benchmarks.serving import OWNER, PLAYER, playing
-from tests.story_files import chat, replied, said
+from tests.support.story_files import chat, replied, said
 
 _BYSTANDERS = 1
 _SECONDS = 5

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.harness import Home, Server, free_port
-from tests.proposals import PROSE, change, finalized
 from tests.rig.model import ModelServer
 from tests.rig.onebot import OneBot
+from tests.support.proposals import PROSE, change, finalized
 
 OWNER, PLAYER = 1, 2
 _PATIENCE_SECONDS = 600

@@ -17,7 +17,7 @@ from PIL.PngImagePlugin import PngInfo
 from bot.app.runtime import quiet_the_collector
 from bot.chat import Upload
 from tests.harness import CELLAR, GM, Game, Home, ScriptedModel
-from tests.story_files import chat, replied, said
+from tests.support.story_files import chat, replied, said
 
 CARDS, MESSAGES = 200, 100_000
 PROSE = "The lamps of the harbour come on one by one, and the tide turns. "

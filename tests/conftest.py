@@ -18,7 +18,7 @@ from tests.harness import (
 from tests.rig import postgres
 from tests.rig.discord import Discord
 from tests.rig.onebot import OneBot
-from tests.simulating import company_for
+from tests.support.simulating import company_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

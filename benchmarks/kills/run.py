@@ -14,7 +14,7 @@ from benchmarks.serving import furnish
 from tests.rig.discord import Discord
 from tests.rig.model import ModelServer
 from tests.rig.official_qq import SECRET, OfficialQQ
-from tests.simulating import write_world
+from tests.support.simulating import write_world
 
 _KINDS = ("solo", "solo", "cast", "cast", "simulation")  # On each platform.
 _LONGEST_LIFE_SECONDS = 3.0

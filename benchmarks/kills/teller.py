@@ -5,9 +5,9 @@ import json
 import re
 
 from bot.story.proposal import TOOL_NAME
-from tests.proposals import change, evidence, proposal
 from tests.rig.model import Reply, Stream, ToolCall
-from tests.simulating import packets
+from tests.support.proposals import change, evidence, proposal
+from tests.support.simulating import packets
 
 BEGINNING = re.compile(r"Tale (\d+) begins")
 END = re.compile(r"Tale (\d+) ends")

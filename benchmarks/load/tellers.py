@@ -4,8 +4,8 @@ import itertools
 
 from benchmarks.load import markers
 from benchmarks.vocabulary import RANDOM, words
-from tests.proposals import PROSE, change, event, evidence
 from tests.rig.responders import Json, Reply, finalized, prompt_text
+from tests.support.proposals import PROSE, change, event, evidence
 
 LINES = (
     "I push open the tavern door, shake the rain from my cloak and look for a seat.",
