@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
+
+from bot.caching import cached, flat_size
 
 _MAX_DEPTH = 16
 _MAX_MACROS = 5000  # In one text.
@@ -23,7 +24,14 @@ class Macro:
 Part = str | Macro
 
 
-@lru_cache(512)  # The same card is expanded on every turn.
+def _weight(_: list[Part], text: str) -> int:
+    """Each macro keeps its own source, and so holds a copy of those within it."""
+    macros = min(text.count("{{") + text.count("<"), _MAX_MACROS)
+    arguments = text.count("::") + text.count(",") if macros else 0
+    return flat_size(text) * (2 + min(macros, _MAX_DEPTH)) + 600 * macros + 150 * arguments
+
+
+@cached(16, _weight)  # The same card is expanded on every turn.
 def parse(text: str) -> list[Part]:
     """Braces that do not pair up are text, as is all that follows the last macro allowed."""
     levels: list[list[Part]] = [[]]

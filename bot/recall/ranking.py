@@ -2,12 +2,13 @@
 
 import math
 from datetime import date, datetime, time, tzinfo
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bot.caching import cached, flat_size
 from bot.recall import dates, terms
 from bot.recall.block import Field, Numbers
 from bot.recall.corpus import Corpus
@@ -207,7 +208,7 @@ def _top(positions: Numbers, scores: Scores, count: int) -> list[tuple[int, floa
     return list(zip(positions[order].tolist(), scores[order].tolist(), strict=True))
 
 
-@lru_cache(4096)
+@cached(2, lambda found, name: flat_size(name) + 2 * flat_size(*found))
 def _terms_of_name(name: str) -> tuple[set[int], set[int]]:
     """All of them, and those of its first word."""
     return set(terms.of_text(name)), set(terms.of_text(name.strip().partition(" ")[0]))

@@ -5,11 +5,11 @@ A term is a 32-bit hash, so a question is only ever numbers, whatever was typed.
 
 import re
 import unicodedata
-from functools import lru_cache
 from zlib import crc32
 
 import Stemmer
 
+from bot.caching import cached, flat_size
 from bot.text.words import fold
 
 _UNSPACED = "\u0e00-\u0eff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
@@ -106,7 +106,7 @@ def _pairs(characters: str) -> list[str]:
     return [characters[at : at + 2] for at in range(len(characters) - 1)]
 
 
-@lru_cache(20_000)
+@cached(5, flat_size)
 def _of_word(word: str) -> int:
     return _hashed(_STEMMER.stemWord(_PLAIN_FORM.get(word, word)))
 

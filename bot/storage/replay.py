@@ -4,13 +4,14 @@ import json
 import logging
 import math
 from collections.abc import AsyncIterator, Collection, Iterator, Sequence
-from functools import lru_cache
 from itertools import takewhile
+from sys import getsizeof
 from typing import Any
 
 from sqlalchemy import Connection, Text, cast, select, type_coerce
 from sqlalchemy.types import NullType
 
+from bot.caching import cached
 from bot.storage import edits
 from bot.storage.database import Database
 from bot.storage.ledger import Story
@@ -23,7 +24,7 @@ from bot.story.view import Line, View
 log = logging.getLogger(__name__)
 
 _PAGE, _LONG_PAGE = 64, 500
-_PARENT, _KIND, _AT = 1, 3, 5  # Columns of `_ROWS`.
+_PARENT, _KIND, _AT, _BODY = 1, 3, 5, 8  # Columns of `_ROWS`.
 _LARGEST_SEQ = 2**31 - 1  # PostgreSQL refuses to compare the column with more.
 _parents = entries.alias("parents")
 _ROWS = select(
@@ -196,7 +197,12 @@ def _restore(connection: Connection, story: Story, entry: Entry, room: int) -> V
     return saved.view(entry, {line.entry.seq: line for line in loaded})
 
 
-@lru_cache(2048)  # By the whole row, so damage is still seen. Rewinds read the same rows often.
+def _weight(_: Entry, story_id: str, row: tuple[Any, ...]) -> int:
+    """The body is held twice: as it is stored, and as it was read."""
+    return 1200 + 3 * getsizeof(row[_BODY])
+
+
+@cached(8, _weight)  # By the whole row, so damage is still seen. Rewinds read the same rows often.
 def _entry(story_id: str, row: tuple[Any, ...]) -> Entry:
     seq, parent, entry_id, kind, version, at, own_hash, witnesses, source, parent_hash = row
     try:

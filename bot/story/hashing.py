@@ -2,9 +2,9 @@
 
 import hashlib
 import json
-from functools import lru_cache
 from typing import Any
 
+from bot.caching import cached, flat_size
 from bot.story.audience import Audience
 
 # A stored body lists here the path and the digest of each string that has been erased from it.
@@ -18,7 +18,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-_name_digest = lru_cache(2048)(digest)  # Kinds, ids and names come again and again.
+_name_digest = cached(1, flat_size)(digest)  # Kinds, ids and names come again and again.
 
 
 def chain_hash(

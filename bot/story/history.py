@@ -5,9 +5,9 @@ import zlib
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import overload
 
+from bot.caching import cached, flat_size
 from bot.story.entries import Entry, Replied, Said
 from bot.text import tokens
 
@@ -91,7 +91,7 @@ class History(Sequence[Line]):
         return bool(starts)
 
 
-@lru_cache(8)
+@cached(1, lambda lines, _: sum(1500 + flat_size(line.body.text) for line in lines.values()))
 def _unpacked(page: bytes) -> dict[int, Line]:
     """Pages never leave this process, so they hold nothing but what `pack` put there."""
     lines: dict[int, Line] = pickle.loads(zlib.decompress(page))

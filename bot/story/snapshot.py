@@ -4,11 +4,11 @@ import hashlib
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, is_dataclass
-from functools import lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter
 
+from bot.caching import cached
 from bot.story.entries import SNAPSHOT_VERSION, Checkpoint, Entry
 from bot.story.history import History, Line
 from bot.story.view import Summary, View
@@ -54,7 +54,8 @@ def take(view: View, assets: dict[str, str]) -> tuple[Checkpoint, bytes]:
     return checkpoint, data
 
 
-@lru_cache(4)  # Retries and swipes come back to one checkpoint again and again.
+# Retries and swipes come back to one checkpoint again and again.
+@cached(8, lambda _, data: 6 * len(zlib.decompress(data)))
 def _parse(data: bytes) -> Snapshot:
     return _SNAPSHOT.validate_json(zlib.decompress(data))
 

@@ -5,9 +5,10 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from functools import lru_cache
 
 import regex
+
+from bot.caching import cached, flat_size
 
 MAX_LENGTH = 2000
 SECONDS_EACH = 0.05
@@ -34,16 +35,19 @@ def from_literal(key: str) -> "Pattern | None":
     return compiled(found[1], found[2]) if found else None
 
 
-@lru_cache(4096)
+@cached(16, lambda *held: 3 * flat_size(*held))
 def compiled(source: str, flags: str) -> "Pattern | None":
     if len(source) > MAX_LENGTH or len(set(flags)) < len(flags) or _repeats(source) > _MAX_REPEATS:
         return None
     try:
         translated = _translate(source, flags)
         anchored = rf"\A(?:{translated})" if "y" in flags else translated
-        return regex.compile(anchored, sum(_FLAGS.get(flag, 0) for flag in flags))
+        chosen = sum(_FLAGS.get(flag, 0) for flag in flags)
+        return regex.compile(anchored, chosen, cache_pattern=False)
     except (regex.error, ValueError, OverflowError, RecursionError, KeyError):
         return None
+    finally:
+        regex.purge()  # The library keeps the source of every pattern, even one that is not cached.
 
 
 def clues(key: str) -> list[str]:

@@ -4,10 +4,10 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 from ahocorasick_rs import AhoCorasick
 
+from bot.caching import cached, flat_size
 from bot.i18n import Text
 
 _HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -41,7 +41,7 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
-@lru_cache(4096)  # Every file asks for the same few.
+@cached(1, flat_size)  # Every file asks for the same few.
 def fold_key(key: str) -> str:
     """`nick_name`, `nickName` and `Nick-Name` are one key."""
     return re.sub(r"[\s_-]", "", fold(key))

@@ -12,12 +12,12 @@ import re
 import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 import discord
 from cachetools import LRUCache
 
+from bot.caching import cached, flat_size
 from bot.chat import Voice
 from bot.library.portrait import square_png
 
@@ -117,6 +117,6 @@ def _picture(file: str) -> bytes | None:
         return None
 
 
-@lru_cache(64)
+@cached(8, flat_size)
 def _square(path: Path, _modified: int) -> bytes | None:
     return square_png(path)

@@ -7,8 +7,9 @@ words, or one of its telling terms; it cannot find a paraphrase.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
+from bot.caching import cached, flat_size
 from bot.story.simulation.records import NOTE, PLAYERS, Reveal
 from bot.story.simulation.running import Simulation
 from bot.text.gist import key_words
@@ -137,7 +138,8 @@ def quotes(text: str, action: str, known: Iterable[str]) -> bool:
     return whole or bool(Guard([Secret("", action)], (), PLAYERS, known).repeated_in(text))
 
 
-@lru_cache(256)
+# A secret comes to hold every run of its words, which takes far more than its text.
+@cached(8, lambda _, *texts: 60 * flat_size(*texts))
 def _divided(owner: str, text: str, known_to: str = "") -> tuple[Secret, ...]:
     passages = filter(None, map(str.strip, _PASSAGE.split(_HEADING.sub("", text))))
     # Scaffolding keeps its number, since stored reveals name the passages after it by theirs.
@@ -157,7 +159,7 @@ def _without_scaffolding(passage: str) -> str:
     return "\n".join(kept).strip()
 
 
-@lru_cache(8192)  # A subject's past is the same from tick to tick.
+@cached(4, flat_size)  # A subject's past is the same from tick to tick.
 def _spaced(text: str) -> str:
     return f" {' '.join(_UNIT.findall(fold(text)))} "
 

@@ -1,0 +1,67 @@
+"""What is remembered stays within its bound, however long the texts that others send."""
+
+import gc
+import re
+import tracemalloc
+from pathlib import Path
+
+import pytest
+
+import bot
+from bot.caching import cached, flat_size
+from bot.library import macro_syntax
+from bot.recall import terms
+from bot.text import patterns, words
+
+MIB = 2**20
+
+
+def kept_by(work):
+    tracemalloc.start()
+    try:
+        work()
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_result_is_remembered_until_the_cache_is_full():
+    asked = []
+
+    @cached(1, flat_size)
+    def doubled(text):
+        asked.append(text[0])
+        return text * 2
+
+    for letter in "abab":
+        assert doubled(letter * 100_000) == letter * 200_000
+    assert asked == ["a", "b"]
+    for letter in "cdda":
+        doubled(letter * 100_000)
+    assert asked == ["a", "b", "c", "d", "a"]
+
+
+@pytest.mark.parametrize(
+    ("remember", "most_mib"),
+    [
+        (lambda n: macro_syntax.parse(f"{n}" + "{{if::" * 15 + "x" * 100_000 + "}}" * 15), 16),
+        (lambda n: patterns.compiled(f"(a|bc){{900}}{n}", ""), 16),
+        (lambda n: words.fold_key(f"{n}" + "k" * 50_000), 1),
+        (lambda n: terms.of_text(f"w{n}" + "o" * 100_000), 5),
+    ],
+    ids=["macros", "patterns", "keys", "words"],
+)
+def test_long_texts_do_not_pile_up(remember, most_mib):
+    assert kept_by(lambda: [remember(n) and None for n in range(80)]) < (most_mib + 1) * MIB
+
+
+def test_no_function_of_others_text_is_cached_by_count():
+    """These few take the operator's settings, or hold a handle."""
+    root = Path(bot.__file__).parent
+    by_count = {
+        path.relative_to(root).as_posix()
+        for path in root.rglob("*.py")
+        if re.search(r"\blru_cache\b", path.read_text("utf-8"))
+    }
+    assert by_count <= {"web.py", "commands/registry.py", "transfer/unpacking.py"}
