@@ -4,29 +4,63 @@ httpx's own pool takes three times the CPU for a streamed reply, and far more fo
 The transport is a young package, so only this module names it.
 """
 
+import errno
 import ssl
-import urllib.request
-from collections.abc import Mapping
-from functools import cache, lru_cache
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
 
 import aiohttp
+import aiohttp_socks
 import certifi
 import httpx
+from aiohttp.connector import Connection
 from httpx_aiohttp import AiohttpTransport
+from yarl import URL
 
-from bot.settings.values import LOOPBACK
+from bot.settings.values import InvalidValue
+from bot.web_proxy import proxy_for
 
 # A timeout is an OSError. The transport leaves some of aiohttp's errors as they are.
 FAULTS = (httpx.HTTPError, httpx.InvalidURL, aiohttp.ClientError, OSError)
-_NOT_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
+_PROXY_FAULTS = (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError)
+_NOT_CONNECTED = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, *_PROXY_FAULTS)
+_SOCKS_FAULTS = (
+    aiohttp_socks.ProxyError,
+    aiohttp_socks.ProxyConnectionError,
+    aiohttp_socks.ProxyTimeoutError,
+)
 _CONNECT_SECONDS = 10
-_LIMITS = httpx.Limits(max_connections=None, keepalive_expiry=15)  # Each model has its own queue.
+
+TlsMaker = Callable[[], ssl.SSLContext]
 
 
-def client(headers: Mapping[str, str] | None = None) -> httpx.AsyncClient:
+def new_certificates() -> ssl.SSLContext:
+    """Gives the system's and certifi's, since Python on macOS comes with none of its own."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
+
+
+certificates = cache(new_certificates)
+
+
+def client(
+    headers: Mapping[str, str] | None = None, proxy: str | None = None, tls: TlsMaker = certificates
+) -> httpx.AsyncClient:
     """It follows no redirect, which could take a key elsewhere. Callers set their own deadlines."""
+    transport = AiohttpTransport(
+        verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),  # Unused: the connector brings its own.
+        client=lambda: session(proxy, tls),
+    )
     timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
-    return httpx.AsyncClient(headers=headers, timeout=timeout, transport=_Routes())
+    return httpx.AsyncClient(headers=headers, timeout=timeout, transport=transport)
+
+
+def session(proxy: str | None = None, tls: TlsMaker = certificates) -> aiohttp.ClientSession:
+    """Gives aiohttp's own client, which can also open a WebSocket."""
+    jar = aiohttp.DummyCookieJar()
+    return aiohttp.ClientSession(connector=Connector(proxy, tls), cookie_jar=jar)
 
 
 def bearer(api_key: str) -> dict[str, str]:
@@ -41,48 +75,47 @@ def never_connected(error: BaseException) -> bool:
     return isinstance(error.__cause__, _NOT_CONNECTED)
 
 
-@lru_cache(64)
-def proxy_for(scheme: str, host: str) -> str | None:
-    """Gives the system's proxy, which must not get between us and a service on this machine."""
-    if host in LOOPBACK or urllib.request.proxy_bypass(host):
-        return None
-    proxies = urllib.request.getproxies()
-    proxy = proxies.get(scheme) or proxies.get("all")
-    return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+class Connector(aiohttp.BaseConnector):
+    """Connects to each host directly or through its proxy, whichever library asks."""
 
+    def __init__(self, proxy: str | None = None, tls: TlsMaker = certificates) -> None:
+        super().__init__()
+        self._own_proxy = proxy
+        self._tls = tls
+        self._pools: dict[tuple[str | None, bool], aiohttp.TCPConnector] = {}
 
-@cache
-def certificates() -> ssl.SSLContext:
-    """Gives the system's and certifi's, since Python on macOS comes with none of its own."""
-    context = ssl.create_default_context()
-    context.load_verify_locations(certifi.where())
-    return context
+    async def connect(
+        self, req: aiohttp.ClientRequest, traces: Any, timeout: aiohttp.ClientTimeout
+    ) -> Connection:
+        try:
+            proxy = proxy_for(req.url.scheme, req.url.host or "", self._own_proxy)
+            socks = proxy if proxy and proxy.startswith("socks") else None
+            if proxy and not socks:
+                req.update_proxy(URL(proxy), None, None)
+            is_secure = req.is_ssl() or (proxy or "").startswith("https:")
+            return await self._pool(socks, is_secure).connect(req, traces, timeout)
+        except (*_SOCKS_FAULTS, InvalidValue) as error:
+            # Libraries that retry a connection know only aiohttp's errors.
+            reason = error.text.render("en") if isinstance(error, InvalidValue) else error
+            cause = OSError(errno.ECONNREFUSED, f"proxy: {reason}")
+            raise aiohttp.ClientProxyConnectionError(req.connection_key, cause) from error
 
+    def _pool(self, socks: str | None, is_secure: bool) -> aiohttp.TCPConnector:
+        if (socks, is_secure) not in self._pools:
+            # Loading the certificates takes time and memory, which plain HTTP need not spend.
+            # There is no limit, since each model has its own queue.
+            options: dict[str, Any] = {"ssl": self._tls() if is_secure else True, "limit": 0}
+            self._pools[socks, is_secure] = (
+                # The proxy looks names up under either spelling: local DNS may be what is blocked.
+                aiohttp_socks.ProxyConnector.from_url(
+                    socks.replace("socks5h://", "socks5://"), **options
+                )
+                if socks
+                else aiohttp.TCPConnector(**options)
+            )
+        return self._pools[socks, is_secure]
 
-class _Routes(httpx.AsyncBaseTransport):
-    """Sends each request directly or through its proxy, as httpx does only with its own pool."""
-
-    def __init__(self) -> None:
-        self._transports: dict[tuple[str, str | None], AiohttpTransport] = {}
-
-    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        scheme = request.url.scheme
-        route = scheme, proxy_for(scheme, request.url.host)
-        if route not in self._transports:
-            self._transports[route] = _transport(*route)
-        return await self._transports[route].handle_async_request(request)
-
-    async def aclose(self) -> None:
-        for transport in self._transports.values():
-            await transport.aclose()
-
-
-def _transport(scheme: str, proxy: str | None) -> AiohttpTransport:
-    try:
-        through = httpx.Proxy(proxy) if proxy else None
-    except ValueError:
-        raise httpx.ProxyError("the proxy's address is of an unknown kind") from None
-    # Loading the certificates takes time and memory, which plain HTTP need not spend.
-    is_plain = scheme == "http" and not proxy
-    verify = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else certificates()
-    return AiohttpTransport(verify=verify, limits=_LIMITS, proxy=through)
+    async def close(self, **options: Any) -> None:
+        for pool in list(self._pools.values()):
+            await pool.close(**options)
+        await super().close(**options)

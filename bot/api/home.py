@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from os import PathLike
 from pathlib import Path
 
+from bot import web_proxy
 from bot.api.channel import Channel
 from bot.api.wiring import open_services
 from bot.chat import Capabilities, Outgoing, Person, Place, Platform, Progress
@@ -55,6 +56,7 @@ class Talekeep:
 async def open_home(folder: str | PathLike[str]) -> AsyncIterator[Talekeep]:
     """What is to be posted on Discord or QQ is saved, and goes out when the bot next starts."""
     home = load_home(Path(folder))
+    web_proxy.adopt(home)
     async with open_services(home, Library(home.folder)) as services:
         stage = Stage(services)
         stage.attach(_Local())

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import typer
 
+from bot import web_proxy
 from bot.i18n import Language, Text, UserError
 from bot.settings.home import Home, home_folder, load_home
 
@@ -15,6 +16,7 @@ def opened_home() -> Iterator[Home]:
     languages: list[Language] = ["en", "zh"]  # Until the settings have said which.
     try:
         home = load_home(home_folder())
+        web_proxy.adopt(home)
         languages = [home.settings.language]
         warn(home.warnings, home.settings.language)
         yield home

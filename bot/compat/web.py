@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import Any
-from urllib.parse import urlsplit
 
 import aiohttp
 
@@ -27,15 +26,14 @@ class Client:
         headers: Mapping[str, str] | None = None,
         **options: Any,
     ) -> AbstractAsyncContextManager[aiohttp.ClientResponse]:
-        self._session = self._session or aiohttp.ClientSession(headers=self._headers)
-        parts = urlsplit(url)
+        self._session = self._session or aiohttp.ClientSession(
+            headers=self._headers, connector=web.Connector()
+        )
         return self._session.request(
             method,
             url,
             json=body,
             headers=headers,
             allow_redirects=False,
-            proxy=web.proxy_for(parts.scheme, parts.hostname or ""),
-            ssl=web.certificates(),
             **options,
         )

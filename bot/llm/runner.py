@@ -64,7 +64,9 @@ class ModelRunner:
         self._routes = provider.routes
         self._refused_routes: TTLCache[Route, bool] = TTLCache(8, _REFUSED_ROUTE_MS, clock.now)
         self._reasoning = UnannouncedReasoning(settings, provider)
-        self._http = web.client({"Content-Type": "application/json", **self._wire.headers})
+        self._http = web.client(
+            {"Content-Type": "application/json", **self._wire.headers}, settings.proxy
+        )
 
     async def aclose(self) -> None:
         await self._http.aclose()

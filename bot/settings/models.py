@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from bot.settings.network import ProxyAddress
 from bot.settings.values import Address, InvalidValue, Section, VariableName
 from bot.text.words import fold, parse_flag, suggestion
 
@@ -90,6 +91,8 @@ class ModelSettings(Sampling):
     """What the provider calls the model."""
     api_key_env: VariableName | None = None
     """The variable that holds the key."""
+    proxy: ProxyAddress | None = None
+    """This model's own [proxy](proxies.md), or `none` to reach it directly."""
     context_tokens: int | None = Field(None, ge=512)
     """Prompt and reply together: 16000, and 4096 for Ollama."""
     reply_tokens: int | None = Field(None, ge=16)
@@ -190,9 +193,9 @@ class Spending(Section):
     @property
     def all_models(self) -> dict[str, ModelSettings]:
         """By the name that chooses each. One without an address is at `model`'s provider."""
-        shared = {"base_url": self.model.base_url, "api_key_env": self.model.api_key_env}
+        shared = self.model.model_dump(include={"base_url", "api_key_env", "proxy"})
         further = {
-            name: model if model.base_url else model.model_copy(update=shared | _key_of(model))
+            name: model if model.base_url else model.model_copy(update=shared | _own(model))
             for name, model in self.models.items()
         }
         return {DEFAULT: self.model} | further
@@ -214,5 +217,5 @@ class Spending(Section):
         return self
 
 
-def _key_of(model: ModelSettings) -> dict[str, str | None]:
-    return {"api_key_env": model.api_key_env} if model.api_key_env else {}
+def _own(model: ModelSettings) -> dict[str, str]:
+    return model.model_dump(include={"api_key_env", "proxy"}, exclude_none=True)

@@ -6,6 +6,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from bot.settings.models import TextList
+from bot.settings.network import ProxyAddress
 from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.values import Address, InvalidValue, Section, VariableName
 
@@ -99,6 +100,8 @@ class Operation(Section):
     """For [stories in memory](architecture.md#memory). Recall's index gets half as much again."""
     log_story_text: bool = False
     """Also log the messages of unexpected errors and of providers, which may quote a story."""
+    proxy: ProxyAddress | None = None
+    """An HTTP or SOCKS [proxy](proxies.md) for what goes out, or `none`. Unset, the system's."""
     discord: DiscordSettings | None = None
     """Turns [Discord](discord.md) on."""
     onebot: OneBotSettings | None = None

@@ -11,7 +11,7 @@ from typing import Any
 import discord
 import yarl
 
-from bot import backoff
+from bot import backoff, web
 from bot.api import StorageError
 from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable, Unreachable
 from bot.commands.dispatcher import Dispatcher, Response
@@ -157,6 +157,7 @@ class _Client(discord.AutoShardedClient):
                 guilds=True, messages=True, reactions=True, message_content=True
             ),
             allowed_mentions=NO_PINGS,
+            connector=web.Connector(),
             max_messages=None,
             guild_ready_timeout=0.5,
         )

@@ -7,6 +7,7 @@ from typing import Literal
 import aiohttp
 import discord
 
+from bot import web
 from bot.i18n import Text, UserError
 from bot.platforms.discord.invite import invite_link, missing_permissions
 from bot.settings.operation import DiscordSettings
@@ -32,8 +33,9 @@ def may_read_messages(application: discord.AppInfo) -> bool:
 
 async def check(settings: DiscordSettings, token: str) -> Results:
     prepare_library(settings)
+    intents = discord.Intents(guilds=True)
     try:
-        async with discord.Client(intents=discord.Intents(guilds=True)) as client:
+        async with discord.Client(intents=intents, connector=web.Connector()) as client:
             await client.login(token)
             async for result in _check(client):
                 yield result

@@ -7,7 +7,6 @@ any challenge that it is sent, with the key that it checks events by.
 import asyncio
 import contextlib
 import json
-from urllib.parse import urlsplit
 
 import nonebot
 from nonebot.adapters.qq import ActionFailed, Adapter, Bot, NetworkError, QQAdapterException
@@ -17,7 +16,6 @@ from nonebot.drivers import Request, Response
 from bot import web
 from bot.i18n import UserError
 from bot.settings.official_qq import OfficialQQSettings
-from bot.settings.values import LOOPBACK
 from bot.text.clean import one_line, redact
 
 _TIMEOUT_SECONDS = 15.0
@@ -35,7 +33,6 @@ class Connection(Adapter):
             {"qq_api_base": settings.api_base, "qq_auth_base": settings.auth_url}
         )
         self.bot = Bot(self, settings.app_id, BotInfo(id=settings.app_id, secret=secret))
-        self.on_loopback = urlsplit(settings.api_base).hostname in LOOPBACK
         self._secret_env = settings.secret_env
         self._http = web.client()
 

@@ -5,8 +5,9 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable
-from typing import Literal
 
+import aiohttp
+from aiohttp import ClientWebSocketResponse, WSMsgType
 from nonebot.adapters.qq import Event, ReadyEvent
 from nonebot.adapters.qq.models import (
     Dispatch,
@@ -18,9 +19,8 @@ from nonebot.adapters.qq.models import (
     Reconnect,
     Resume,
 )
-from websockets import ConnectionClosed, WebSocketException
-from websockets.asyncio.client import ClientConnection, connect
 
+from bot import backoff, web
 from bot.i18n import UserError
 from bot.platforms.qq.official.connection import API_ERRORS, Connection, raise_if_lasting, reason_of
 
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 120.0
 _HELLO_SECONDS = 30.0
+_CLOSING = aiohttp.ClientWSTimeout(ws_close=2)
 _STEADY_SECONDS = 60.0  # A session this long was no part of a loop.
 _MISSED_HEARTBEATS = 2.5
 _MESSAGES, _INTERACTIONS = 1 << 25, 1 << 26  # Intents.
@@ -35,6 +36,14 @@ _MESSAGES, _INTERACTIONS = 1 << 25, 1 << 26  # Intents.
 _RESUMABLE = (4008, 4009)
 _INTENT_REFUSED = (4013, 4014)
 _FINAL = {4914: "official_qq.sandbox_only", 4915: "official_qq.banned"}
+
+
+class _Closed(ConnectionError):
+    """The gateway hung up. Its `code` says whether trying again is any use."""
+
+    def __init__(self, code: int) -> None:
+        super().__init__(f"closed with code {code}")
+        self.code = code
 
 
 class Gateway:
@@ -54,20 +63,19 @@ class Gateway:
 
     async def serve(self) -> None:
         """Until cancelled, or refused for good."""
-        pause = _FIRST_PAUSE
+        pauses = backoff.pauses(_FIRST_PAUSE, _LONGEST_PAUSE)
         while True:
             started = time.monotonic()
             try:
                 await self._session()
-            except (*API_ERRORS, WebSocketException, OSError) as error:
+            except (*API_ERRORS, *web.FAULTS) as error:
                 raise_if_lasting(error)
-                if isinstance(error, ConnectionClosed) and error.rcvd:
-                    self._closed(error.rcvd.code)
+                if isinstance(error, _Closed):
+                    self._closed(error.code)
                 log.warning("Official QQ: not connected, and trying again: %s", reason_of(error))
             if time.monotonic() - started > _STEADY_SECONDS:
-                pause = _FIRST_PAUSE
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, _LONGEST_PAUSE)
+                pauses = backoff.pauses(_FIRST_PAUSE, _LONGEST_PAUSE)
+            await asyncio.sleep(next(pauses))
 
     def _closed(self, code: int) -> None:
         if code in _FINAL:
@@ -82,8 +90,12 @@ class Gateway:
 
     async def _session(self) -> None:
         url = (await self._bot.shard_url_get()).url
-        proxy: Literal[True] | None = None if self._connection.on_loopback else True
-        async with connect(url, proxy=proxy, close_timeout=2) as socket:
+        async with (
+            web.session() as session,
+            await asyncio.wait_for(
+                session.ws_connect(url, timeout=_CLOSING), _HELLO_SECONDS
+            ) as socket,
+        ):
             hello = await self._receive(socket, _HELLO_SECONDS)
             if not isinstance(hello, Hello):
                 raise ValueError("the gateway did not say hello")
@@ -106,7 +118,7 @@ class Gateway:
         identity = {"token": token, "intents": intents, "shard": (0, 1), "properties": {}}
         return Identify.model_validate({"data": identity})
 
-    async def _listen(self, socket: ClientConnection, patience: float) -> None:
+    async def _listen(self, socket: ClientWebSocketResponse, patience: float) -> None:
         while not isinstance(payload := await self._receive(socket, patience), Reconnect):
             if isinstance(payload, InvalidSession):
                 self._bot.reset()
@@ -135,21 +147,23 @@ class Gateway:
         else:
             self._on_event(event)
 
-    async def _beat(self, socket: ClientConnection, interval: float) -> None:
-        with contextlib.suppress(ConnectionClosed):
+    async def _beat(self, socket: ClientWebSocketResponse, interval: float) -> None:
+        with contextlib.suppress(ConnectionError):
             while True:
                 await asyncio.sleep(interval)
                 with contextlib.suppress(RuntimeError):  # No event has been numbered yet.
                     await self._send(socket, Heartbeat.model_validate({"data": self._bot.sequence}))
 
-    async def _send(self, socket: ClientConnection, payload: Payload) -> None:
-        await socket.send(self._connection.payload_to_json(payload))
+    async def _send(self, socket: ClientWebSocketResponse, payload: Payload) -> None:
+        await socket.send_str(self._connection.payload_to_json(payload))
 
-    async def _receive(self, socket: ClientConnection, seconds: float) -> Payload | None:
+    async def _receive(self, socket: ClientWebSocketResponse, seconds: float) -> Payload | None:
         async with asyncio.timeout(seconds):
-            frame = await socket.recv()
+            frame = await socket.receive()
+        if frame.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            raise _Closed(frame.data if frame.type is WSMsgType.CLOSE else socket.close_code or 0)
         try:
-            return self._connection.data_to_payload(self._bot, frame)
+            return self._connection.data_to_payload(self._bot, frame.data)
         except ValueError:
             log.warning("Official QQ: ignored a frame that is no payload")
             return None
