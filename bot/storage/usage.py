@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import ColumnElement, Connection, Table, TextClause, bindparam, func, select, text
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select, text
 
+from bot.storage import races
 from bot.storage.schema import AMOUNTS, MEASURES, announcements, paces, tallies, usage
 
 Counters = Table  # Either `usage` or `tallies`.
@@ -12,23 +13,6 @@ Increments = Mapping[tuple[str, ...], Amounts]  # By primary key.
 
 MINUTE_MS = 60_000
 
-
-def _adding(table: Table) -> TextClause:
-    """SQLAlchemy has an upsert for each engine, and both engines spell it like this."""
-    keys = ", ".join(table.primary_key.columns.keys())
-    sums = ", ".join(
-        f"{c.name} = {table.name}.{c.name} + excluded.{c.name}"
-        for c in table.columns
-        if not c.primary_key
-    )
-    names = table.columns.keys()
-    return text(
-        f"INSERT INTO {table.name} ({', '.join(names)}) VALUES (:{', :'.join(names)})"
-        f" ON CONFLICT ({keys}) DO UPDATE SET {sums}"
-    )
-
-
-_ADD = {table: _adding(table) for table in (usage, tallies)}
 _READ_TALLIES = select(tallies).where(
     tallies.c.day == bindparam("day"), tallies.c.scope.in_(bindparam("scopes", expanding=True))
 )
@@ -52,11 +36,11 @@ def add(connection: Connection, table: Table, increments: Increments) -> None:
         for key in sorted(increments)
     ]
     if rows:
-        connection.execute(_ADD[table], rows)
+        races.add_up(connection, table, rows)
 
 
 def add_all(connection: Connection, batch: Mapping[Table, Increments]) -> None:
-    for table in _ADD:
+    for table in (usage, tallies):
         add(connection, table, batch.get(table, {}))
 
 
