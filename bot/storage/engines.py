@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -54,6 +54,13 @@ def for_file(path: Path, writable: bool = True) -> Engine:
         connect_args={"check_same_thread": False, "isolation_level": None},
         **_OPTIONS,
     )
+
+    @event.listens_for(engine, "do_connect")
+    def create_privately(*_: object) -> None:
+        """It holds every story's text. SQLite gives the log beside it the same mode."""
+        if writable:
+            with suppress(OSError):  # It is there already, or SQLite will say what is wrong.
+                path.touch(0o600, exist_ok=False)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:

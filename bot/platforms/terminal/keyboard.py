@@ -24,6 +24,7 @@ _LINES_AHEAD = 100
 
 async def typed_lines(completer: Completer, history: Path) -> AsyncIterator[str]:
     history.parent.mkdir(parents=True, exist_ok=True)
+    history.touch(0o600)
     session: PromptSession[str] = PromptSession(
         [("bold", "> ")], history=FileHistory(history), completer=completer
     )
