@@ -79,10 +79,13 @@ def _discord(home: Home, dispatcher: Dispatcher) -> Served:
 
 def _onebot(home: Home, dispatcher: Dispatcher) -> Served:
     from bot.platforms.qq.adapter import QQPlatform
+    from bot.platforms.qq.connection import listen
 
     settings = home.settings.onebot
     assert settings
-    return QQPlatform(settings, home.secret(settings.token_env), dispatcher)
+    token = home.secret(settings.token_env)
+    listen(settings).close()  # A process that cannot have the port must take up no turn for it.
+    return QQPlatform(settings, token, dispatcher)
 
 
 def _official_qq(home: Home, dispatcher: Dispatcher) -> Served:

@@ -3,12 +3,15 @@
 import asyncio
 import contextlib
 import gc
+import logging
 import signal
 import sys
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from bot.api.wiring import open_services
 from bot.app import backups
@@ -17,14 +20,18 @@ from bot.app.platforms import Platforms
 from bot.app.sharing import ConfiguredShare
 from bot.app.watcher import keep_fresh
 from bot.commands.dispatcher import Dispatcher
-from bot.i18n import UserError
+from bot.i18n import Text, UserError
 from bot.library.catalog import Library
 from bot.play.stage import Stage
 from bot.settings.home import Home
 from bot.storage import channels
 from bot.storage.database import Database, StorageError
+from bot.story.hashing import digest
+
+log = logging.getLogger(__name__)
 
 _TIDY_SECONDS = 3600
+_LOCK_POLL_SECONDS = 1
 
 
 async def run(home: Home, library: Library, weights: Path | None) -> None:
@@ -43,7 +50,7 @@ async def run(home: Home, library: Library, weights: Path | None) -> None:
         backups.schedule(home, stage)
         quiet_the_collector()
         _favour_the_event_loop()
-        await stage.recover()
+        await _recover(home, stage, stack)
         serving = asyncio.ensure_future(platforms.serve())
         await _first_of(serving, asyncio.ensure_future(stopping.wait()), stage)
     if not stopping.is_set():
@@ -60,6 +67,35 @@ async def chat(home: Home, library: Library, weights: Path | None, persona: str 
         _on_signal(lambda: None if session.interrupt() else stopping.set(), signal.SIGINT)
         playing = asyncio.ensure_future(session.play(persona))
         await _first_of(playing, asyncio.ensure_future(stopping.wait()), dispatcher.stage)
+
+
+async def _recover(home: Home, stage: Stage, stack: AsyncExitStack) -> None:
+    """What looks unfinished may be under way in another process that has the same settings."""
+    settings = home.settings
+    part = repr((settings.database, settings.discord, settings.onebot, settings.official_qq))
+    lock = FileLock(home.data / "cache" / f"run-{digest(part)[:16]}.lock")
+    stack.callback(lock.release)
+
+    async def once_alone() -> None:
+        while not _is_alone(lock):
+            await asyncio.sleep(_LOCK_POLL_SECONDS)
+        await stage.recover()
+
+    if _is_alone(lock):
+        await stage.recover()
+    else:
+        log.warning("%s", Text("faults.already_running").render(settings.language))
+        _in_background(stack, once_alone())
+
+
+def _is_alone(lock: BaseFileLock) -> bool:
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        return False
+    except (OSError, NotImplementedError):  # A home that is read-only, or that has no locks.
+        pass
+    return True
 
 
 def quiet_the_collector() -> None:

@@ -14,3 +14,6 @@ model_busy:
 worker_died:
   en: "The process doing that ended early, perhaps for want of memory. Try again; if it keeps failing, the operator should check the log."
   zh: "执行这项任务的进程提前退出了，可能是内存不足。请重试；如果一直失败，请机器人主人查看日志。"
+already_running:
+  en: "Another talekeep run has this home and these platforms. Unfinished turns are left to it until it stops."
+  zh: "另一个 talekeep run 正在使用这个目录和这些平台。在它停止之前，未完成的回合都交给它处理。"
