@@ -14,6 +14,7 @@ from bot.recall.query import LONGEST_QUESTION, Hit, Query
 from bot.recall.service import Recall
 from bot.story.roster import plain_name
 from bot.text import tokens
+from bot.text.schemas import INTEGER, list_of, object_of, string
 
 LEAST_TOKENS, _MOST_TOKENS = 60, 300  # For one hit.
 _MOST_ENTITIES, _LONGEST_ENTITY, _WIDEST_RADIUS = 8, 60, 10
@@ -22,32 +23,25 @@ RECALL_MEMORY = Tool(
     "recall_memory",
     "Search what you witnessed before the conversation above. Use it when the past matters and"
     " your notes do not have it.",
-    {
-        "type": "object",
-        "properties": {
-            "entities": {
-                "type": "array",
-                "items": {"type": "string"},
-                "minItems": 2,
-                "maxItems": _MOST_ENTITIES,
-                "description": "Names, places, things and synonyms, as they would have been said.",
-            },
-            "question": {"type": "string", "description": "The whole question, with any date."},
+    object_of(
+        "entities question",
+        entities=list_of(string())
+        | {
+            "minItems": 2,
+            "maxItems": _MOST_ENTITIES,
+            "description": "Names, places, things and synonyms, as they would have been said.",
         },
-        "required": ["entities", "question"],
-    },
+        question=string("The whole question, with any date."),
+    ),
 )
 RECALL_AROUND = Tool(
     "recall_around",
     "Read the messages before and after something that was recalled.",
-    {
-        "type": "object",
-        "properties": {
-            "ref": {"type": "string", "description": "The code in brackets before it."},
-            "radius": {"type": "integer", "minimum": 1, "maximum": _WIDEST_RADIUS},
-        },
-        "required": ["ref"],
-    },
+    object_of(
+        "ref",
+        ref=string("The code in brackets before it."),
+        radius=INTEGER | {"minimum": 1, "maximum": _WIDEST_RADIUS},
+    ),
 )
 
 

@@ -8,17 +8,13 @@ from bot.llm.model import Tool
 from bot.prompt.scene import Scene
 from bot.prompt.tools import Lookup
 from bot.text import patterns, tokens
+from bot.text.schemas import object_of, string
 from bot.text.words import fold
 
-
-def _tool(name: str, description: str, argument: str) -> Tool:
-    properties = {argument: {"type": "string"}}
-    schema = {"type": "object", "properties": properties, "required": [argument]}
-    return Tool(name, description, schema)
-
-
-_LIST = _tool(
-    "list_skills", "Search the guides that you can load. An empty query lists all.", "query"
+_LIST = Tool(
+    "list_skills",
+    "Search the guides that you can load. An empty query lists all.",
+    object_of("query", query=string()),
 )
 _MOST_NAMED = 12
 
@@ -59,4 +55,5 @@ def lookups(scene: Scene, loaded: list[str]) -> list[Lookup]:
     names = ", ".join(skill.id for skill in scene.skills[:_MOST_NAMED])
     more = ", …" * (len(scene.skills) > _MOST_NAMED)
     about = f"Read a guide before you reply, when the scene calls for it: {names}{more}"
-    return [Lookup(_tool("load_skill", about, "name"), load), Lookup(_LIST, search)]
+    tool = Tool("load_skill", about, object_of("name", name=string()))
+    return [Lookup(tool, load), Lookup(_LIST, search)]

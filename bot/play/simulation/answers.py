@@ -6,9 +6,10 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, JsonValue, ValidationError, WrapValidator
 
 from bot.llm.model import Tool
-from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS, Proposed, Schema
+from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS, Proposed
 from bot.story.simulation.records import PLAYERS
 from bot.text.clean import clean, one_line
+from bot.text.schemas import FLAG, INTEGER, Schema, list_of, number, object_of, string
 
 _LONGEST_TEXT = 6000
 _MOST_ITEMS = 20
@@ -114,22 +115,20 @@ class Tools:
         self._small = small
 
     def plan(self, actors: Sequence[str]) -> Tool:
-        packets = self._packets(actors, present={"type": "array", "items": _TEXT}, offstage=_FLAG)
-        outcomes = dict.fromkeys(
-            ("ifMade", "ifMissed"), _list({"subject": _TEXT, "perceives": _TEXT})
-        )
+        packets = self._packets(actors, present=list_of(_TEXT), offstage=FLAG)
+        outcomes = dict.fromkeys(("ifMade", "ifMissed"), _list_of_texts("subject perceives"))
         return self._tool(
             "plan_tick",
             {"happens": self._text(), "packets": packets},
-            checks=_list(_CHECK, player=_TEXT, **outcomes),
+            checks=_checks(player=_TEXT, **outcomes),
             reveals=_REVEALS,
-            justTalk=_FLAG,
+            justTalk=FLAG,
         )
 
     def act(self) -> Tool:
-        opinions = _list({"topic": _TEXT, "view": _TEXT})
+        opinions = _list_of_texts("topic view")
         needed = {name: self._text() for name in ("thinks", "does", "says")}
-        return self._tool("act", needed, attempts=_FLAG, mind=_TEXT, remember=opinions)
+        return self._tool("act", needed, attempts=FLAG, mind=_TEXT, remember=opinions)
 
     def ruling(self, subjects: Sequence[str], may_roll: bool) -> Tool:
         return self._tool(
@@ -139,7 +138,7 @@ class Tools:
             witnessed=self._packets(subjects),
             reveals=_REVEALS,
             changes=_CHANGES,
-            **({"checks": _CHECKS} if may_roll else {}),
+            **({"checks": _checks()} if may_roll else {}),
         )
 
     def sketch(self) -> Tool:
@@ -148,42 +147,42 @@ class Tools:
         return self._tool("sketch_scene", {name: self._text(size) for name, size in sizes.items()})
 
     def _tool(self, name: str, needed: Schema, **optional: Schema) -> Tool:
-        return Tool(name, "Give your answer.", _object(needed, {} if self._small else optional))
+        properties = needed if self._small else needed | optional
+        return Tool(name, "Give your answer.", object_of(" ".join(needed), **properties))
 
     def _text(self, most: int = 160) -> Schema:
         return _TEXT | {"minLength": 3, "maxLength": most} if self._small else _TEXT
 
     def _packets(self, subjects: Sequence[str], **optional: Schema) -> Schema:
-        who = _TEXT | {"enum": list(subjects)} if subjects else _TEXT
-        needed = {"subject": who, "perceives": self._text()}
+        needed = {"subject": string("", *subjects), "perceives": self._text()}
         if self._small:
-            return _list(needed) | {"minItems": min(len(subjects), 1), "maxItems": 2}
-        return _list(needed, **optional)
+            how_many = {"minItems": min(len(subjects), 1), "maxItems": 2}
+            return list_of(object_of("subject perceives", **needed)) | how_many
+        return list_of(object_of("subject perceives", **needed, **optional))
 
 
-def _object(needed: Schema, optional: Schema) -> Schema:
-    return {"type": "object", "properties": needed | optional, "required": list(needed)}
+def _list_of_texts(names: str) -> Schema:
+    return list_of(object_of(names, **dict.fromkeys(names.split(), _TEXT)))
 
 
-def _list(needed: Schema, **optional: Schema) -> Schema:
-    return {"type": "array", "items": _object(needed, optional)}
+def _checks(**optional: Schema) -> Schema:
+    needed = {"attempt": _TEXT, "dice": _TEXT, "target": INTEGER}
+    return list_of(object_of("attempt dice target", **needed, **optional))
 
 
-_TEXT: Schema = {"type": "string"}
-_FLAG: Schema = {"type": "boolean"}
-_CHECK = {"attempt": _TEXT, "dice": _TEXT, "target": {"type": "integer"}}
-_CHECKS = _list(_CHECK)
-_REVEALS = _list({"secret": _TEXT, "to": _TEXT})
-_CHANGES = _list(
-    {
-        "subject": _TEXT,
-        "op": _TEXT | {"enum": ["add", "replace", "remove"]},
-        "domain": _TEXT | {"enum": [*DOMAINS, *SIMULATED_DOMAINS]},
-        "quote": _TEXT,
-    },
-    field=_TEXT,
-    value=_TEXT,
-    to=_TEXT,
-    confidence={"type": "number"},
-    hidden=_FLAG,
+_TEXT = string()
+_REVEALS = _list_of_texts("secret to")
+_CHANGES = list_of(
+    object_of(
+        "subject op domain quote",
+        subject=_TEXT,
+        op=string("", "add", "replace", "remove"),
+        domain=string("", *DOMAINS, *SIMULATED_DOMAINS),
+        quote=_TEXT,
+        field=_TEXT,
+        value=_TEXT,
+        to=_TEXT,
+        confidence=number(),
+        hidden=FLAG,
+    )
 )
