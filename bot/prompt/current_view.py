@@ -1,10 +1,7 @@
 """The story's facts as the model reads them: state, and the events and memories that matter now."""
 
 import json
-import math
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 from pydantic import JsonValue
 
@@ -15,9 +12,9 @@ from bot.prompt.system_prompt import paragraphs
 from bot.story.audience import is_open, is_player
 from bot.story.recaps import Recap
 from bot.story.state import State, segments
-from bot.text import tokens
+from bot.text import rarity, tokens
 from bot.text.clean import one_line
-from bot.text.words import fold, terms_in
+from bot.text.words import fold
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
@@ -139,13 +136,10 @@ def _relevant(scene: Scene, items: Sequence[Recap], talk: str, budget: int) -> l
     """Chooses by rare words shared with the talk, importance and recency. The oldest is first."""
     if not items:
         return []
-    wanted, folded = terms_in(talk), fold(talk)
-    shared = [wanted.intersection(item.terms.split()) for item in items]
-    counts = Counter(chain.from_iterable(shared))
-    rarity = {term: math.log((len(items) + 1) / count) for term, count in counts.items()}
-    scores = {}
-    for index, (item, terms) in enumerate(zip(items, shared, strict=True)):
-        age, match = len(items) - 1 - index, sum(map(rarity.__getitem__, terms)) if terms else 0
+    folded, scores = fold(talk), {}
+    matches = rarity.matches(talk, (item.terms.split() for item in items))
+    for index, (item, match) in enumerate(zip(items, matches, strict=True)):
+        age = len(items) - 1 - index
         for key in item.keys:  # It may be a single character, which is no term.
             match += 2 * (key in folded)
         if match > 0.5 or age < _ALWAYS_RECENT or item.importance >= _WEIGHTY:

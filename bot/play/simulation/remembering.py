@@ -1,8 +1,6 @@
 """What a subject recalls: from its own events and memory, and from nothing else."""
 
 import asyncio
-import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -10,7 +8,7 @@ from typing import TYPE_CHECKING
 from bot.metering.account import Account
 from bot.play.simulation.sharing import within
 from bot.story.simulation.records import Belief, Subject
-from bot.text import tokens
+from bot.text import rarity, tokens
 from bot.text.words import Words, terms_in
 
 if TYPE_CHECKING:
@@ -54,7 +52,7 @@ class Remembering:
 
     async def _scores(self, texts: Sequence[str], cue: str) -> list[float]:
         if self.embedder is None:
-            return await asyncio.to_thread(_keyword_scores, texts, cue)
+            return await asyncio.to_thread(rarity.matches, cue, map(terms_in, texts))
         question = await self.embedder.embed_question(cue, self.account)
         rows = await self.embedder.embed(texts, self.story_id, self.account)
         return [float(score) for score in rows @ question]
@@ -62,11 +60,3 @@ class Remembering:
 
 def _named(memory: Sequence[Belief], cue: str) -> set[str]:
     return {b.topic for b in memory if Words((b.topic, *b.aliases)).find(cue)}
-
-
-def _keyword_scores(texts: Sequence[str], cue: str) -> list[float]:
-    """A word counts for more, the fewer texts have it."""
-    wanted = terms_in(cue)
-    shared = [terms_in(text) & wanted for text in texts]
-    counts = Counter(term for terms in shared for term in terms)
-    return [sum(math.log((len(texts) + 1) / counts[t]) for t in terms) for terms in shared]

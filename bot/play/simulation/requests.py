@@ -14,7 +14,7 @@ from bot.prompt.transcript import indented
 from bot.story.simulation.guard import Secret
 from bot.story.simulation.records import ENTITY, NOTE, SUBJECT, Part, Roll, Subject
 from bot.story.state import State, segments
-from bot.text import tokens
+from bot.text import rarity, tokens
 from bot.text.words import terms_in
 
 _SMALL_PROMPT = 1200  # Tokens. The embedded model reads slowly.
@@ -232,9 +232,10 @@ def _relevant(secrets: list[Secret], talk: list[tuple[str, str]], room: int) -> 
     sizes = {secret: tokens.estimate(secret.id + secret.text) + 3 for secret in secrets}
     if sum(sizes.values()) <= room:
         return secrets
-    wanted = terms_in(" ".join(text for _, text in talk))
+    terms = (terms_in(f"{secret.id} {secret.text}") for secret in secrets)
+    matches = rarity.matches(" ".join(text for _, text in talk), terms)
     kept = set()
-    for secret in sorted(secrets, key=lambda s: -len(terms_in(f"{s.id} {s.text}") & wanted)):
+    for secret, _ in sorted(zip(secrets, matches, strict=True), key=lambda pair: -pair[1]):
         if sizes[secret] <= room:
             kept.add(secret)
             room -= sizes[secret]

@@ -1,0 +1,17 @@
+"""Telling which of a few texts bear most on some talk. Recall's index does so for many."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+
+from bot.text.words import terms_in
+
+
+def matches(talk: str, texts_terms: Iterable[Iterable[str]]) -> list[float]:
+    """Scores each text by the terms that it shares with the talk. A rare one counts for more."""
+    wanted = terms_in(talk)
+    shared = [wanted.intersection(terms) for terms in texts_terms]
+    counts = Counter(chain.from_iterable(shared))
+    rarity = {term: math.log((len(shared) + 1) / count) for term, count in counts.items()}
+    return [sum(map(rarity.__getitem__, terms)) if terms else 0.0 for terms in shared]
