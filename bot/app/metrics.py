@@ -23,6 +23,7 @@ _USAGE = {  # By the field of a bill.
     "failed": ("failures", "Calls that failed."),
     "input": ("input_tokens", "Tokens sent, cached ones included."),
     "cached": ("cached_tokens", "Tokens that the provider had cached."),
+    "cache_written": ("cache_written_tokens", "Tokens that the provider wrote to its cache."),
     "output": ("output_tokens", "Tokens written."),
     "money": ("cost", "Money spent, at the configured prices."),
 }

@@ -44,7 +44,7 @@ The home is the current folder, or `TALEKEEP_HOME`. Everything in it is optional
 language: en
 model:
   base_url: https://api.deepseek.com/v1
-  name: deepseek-v4-flash
+  name: deepseek-flash
   api_key_env: MODEL_API_KEY   # the variable's name; the key goes in .env
 discord:
   token_env: DISCORD_TOKEN

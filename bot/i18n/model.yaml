@@ -30,8 +30,8 @@ cut_off:
   en: "The provider stopped in the middle of the reply. Try again."
   zh: "服务商在回复中途断开了。请重试。"
 garbled:
-  en: "The answer was not a chat completion. The operator should check that model.base_url is an OpenAI-compatible endpoint."
-  zh: "收到的不是对话补全结果。请机器人主人确认 model.base_url 是兼容 OpenAI 的接口。"
+  en: "The answer was not a chat completion. The operator should check model.base_url, and that model.api names the API spoken there."
+  zh: "收到的不是对话补全结果。请机器人主人检查 model.base_url，并确认 model.api 与该地址的接口一致。"
 filtered:
   en: "The provider's content filter withheld the reply. Rephrase, or use another model."
   zh: "回复被服务商的内容过滤拦下了。请换个说法，或改用其他模型。"
@@ -84,3 +84,38 @@ busy:
 wrong_shape:
   en: "The model answered in prose, or not in the shape that was asked for. Try again; if it keeps happening, the operator should choose a model that can call tools or write JSON."
   zh: "模型用散文作答，或者没有按要求的格式回答。请重试；如果总是这样，请机器人主人换一个会调用工具或输出 JSON 的模型。"
+empty:
+  en: "The model answered with nothing. Try again; if it keeps happening, a filter may be at work, and /rp turn omit leaves out what was last said."
+  zh: "模型返回了空内容。请重试；如果总是这样，可能是被过滤了，可用 /rp turn omit 略去最近的发言。"
+
+# What a provider has shown about itself, for moderators and the log.
+learnt_field:
+  en: "The provider refuses {subject}: {value}, so that is not sent."
+  zh: "服务商不接受 {subject}: {value}，因此不再发送。"
+learnt_cache_marks:
+  en: "The provider refuses marks for its prompt cache, so none are sent."
+  zh: "服务商不接受提示词缓存标记，因此不再发送。"
+learnt_cap_field:
+  en: "The provider has another name for the cap on length, so that name is used."
+  zh: "服务商对长度上限用的是另一个字段名，已改用该名称。"
+learnt_smaller_cap:
+  en: "The provider refuses the usual cap on length, so a smaller one is sent. model.reply_tokens sets your own."
+  zh: "服务商不接受默认的长度上限，已改用较小的上限。可用 model.reply_tokens 自行设定。"
+learnt_no_cap:
+  en: "The provider refuses our caps on length, so none is sent. model.reply_tokens sets your own."
+  zh: "服务商不接受我们的长度上限，因此不再发送。可用 model.reply_tokens 自行设定。"
+learnt_reasoning_field:
+  en: "With tools, the provider needs reasoning_content on earlier replies, so an empty one is sent."
+  zh: "使用工具时，服务商要求之前的回复带有 reasoning_content，已补上空值。"
+learnt_no_effort:
+  en: "The provider takes tools only without reasoning, so requests with tools turn it off."
+  zh: "服务商只在关闭思考时接受工具，因此带工具的请求会关闭思考。"
+learnt_refused_route:
+  en: "The provider refuses to shape an answer by “{subject}”, so the next way is used."
+  zh: "服务商不支持用“{subject}”方式限定回答格式，已改用下一种方式。"
+learnt_ignored_route:
+  en: "The provider ignored a request to shape an answer by “{subject}”, so the next way is used."
+  zh: "服务商忽略了用“{subject}”方式限定回答格式的要求，已改用下一种方式。"
+learnt_cut_prompt:
+  en: "The server counted less than half of a prompt, so it has probably cut off the rest. The operator should raise the server's own context length, or lower model.context_tokens."
+  zh: "服务器统计到的提示词不足一半，很可能截掉了其余部分。请机器人主人调高服务器自身的上下文长度，或调低 model.context_tokens。"

@@ -16,18 +16,19 @@ OnText = Callable[[Callable[[], str]], None]
 MESSAGE_FRAME_TOKENS = 4  # What a chat template puts around each.
 _TOOL_FRAME_TOKENS = 16
 _PICTURE_TOKENS = 1000  # Providers count from 250 to 1,600 for one of a screen's size.
-# Why a model stopped: it had finished, called tools, met the cap on length, or was stopped.
-Stop = Literal["end", "tools", "length", "filtered"]
+# Why a model stopped: it had finished, called tools, or met the cap, a filter or a fault.
+Stop = Literal["end", "tools", "length", "filtered", "broken"]
 
 
 @dataclass(frozen=True)
 class Usage:
-    """Counts tokens. Cached ones are a part of the input, and reasoning is a part of the output."""
+    """Counts tokens. What a cache gave or took is a part of the input, and reasoning of output."""
 
     input: int = 0
     output: int = 0
     cached: int = 0
     estimated: bool = False  # By us, since the provider did not say.
+    cache_written: int = 0
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Message:
     role: Literal["system", "user", "assistant"]
     content: str
     parts: tuple[Part, ...] = ()
+    # The next prompt will not have it in this place, so a cached prefix must end before it.
+    fleeting: bool = field(default=False, compare=False)
     tokens: int = field(init=False, compare=False, repr=False)  # Estimated once, read every turn.
 
     def __post_init__(self) -> None:
@@ -118,10 +121,19 @@ class Receipt:
 
 
 class ModelError(Exception):
-    """`advice` is our own words. `detail` is the provider's, redacted, and never for players."""
+    """`advice` is our own words. `detail` is the provider's, redacted, and never for players.
+
+    `words` is what the provider itself said, without what it quoted. It is matched, never shown.
+    """
 
     def __init__(
-        self, kind: str, detail: str = "", *, retry: bool = False, wait: float | None = None
+        self,
+        kind: str,
+        detail: str = "",
+        *,
+        retry: bool = False,
+        wait: float | None = None,
+        words: str = "",
     ) -> None:
         super().__init__(f"{kind}: {detail}")
         self.kind = kind
@@ -129,6 +141,7 @@ class ModelError(Exception):
         self.detail = detail
         self.retry = retry
         self.wait = wait
+        self.words = words
 
 
 class ChatModel(Protocol):

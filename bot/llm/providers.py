@@ -1,11 +1,19 @@
-"""How providers differ, as data."""
+"""How providers differ, as data. What this gets wrong, a provider's refusal corrects."""
 
-from dataclasses import dataclass, field
+import ipaddress
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import JsonValue
 
 from bot.llm.model import Route
+from bot.settings.models import Api, ModelSettings
+
+Fields = dict[str, JsonValue]
+# The field that marks where a cached prefix ends. Without one, a provider caches by itself or not.
+CacheMark = Literal["cache_control", "prompt_cache_breakpoint"]
 
 
 @dataclass(frozen=True)
@@ -22,72 +30,201 @@ class Provider:
     tools_need_reasoning_field: bool = False
     forced_tools_need_no_thinking: bool = False
     # Request fields for `thinking: true` and `thinking: false`.
-    thinking: dict[bool, dict[str, JsonValue]] = field(default_factory=dict)
+    thinking: dict[bool, Fields] = field(default_factory=dict)
+    # The nearest thing, for a model that refuses those.
+    thinking_otherwise: dict[bool, Fields] = field(default_factory=dict)
+    tools_need_no_effort: bool = False
+    api: Api = "openai"
+    other_hosts: tuple[str, ...] = ()
+    # By a pattern for the model's name. The first that matches counts.
+    cache_marks: tuple[tuple[str, CacheMark], ...] = ()
+    hides_schema: bool = False  # It enforces a response's schema, which the model never reads.
+    is_self_hosted: bool = False  # `context_tokens` is all that it has, and not only our budget.
+    cuts_prompts: bool = False  # It shortens a prompt that is too long, and reports no error.
+
+    def cache_mark(self, model: str) -> CacheMark | None:
+        marks = (mark for name, mark in self.cache_marks if re.search(name, model, re.IGNORECASE))
+        return next(marks, None)
 
 
-_EFFORT: dict[bool, dict[str, JsonValue]] = {
+_EFFORT: dict[bool, Fields] = {
     True: {"reasoning_effort": "medium"},
     False: {"reasoning_effort": "none"},
 }
-_TEMPLATE_SWITCH: dict[bool, dict[str, JsonValue]] = {
+_LOW_EFFORT: dict[bool, Fields] = {False: {"reasoning_effort": "low"}}
+_THINKING_TYPE: dict[bool, Fields] = {
+    True: {"thinking": {"type": "enabled"}},
+    False: {"thinking": {"type": "disabled"}},
+}
+_SWITCH: dict[bool, Fields] = {on: {"enable_thinking": on} for on in (True, False)}
+_TEMPLATE_SWITCH: dict[bool, Fields] = {
     on: {"chat_template_kwargs": {"enable_thinking": on}} for on in (True, False)
 }
 
-PRESETS = (
-    Provider(
-        "DeepSeek",
-        "https://api.deepseek.com/v1",
-        "deepseek-v4-flash",
-        routes=("tool", "prompt"),
-        tools_need_reasoning_field=True,
-        forced_tools_need_no_thinking=True,
-        thinking={
-            True: {"thinking": {"type": "enabled"}},
-            False: {"thinking": {"type": "disabled"}},
-        },
-    ),
-    Provider(
-        "OpenAI",
-        "https://api.openai.com/v1",
-        "gpt-5-mini",
-        cap_field="max_completion_tokens",
-        thinking=_EFFORT,
-    ),
-    Provider(
-        "OpenRouter",
-        "https://openrouter.ai/api/v1",
-        "deepseek/deepseek-v4-flash",
-        thinking={on: {"reasoning": {"enabled": on}} for on in (True, False)},
-    ),
-    Provider(
-        "Gemini",
-        "https://generativelanguage.googleapis.com/v1beta/openai",
-        "gemini-flash-latest",
-        thinking=_EFFORT,
-    ),
-    # Ollama cuts prompts at 4k tokens unless its own settings raise that.
-    Provider(
-        "Ollama",
-        "http://127.0.0.1:11434/v1",
-        "qwen3:8b",
-        needs_key=False,
-        context_tokens=4096,
-        concurrency=2,
-        routes=("schema", "prompt"),  # It ignores `tool_choice`.
-        thinking=_EFFORT,
+DEEPSEEK = Provider(
+    "DeepSeek",
+    "https://api.deepseek.com/v1",
+    "deepseek-flash",
+    routes=("tool", "prompt"),
+    tools_need_reasoning_field=True,
+    forced_tools_need_no_thinking=True,
+    thinking=_THINKING_TYPE,
+)
+OPENAI = Provider(
+    "OpenAI",
+    "https://api.openai.com/v1",
+    "gpt-6-luna",
+    cap_field="max_completion_tokens",
+    thinking=_EFFORT,
+    thinking_otherwise=_LOW_EFFORT,
+    tools_need_no_effort=True,
+    cache_marks=(("", "prompt_cache_breakpoint"),),
+)
+OPENROUTER = Provider(
+    "OpenRouter",
+    "https://openrouter.ai/api/v1",
+    "deepseek/deepseek-v4.1-flash",
+    thinking={on: {"reasoning": {"enabled": on}} for on in (True, False)},
+    thinking_otherwise={False: {"reasoning": {"effort": "low"}}},
+    cache_marks=(
+        ("anthropic/|qwen/", "cache_control"),
+        ("openai/(?!gpt-oss)", "prompt_cache_breakpoint"),
     ),
 )
+GEMINI = Provider(
+    "Gemini",
+    "https://generativelanguage.googleapis.com/v1beta/openai",
+    "gemini-flash-latest",
+    thinking=_EFFORT,
+    thinking_otherwise=_LOW_EFFORT,
+)
+ANTHROPIC = Provider(
+    "Anthropic",
+    "https://api.anthropic.com/v1",
+    "claude-haiku-5-5",
+    api="anthropic",
+    forced_tools_need_no_thinking=True,
+    thinking={True: {"thinking": {"type": "adaptive"}}, False: _THINKING_TYPE[False]},
+    thinking_otherwise={
+        True: {"thinking": {"type": "enabled", "budget_tokens": 2048}},
+        False: {"thinking": {"type": "between_tools"}},
+    },
+    cache_marks=(("", "cache_control"),),
+)
+DASHSCOPE = Provider(
+    "DashScope",
+    "https://dashscope.aliyuncs.com/compatible-mode/v1",
+    other_hosts=("dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com"),
+    forced_tools_need_no_thinking=True,
+    thinking=_SWITCH,
+)
+SILICONFLOW = Provider(
+    "SiliconFlow",
+    "https://api.siliconflow.cn/v1",
+    other_hosts=("api.siliconflow.com",),
+    thinking=_SWITCH,
+)
+GLM = Provider(
+    "GLM",
+    "https://open.bigmodel.cn/api/paas/v4",
+    other_hosts=("api.z.ai",),
+    thinking=_THINKING_TYPE,
+)
+KIMI = Provider(
+    "Kimi",
+    "https://api.moonshot.cn/v1",
+    other_hosts=("api.moonshot.ai",),
+    forced_tools_need_no_thinking=True,
+    thinking=_THINKING_TYPE,
+)
+
+# These ignore or refuse a named `tool_choice`.
 LLAMA_CPP = Provider(
-    "llama.cpp", concurrency=1, routes=("schema", "prompt"), thinking=_TEMPLATE_SWITCH
+    "llama.cpp",
+    needs_key=False,
+    concurrency=1,
+    routes=("schema", "prompt"),
+    thinking=_TEMPLATE_SWITCH,
+    is_self_hosted=True,
 )
-OTHER = Provider("OpenAI-compatible", separates_reasoning=False, thinking=_TEMPLATE_SWITCH)
+LLAMA_SERVER = replace(
+    LLAMA_CPP, base_url="http://127.0.0.1:8080/v1", concurrency=4, hides_schema=True
+)
+LM_STUDIO = replace(LLAMA_SERVER, label="LM Studio", base_url="http://127.0.0.1:1234/v1")
+KOBOLDCPP = replace(
+    LLAMA_SERVER,
+    label="KoboldCpp",
+    base_url="http://127.0.0.1:5001/v1",
+    concurrency=1,
+    separates_reasoning=False,
+    cuts_prompts=True,
+)
+OLLAMA = replace(
+    LLAMA_SERVER,
+    label="Ollama",
+    base_url="http://127.0.0.1:11434/v1",
+    suggested_model="qwen3:8b",
+    context_tokens=4096,  # Unless its own settings raise that.
+    concurrency=2,
+    thinking=_EFFORT,
+    cuts_prompts=True,
+)
+OTHER = Provider(
+    "OpenAI-compatible", separates_reasoning=False, thinking=_TEMPLATE_SWITCH, hides_schema=True
+)
+
+PRESETS = (DEEPSEEK, OPENAI, OPENROUTER, GEMINI, OLLAMA)
+_HOSTED = (DEEPSEEK, OPENAI, OPENROUTER, GEMINI, ANTHROPIC, DASHSCOPE, SILICONFLOW, GLM, KIMI)
+_BY_HOST = {
+    host: provider
+    for provider in _HOSTED
+    for host in (urlsplit(provider.base_url).hostname, *provider.other_hosts)
+}
+_BY_PORT = {
+    urlsplit(provider.base_url).port: provider
+    for provider in (OLLAMA, LLAMA_SERVER, LM_STUDIO, KOBOLDCPP)
+}
+_LOCAL_NAMES = (".local", ".localhost", ".internal", ".lan", ".home.arpa")
 
 
 def provider_at(base_url: str) -> Provider:
     """Hosted providers are known by their host, and local ones by their port."""
     address = urlsplit(base_url)
-    for preset in PRESETS:
-        known = urlsplit(preset.base_url)
-        if address.port == known.port if known.port else address.hostname == known.hostname:
-            return preset
-    return OTHER
+    by_port = _BY_PORT.get(address.port)
+    if by_port and (by_port is OLLAMA or is_local(base_url)):  # The other ports have many uses.
+        return by_port
+    return _BY_HOST.get(address.hostname, OTHER)
+
+
+def provider_for(settings: ModelSettings) -> Provider:
+    """Gives the provider at the model's address, as it behaves on the API that is spoken there."""
+    address = settings.base_url or ""
+    provider = provider_at(address)
+    api = settings.api or _api_in(urlsplit(address).path) or provider.api
+    if api == provider.api:
+        return provider
+    if api == "openai":
+        return Provider(provider.label, provider.base_url, thinking=_THINKING_TYPE)
+    return replace(
+        ANTHROPIC,
+        label=provider.label,
+        base_url=provider.base_url,
+        context_tokens=provider.context_tokens,
+        concurrency=provider.concurrency,
+        is_self_hosted=provider.is_self_hosted,
+    )
+
+
+def is_local(base_url: str) -> bool:
+    """Tells whether the address is on this machine or its own network."""
+    host = urlsplit(base_url).hostname or ""
+    try:
+        return not ipaddress.ip_address(host).is_global
+    except ValueError:
+        return "." not in host or host.endswith(_LOCAL_NAMES)
+
+
+def _api_in(path: str) -> Api | None:
+    if path.endswith("/chat/completions"):
+        return "openai"
+    return "anthropic" if path.endswith(("/messages", "/anthropic", "/anthropic/v1")) else None

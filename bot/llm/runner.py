@@ -3,43 +3,51 @@
 import asyncio
 import random
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from urllib.parse import urlsplit
 
 import httpx
-from cachetools import TTLCache
 from pydantic_core import to_json
 
-from bot import backoff, clock, web
-from bot.llm import failures, reasoning
+from bot import backoff, web
+from bot.llm import completing, failures
+from bot.llm.lessons import Learnt, Lesson, Lessons
 from bot.llm.model import (
     Completion,
     Extraction,
     Message,
     ModelError,
-    ModelInfo,
     OnText,
     Receipt,
-    Route,
     Tool,
-    ToolCall,
     Usage,
 )
-from bot.llm.providers import Provider, provider_at
-from bot.llm.request import UNMETERED, CallOptions, Request
+from bot.llm.providers import LLAMA_SERVER, Provider, is_local, provider_for
+from bot.llm.remedies import remedies
+from bot.llm.request import UNMETERED, CallOptions, Request, tokens_in
 from bot.llm.unannounced import UnannouncedReasoning
 from bot.llm.wire import PartialAnswer, Wire, payloads
+from bot.llm.wires.anthropic import AnthropicWire
+from bot.llm.wires.fields import model_info
 from bot.llm.wires.openai import OpenAIWire
-from bot.settings.models import ModelSettings
-from bot.text.clean import clean, one_line, redact
+from bot.settings.models import Api, ModelSettings
+from bot.text.clean import one_line, redact
 
 TIMEOUT_SECONDS = 180.0  # For a reply, retries included.
-STALL_SECONDS = 60.0  # Without any output. Keep-alives do not count.
+STALL_SECONDS = 60.0  # Without further output. Keep-alives do not count.
 LONGEST_RETRY_WAIT = 20.0  # Past this, players are better served by a notice.
-_REFUSED_ROUTE_MS = 3600 * 1000
-_NAMES_A_ROUTE = re.compile(r"tool|function|response_format|schema|structured", re.IGNORECASE)
+_FIRST_OUTPUT_SECONDS = 120.0  # Some models reason in silence.
+# A local server sends nothing while it loads the model, waits for a slot and reads the prompt.
+_LOCAL_FIRST_OUTPUT_SECONDS, _LOCAL_TIMEOUT_SECONDS = 300.0, 600.0
+_NAMES_A_ROUTE = re.compile(
+    r"tool|function|response_format|output_config|schema|structured", re.IGNORECASE
+)
 _MOST_ERROR_BYTES = 2**16
+_LEAST_TELLING_TOKENS = 1000  # Below this, a count can be far from our estimate for other reasons.
+
+MakeWire = Callable[[ModelSettings, Provider, str], Wire]
+_WIRES: dict[Api, MakeWire] = {"openai": OpenAIWire, "anthropic": AnthropicWire}
 
 
 class ModelRunner:
@@ -50,19 +58,18 @@ class ModelRunner:
         *,
         provider: Provider | None = None,
         demo: bool = False,
-        wire: Callable[[ModelSettings, Provider, str], Wire] = OpenAIWire,
+        wire: MakeWire | None = None,
     ) -> None:
-        provider = provider or provider_at(settings.base_url or "")
+        self.provider = provider = provider or provider_for(settings)
         self.settings = settings
         self.address = urlsplit(settings.base_url or "").netloc
         self.concurrency = settings.concurrency or provider.concurrency
-        context = settings.context_tokens or provider.context_tokens
-        reply = min(settings.reply_tokens or min(2000, context // 4), context // 2)
-        self.info = ModelInfo(settings.name, context, reply, demo)
+        self.info = model_info(settings, provider, demo)
+        self.lessons = Lessons(settings.name)
         self._api_key = api_key
-        self._wire = wire(settings, provider, api_key)
+        self._is_local = is_local(settings.base_url or "")
+        self._wire = (wire or _WIRES[provider.api])(settings, provider, api_key)
         self._routes = provider.routes
-        self._refused_routes: TTLCache[Route, bool] = TTLCache(8, _REFUSED_ROUTE_MS, clock.now)
         self._reasoning = UnannouncedReasoning(settings, provider)
         self._http = web.client(
             {"Content-Type": "application/json", **self._wire.headers}, settings.proxy
@@ -83,25 +90,32 @@ class ModelRunner:
     async def extract(
         self, messages: Sequence[Message], tool: Tool, terms: CallOptions = UNMETERED
     ) -> Extraction:
-        *preferred, last = self._routes
-        for route in (each for each in preferred if each not in self._refused_routes):
+        """A route is given up only once a later one has worked, which shows it to be at fault."""
+        learnt = self.lessons.known_in(terms.server)
+        given_up = {each.subject for each in learnt if each.kind.endswith("_route")}
+        routes = [route for route in self._routes if route not in given_up]
+        refused: list[Lesson] = []
+        ignored: list[Lesson] = []
+        for route in routes:
             try:
-                return await self._extract(Request(messages, [tool], route, terms), route)
+                completion = await self._ask(Request(messages, [tool], route, terms), None)
             except ModelError as error:
-                if error.kind not in ("refused", "not_found"):
+                if error.kind not in ("refused", "not_found") or route == routes[-1]:
                     raise
-                # Any other refusal may be of this one request's words.
-                if _NAMES_A_ROUTE.search(error.detail):
-                    self._refused_routes[route] = True
-        return await self._extract(Request(messages, [tool], last, terms), last)
-
-    async def _extract(self, request: Request, route: Route) -> Extraction:
-        completion = await self._ask(request, None)
+                if _NAMES_A_ROUTE.search(error.words):
+                    refused.append(Lesson("refused_route", route))
+                continue
+            if _is_shaped(completion, tool):
+                self.lessons.learn(refused)
+                self.lessons.learn(ignored, only_in=terms.server)
+                break
+            ignored.append(Lesson("ignored_route", route))
         text = "" if completion.cut_short else completion.text
         return Extraction(next((call.arguments for call in completion.calls), text), route)
 
     async def _ask(self, request: Request, on_text: OnText | None) -> Completion:
-        seconds = self.settings.timeout_seconds or TIMEOUT_SECONDS
+        usual = _LOCAL_TIMEOUT_SECONDS if self._is_local else TIMEOUT_SECONDS
+        seconds = self.settings.timeout_seconds or usual
         try:
             async with asyncio.timeout(seconds):
                 return await self._with_retries(request, on_text)
@@ -111,19 +125,22 @@ class ModelRunner:
             if not error.detail:
                 raise
             detail = one_line(redact(error.detail[:2000], [self._api_key]), 300)
-            raise ModelError(error.kind, detail) from None
+            raise ModelError(error.kind, detail, words=error.words) from None
 
     async def _with_retries(self, request: Request, on_text: OnText | None) -> Completion:
-        retries, pauses, adapted = 0, backoff.pauses(0.5, 8), set[str]()
+        """A remedy is kept only if the same messages are then taken, so they were not the cause."""
+        retries, pauses = 0, backoff.pauses(0.5, 8)
+        learnt = known = self.lessons.known_in(request.terms.server)
         while True:
             try:
                 async with request.terms.attempt(request) as receipt:
-                    answer = await self._send(request, on_text, receipt)
+                    answer = await self._send(request, learnt, on_text, receipt)
+                    self.lessons.learn(learnt - known)
+                    known = learnt
                     return self._completion(answer, request, receipt.usage)
             except ModelError as error:
-                field = self._wire.adapt(error) if error.kind == "refused" else None
-                if field and field not in adapted:
-                    adapted.add(field)
+                if error.words and (remedy := self._remedy(error, request, learnt)):
+                    learnt |= {remedy}
                     continue
                 wait = next(pauses) * random.uniform(1, 1.25) if error.wait is None else error.wait
                 if not error.retry or retries >= self.settings.retries or wait > LONGEST_RETRY_WAIT:
@@ -131,25 +148,34 @@ class ModelRunner:
             retries += 1
             await asyncio.sleep(wait)
 
+    def _remedy(self, refusal: ModelError, request: Request, learnt: Learnt) -> Lesson | None:
+        refused = self._wire.body(request, learnt)
+        tried = remedies(refusal, refused)
+        return next((r for r in tried if self._wire.body(request, learnt | {r}) != refused), None)
+
     async def _send(
-        self, request: Request, on_text: OnText | None, receipt: Receipt
+        self, request: Request, learnt: Learnt, on_text: OnText | None, receipt: Receipt
     ) -> PartialAnswer:
         wire, loop = self._wire, asyncio.get_running_loop()
         answer, stall = wire.answer(), self.settings.stall_seconds or STALL_SECONDS
+        first = _LOCAL_FIRST_OUTPUT_SECONDS if self._is_local else _FIRST_OUTPUT_SECONDS
         billed = True  # Unless it is turned away: a request that we give up on is still paid for.
         try:
             async with (
-                asyncio.timeout(stall) as silence,
-                self._http.stream("POST", wire.url, content=to_json(wire.body(request))) as reply,
+                asyncio.timeout(self.settings.stall_seconds or first) as silence,
+                self._http.stream(
+                    "POST", wire.url, content=to_json(wire.body(request, learnt))
+                ) as reply,
             ):
                 if not reply.is_success:
                     billed = False
                     raise await _refusal(reply)
+                self._recognise(reply.headers)
                 async for payload in payloads(reply.aiter_bytes()):
                     if answer.add(payload):
                         silence.reschedule(loop.time() + stall)
                         if on_text:
-                            on_text(partial(self._showable, answer, request.terms.server))
+                            on_text(partial(self._showable, answer, request))
                     if answer.done:  # Reading to the end lets the connection be reused.
                         silence.reschedule(loop.time() + 0.5)
         except web.FAULTS as error:
@@ -164,29 +190,38 @@ class ModelRunner:
             raise ModelError("cut_off", "the stream ended early", retry=True)
         return answer
 
-    def _showable(self, answer: PartialAnswer, server: str) -> str:
-        if not self._reasoning.may_stream(answer, server):
+    def _recognise(self, headers: Mapping[str, str]) -> None:
+        """llama-server names itself, on whichever port it runs."""
+        is_llama = headers.get("server") == "llama.cpp" and self.provider.api == "openai"
+        self._routes = (LLAMA_SERVER if is_llama else self.provider).routes
+
+    def _showable(self, answer: PartialAnswer, request: Request) -> str:
+        if not self._reasoning.may_stream(answer, request.terms.server):
             return ""
-        return clean(reasoning.showable(self._reasoning.text_of(answer)))
+        return completing.draft(self._reasoning.text_of(answer), request)
 
     def _completion(self, answer: PartialAnswer, request: Request, usage: Usage) -> Completion:
-        if self._reasoning.was_cut_while_reasoning(answer, request.terms.server):
+        server = request.terms.server
+        completing.check_stop(answer)
+        if self._reasoning.was_cut_while_reasoning(answer, server):
             raise ModelError("only_reasoning", "cut off before any closing tag", retry=True, wait=0)
-        self._reasoning.learn_from(answer, request.terms.server)
-        text = clean(reasoning.without_reasoning(self._reasoning.text_of(answer)))
-        offered, stop = {tool.name for tool in request.tools}, answer.stop or "end"
-        is_cut = stop == "length"  # Repair would make a value of half a number.
-        calls = tuple(
-            ToolCall(call.name, "" if is_cut else call.arguments, call.id)
-            for call in answer.calls.values()
-            if call.name in offered
-        )
-        if not (text or calls) and stop == "filtered":
-            raise ModelError("filtered")
-        thought = answer.reasoned or reasoning.has_reasoning(answer.text)
-        if not (text or calls) and (thought or is_cut):
-            raise ModelError("only_reasoning", retry=True, wait=0)
-        return Completion(text, calls, is_cut and not calls, stop, usage)
+        self._reasoning.learn_from(answer, server)
+        if self.provider.cuts_prompts and _was_cut(request, usage):
+            self.lessons.learn([Lesson("cut_prompt")], only_in=server)
+        return completing.completion(answer, self._reasoning.text_of(answer), request, usage)
+
+
+def _is_shaped(completion: Completion, tool: Tool) -> bool:
+    """Tells whether the model has at least set out to answer in the tool's shape."""
+    _, brace, rest = completion.text.partition("{")
+    has_field = any(name in rest for name in tool.schema.get("properties", ()))
+    return bool(completion.calls or (brace and (has_field or rest.lstrip().startswith("}"))))
+
+
+def _was_cut(request: Request, usage: Usage) -> bool:
+    """Tools are left out of the estimate, since a server may not have shown them to the model."""
+    sent = tokens_in(request.messages)
+    return sent >= _LEAST_TELLING_TOKENS and usage.input < sent // 2
 
 
 async def _refusal(response: httpx.Response) -> ModelError:

@@ -2,15 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
+from bot.llm.lessons import Learnt
 from bot.llm.model import ModelError, Stop, Usage
 from bot.llm.request import Request
 from bot.text import tokens
 
 MAX_REPLY_CHARACTERS = 200_000
 _MAX_UNPARSED_BYTES = 8 * 2**20
+_MOST_CALLS = 200
+# How each reason for stopping starts. Relays pass on their upstream's, whichever API they speak.
+_STOPS: dict[Stop, tuple[str, ...]] = {
+    "tools": ("tool_calls", "tool_use"),
+    "length": ("length", "max_tokens", "model_length", "model_context_window_exceeded"),
+    "filtered": (
+        *("content_filter", "sensitive", "refusal"),
+        *("safety", "prohibited_content", "blocklist", "spii", "recitation"),
+    ),
+    "broken": (
+        *("error", "network_error", "insufficient_system_resource", "abort", "pause_turn"),
+        *("function_call_filter", "malformed_function_call", "schema_enforcement_failed"),
+    ),
+}
 
 
 @dataclass
@@ -28,6 +43,7 @@ class PartialAnswer(ABC):
         self.calls: dict[object, Call] = {}
         self.reasoned = False
         self.stop: Stop | None = None
+        self.stop_reason = ""  # In the provider's words.
         self.done = False
         self._reasoning_tokens = 0
         self._usage: Usage | None = None
@@ -41,6 +57,8 @@ class PartialAnswer(ABC):
         size = len(self.text) + sum(len(call.arguments) for call in self.calls.values())
         if size > MAX_REPLY_CHARACTERS:
             raise ModelError("garbled", f"more than {MAX_REPLY_CHARACTERS} characters")
+        if len(self.calls) > _MOST_CALLS:
+            raise ModelError("garbled", f"more than {_MOST_CALLS} tool calls")
         return has_output
 
     def usage(self, estimated_input: Callable[[], int]) -> Usage:
@@ -50,10 +68,20 @@ class PartialAnswer(ABC):
         written = self.text + "".join(call.arguments for call in self.calls.values())
         output = tokens.estimate(written) + self._reasoning_tokens
         known = self._usage or Usage(estimated_input())
-        return Usage(known.input, max(known.output, output), known.cached, estimated=True)
+        return replace(known, output=max(known.output, output), estimated=True)
 
     @abstractmethod
     def _read(self, payload: bytes) -> bool: ...
+
+    def _add_reasoning(self, text: str) -> None:
+        self.reasoned = True
+        self._reasoning_tokens += tokens.estimate(text)
+
+    def _note_stop(self, reason: str | None) -> None:
+        """A filter's verdict stands, though the stream may go on to end in the usual way."""
+        if reason and self.stop != "filtered":
+            self.stop_reason = word = reason.lower()
+            self.stop = next((s for s, starts in _STOPS.items() if word.startswith(starts)), "end")
 
 
 class Wire(Protocol):
@@ -62,13 +90,10 @@ class Wire(Protocol):
     url: str
     headers: Mapping[str, str]
 
-    def body(self, request: Request) -> Mapping[str, object]: ...
+    def body(self, request: Request, learnt: Learnt) -> Mapping[str, object]: ...
 
     def answer(self) -> PartialAnswer:
         """Gives an empty answer, for the events of one response."""
-
-    def adapt(self, refusal: ModelError) -> str | None:
-        """Writes later requests without what was refused, and names that. None if it cannot."""
 
 
 async def payloads(blocks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:

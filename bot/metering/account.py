@@ -17,22 +17,26 @@ class Bill:
     cached: float = 0  # Of the input.
     output: float = 0
     money: float = 0
+    cache_written: float = field(default=0, compare=False)  # Of the input. Only its cost is stored.
 
     @classmethod
     def of_call(cls, usage: Usage, price: Price | None, failed: bool = False) -> Self:
         money = 0.0
         if price:
             cached_price = price.input if price.cached_input is None else price.cached_input
-            fresh = (usage.input - usage.cached) * price.input
-            money = (fresh + usage.cached * cached_price + usage.output * price.output) / 1e6
-        return cls(1, failed, usage.estimated, usage.input, usage.cached, usage.output, money)
+            write_price = price.input if price.cache_write is None else price.cache_write
+            fresh = (usage.input - usage.cached - usage.cache_written) * price.input
+            cache = usage.cached * cached_price + usage.cache_written * write_price
+            money = (fresh + cache + usage.output * price.output) / 1e6
+        counts = usage.input, usage.cached, usage.output
+        return cls(1, failed, usage.estimated, *counts, money, usage.cache_written)
 
     @property
     def tokens(self) -> float:
         return self.input + self.output
 
     def amounts(self, share: float = 1.0) -> dict[str, float]:
-        return {name: getattr(self, name) * share for name in _AMOUNTS}
+        return {name: getattr(self, name) * share for name in _STORED}
 
     def add(self, other: "Bill") -> None:
         for name in _AMOUNTS:
@@ -49,6 +53,7 @@ class Bill:
 
 
 _AMOUNTS = tuple(field.name for field in fields(Bill))
+_STORED = tuple(name for name in _AMOUNTS if name != "cache_written")
 
 
 @dataclass(frozen=True)

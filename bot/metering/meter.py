@@ -12,6 +12,7 @@ from bot.i18n import Text
 from bot.llm.model import Receipt, Usage
 from bot.llm.request import Request
 from bot.llm.runner import ModelRunner
+from bot.llm.wires import caching
 from bot.metering.account import Account, Bill, figure, price_tag
 from bot.metering.budget import Budget, Hold, names
 from bot.metering.days import Days
@@ -129,9 +130,12 @@ class Meter:
         self, account: Account, client: ModelRunner, request: Request
     ) -> AbstractAsyncContextManager[Receipt]:
         def most() -> Usage:
-            return Usage(request.estimated_tokens, client.info.reply_tokens)
+            sent, may_write = request.estimated_tokens, caching.may_write(settings, client.provider)
+            return Usage(sent, client.info.reply_tokens, cache_written=sent * may_write)
 
-        return self._counted(account, client.info.name, client.settings.price, most)
+        settings = client.settings
+        price = caching.with_write_price(settings, client.provider)
+        return self._counted(account, client.info.name, price, most)
 
     @asynccontextmanager
     async def _counted(

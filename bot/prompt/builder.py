@@ -19,7 +19,7 @@ from bot.prompt.sections import BUILT_IN, Section, Where
 from bot.prompt.system_prompt import SystemPrompt, paragraphs
 from bot.text import tokens
 
-_DEEPSEEK_V4 = re.compile(r"deepseek.*v4", re.IGNORECASE)
+_DEEPSEEK_V4 = re.compile(r"deepseek(?:.*v4|-flash|-pro\b)", re.IGNORECASE)
 _MOST_SUMMARY_TOKENS = 1000
 _MOST_RECALLED_TOKENS = 1200
 
@@ -81,7 +81,8 @@ class PromptBuilder:
         system = Message("system", self._joined("system"))
         messages = transcript.alternating([system, *self._history()])
         # After trimming, so that it is on whichever message now comes first.
-        messages[1] = Message("user", paragraphs(messages[1].content, _immersion(scene)))
+        opening = paragraphs(messages[1].content, _immersion(scene))
+        messages[1] = Message("user", opening, fleeting=messages[1].fleeting)
         sent = (
             SentSection(section.id, section.where, insert.text)
             for section in self._sections
@@ -134,10 +135,10 @@ class PromptBuilder:
             replies = (n for n in range(len(history), 0, -1) if history[n - 1].role != "user")
             additions.insert(0, (next(replies, 0), Message("user", notes)))
         for place, message in sorted(additions, key=lambda pair: pair[0])[::-1]:
-            history.insert(place, message)
+            history.insert(place, replace(message, fleeting=True))
         if self._has_summary or not history or history[0].role != "user":
             history.insert(0, Message("user", self._opening))
-        history += scene.closing
+        history += (replace(message, fleeting=True) for message in scene.closing)
         if history[-1].role != "user":  # An entry at depth 0. Providers take it for a prefill.
             history.append(Message("user", Text("prompt.your_turn").render(scene.persona.language)))
         return history

@@ -106,7 +106,8 @@ def alternating(messages: Iterable[Message]) -> list[Message]:
 
 def _joined(run: list[Message]) -> Message:
     text = _inert("\n".join(message.content for message in run))
-    return Message(run[0].role, text, tuple(part for message in run for part in message.parts))
+    parts = tuple(part for message in run for part in message.parts)
+    return Message(run[0].role, text, parts, any(message.fleeting for message in run))
 
 
 def task(rules: Text, material: Text, language: Language) -> list[Message]:

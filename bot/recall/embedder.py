@@ -119,7 +119,7 @@ class Embedder:
             return EmbeddingError(
                 "recall_setup.embedding_not_loaded", name=name, detail=error.detail
             )
-        kind = RefusedText if error.kind in ("refused", "context") else EmbeddingError
+        kind = RefusedText if error.kind in ("refused", "context", "filtered") else EmbeddingError
         cause = error.kind if error.kind in ("key", "garbled", "limit") else "failed"
         # Only the status: a provider's own words may quote the story.
         return kind(

@@ -18,6 +18,8 @@ from bot.settings.values import Address, InvalidValue, Section, VariableName
 from bot.text.words import fold, parse_flag, suggestion
 
 StateMode = Literal["inline", "sidecar", "off"]
+Api = Literal["openai", "anthropic"]
+CacheLife = Literal["short", "long", "off"]
 DEFAULT = "default"  # What chooses `model` itself, or no preset.
 
 
@@ -35,11 +37,14 @@ def _choice_name(name: str) -> str:
     return name
 
 
-def _state_mode(name: object) -> str:
-    word = "off" if parse_flag(str(name)) is False else fold(str(name))
-    if word not in get_args(StateMode):
-        raise InvalidValue("setup.bad_choice", choices=get_args(StateMode))
-    return word
+def _one_of(choices: object) -> BeforeValidator:
+    def chosen(name: object) -> str:
+        word = "off" if parse_flag(str(name)) is False else fold(str(name))
+        if word not in get_args(choices):
+            raise InvalidValue("setup.bad_choice", choices=get_args(choices))
+        return word
+
+    return BeforeValidator(chosen)
 
 
 def _as_json(value: object) -> object:
@@ -71,6 +76,8 @@ class Price(Section):
     """For a million that the provider had cached. Without it, as `input`."""
     output: float = Field(0, ge=0)
     """For a million tokens of reply and reasoning."""
+    cache_write: float | None = Field(None, ge=0)
+    """For a million written to the cache: 1.25 times `input`, or twice with `cache: long`."""
 
 
 class Sampling(Section):
@@ -86,7 +93,7 @@ class Sampling(Section):
 
 class ModelSettings(Sampling):
     base_url: Address | None = None
-    """An OpenAI-compatible endpoint. Without it, `model` is the embedded model."""
+    """The provider's address. Without it, `model` is the embedded model."""
     name: str = ""
     """What the provider calls the model."""
     api_key_env: VariableName | None = None
@@ -96,29 +103,33 @@ class ModelSettings(Sampling):
     context_tokens: int | None = Field(None, ge=512)
     """Prompt and reply together: 16000, and 4096 for Ollama."""
     reply_tokens: int | None = Field(None, ge=16)
-    """Caps a reply. Without it, a quarter of the context, up to 2000, is kept free."""
+    """Caps a reply and its reasoning. Without it, half the context, up to 8000."""
     inline_reasoning: bool | None = None
     """Whether it reasons without an opening tag. Detected if it is not set."""
     timeout_seconds: float | None = Field(None, gt=0)
-    """For a reply, with its retries and its time in the queue: 180."""
+    """For a reply, with its retries and its time in the queue: 180, or 600 on a local server."""
     stall_seconds: float | None = Field(None, gt=0)
-    """Without output: 60."""
+    """Without output: 60, and before the first output 120, or 300 on a local server."""
     retries: int = Field(2, ge=0, le=10)
     """After a failure that may pass."""
-    state: Annotated[StateMode, BeforeValidator(_state_mode)] | None = None
+    state: Annotated[StateMode, _one_of(StateMode)] | None = None
     """How facts are recorded: `inline`, `sidecar` or `off`."""
     summaries: bool | None = None
     """Whether old history is summarised. On, except for the embedded model."""
     threads: int | None = Field(None, ge=1)
     """The cores that the embedded model may use."""
     concurrency: int | None = Field(None, ge=1)
-    """Requests at once to this address: 100, 2 for Ollama, and 1 for the embedded model."""
+    """Requests at once to this address: 100, or 1 to 4 for the local servers that are known."""
     queue: int = Field(1000, ge=0)
     """Requests that may wait for their turn."""
     fallback: str | None = None
     """The entry of `models`, or `default`, to ask when this one fails."""
     price: Price | None = None
     """Lets usage be shown, and capped, in money."""
+    api: Annotated[Api, _one_of(Api)] | None = None
+    """The [API](models.md#claude) to speak. Without it, the address decides."""
+    cache: Annotated[CacheLife, _one_of(CacheLife)] = "short"
+    """How long Claude keeps a prompt: `short` is 5 minutes, and `long` an hour. Or `off`."""
 
     def sampled(self, preset: Sampling) -> Self:
         extra = {"extra_body": self.extra_body | preset.extra_body}
@@ -193,7 +204,7 @@ class Spending(Section):
     @property
     def all_models(self) -> dict[str, ModelSettings]:
         """By the name that chooses each. One without an address is at `model`'s provider."""
-        shared = self.model.model_dump(include={"base_url", "api_key_env", "proxy"})
+        shared = self.model.model_dump(include={"base_url", "api", "api_key_env", "proxy"})
         further = {
             name: model if model.base_url else model.model_copy(update=shared | _own(model))
             for name, model in self.models.items()
@@ -218,4 +229,4 @@ class Spending(Section):
 
 
 def _own(model: ModelSettings) -> dict[str, str]:
-    return model.model_dump(include={"api_key_env", "proxy"}, exclude_none=True)
+    return model.model_dump(include={"api", "api_key_env", "proxy"}, exclude_none=True)

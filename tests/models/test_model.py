@@ -133,7 +133,8 @@ async def test_an_endpoint_that_is_down(ask, game):
 
 async def test_only_what_is_configured_is_sent(ask, model):
     await ask()
-    assert model.requests[0].body.keys() == {"model", "messages", "stream", "stream_options"}
+    sent = {"model", "messages", "max_tokens", "stream", "stream_options"}
+    assert model.requests[0].body.keys() == sent
 
 
 async def test_sampling_is_sent_and_a_refused_cap_field_is_swapped(ask, model):

@@ -72,10 +72,7 @@ OPENAI = {"prompt_tokens": 100, "completion_tokens": 7}
         reporting(x_groq={"usage": OPENAI | {"cached_tokens": 60}}),
         reporting(OPENAI | {"completion_tokens": 2, "total_tokens": 107, "cached_tokens": 60}),
         reporting(timings={"prompt_n": 40, "cache_n": 60, "predicted_n": 7}),
-        reporting(
-            {"input_tokens": 30, "output_tokens": 7}
-            | {"cache_read_input_tokens": 60, "cache_creation_input_tokens": 10}
-        ),
+        reporting({"input_tokens": 40, "output_tokens": 7, "cache_read_input_tokens": 60}),
     ],
 )
 async def test_usage_is_read_in_each_providers_spelling(start, model, outcome):

@@ -18,6 +18,16 @@ class ToolCall:
 class Reply:
     text: str = ""
     tool_calls: Sequence[ToolCall] = ()
+    reasoning: str = ""
+    stop: str = ""  # The provider's word for why it stopped, if that is not the usual one.
+
+
+@dataclass(frozen=True)
+class Tokens:
+    input: int
+    output: int
+    cached: int = 0  # These two are parts of the input.
+    written: int = 0
 
 
 @dataclass(frozen=True)
@@ -25,6 +35,7 @@ class HttpError:
     status: int
     message: str = "simulated failure"
     headers: Mapping[str, str] = field(default_factory=dict)
+    body: object = None  # Sent as JSON, in place of the API's usual envelope for the message.
 
 
 @dataclass(frozen=True)

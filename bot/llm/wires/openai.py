@@ -2,23 +2,22 @@
 
 import base64
 import json
+import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bot import web
-from bot.llm.failures import status_error
-from bot.llm.model import Message, ModelError, Picture, Stop, Tool, ToolCall, ToolResult
-from bot.llm.providers import Provider
+from bot.llm.failures import stream_error
+from bot.llm.lessons import Learnt, Lesson
+from bot.llm.model import Message, Picture, Tool, ToolCall, ToolResult
+from bot.llm.providers import Fields, Provider
 from bot.llm.request import Request
 from bot.llm.wire import Call, PartialAnswer
+from bot.llm.wires import caching, fields
 from bot.llm.wires.usage import reported_usage
 from bot.settings.models import ModelSettings
-from bot.text import tokens
 
-_LEAST_ROOM_FOR_A_TOOL = 500  # Tokens. A short cap on replies must not cut its arguments off.
-_USAGE_FIELD = "stream_options"
 _OTHER_CAP_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
-_STOPS: dict[str, Stop] = {"length": "length", "content_filter": "filtered", "tool_calls": "tools"}
 
 
 class OpenAIWire:
@@ -26,66 +25,76 @@ class OpenAIWire:
         self.url = f"{(settings.base_url or '').removesuffix('/chat/completions')}/chat/completions"
         self.headers: Mapping[str, str] = web.bearer(api_key)
         self._settings, self._provider = settings, provider
-        self._cap_field = provider.cap_field
-        self._asks_usage = True
 
-    def body(self, request: Request) -> Mapping[str, object]:
-        body = request_body(request, self._settings, self._provider, self._cap_field)
-        if self._asks_usage:
-            body.setdefault(_USAGE_FIELD, {"include_usage": True})
-        return body
+    def body(self, request: Request, learnt: Learnt) -> Mapping[str, object]:
+        cap_field = self._provider.cap_field
+        if Lesson("cap_field") in learnt:
+            cap_field = _OTHER_CAP_FIELD[cap_field]
+        asks_usage = fields.taken({"stream_options": {"include_usage": True}}, learnt)
+        return asks_usage | request_body(request, self._settings, self._provider, cap_field, learnt)
 
     def answer(self) -> PartialAnswer:
         return OpenAIAnswer()
 
-    def adapt(self, refusal: ModelError) -> str | None:
-        if self._asks_usage and _USAGE_FIELD in refusal.detail:
-            self._asks_usage = False
-            return _USAGE_FIELD
-        if self._settings.reply_tokens and self._cap_field in refusal.detail:
-            refused, self._cap_field = self._cap_field, _OTHER_CAP_FIELD[self._cap_field]
-            return refused
-        return None
-
 
 def request_body(
-    request: Request, settings: ModelSettings, provider: Provider, cap_field: str
+    request: Request,
+    settings: ModelSettings,
+    provider: Provider,
+    cap_field: str,
+    learnt: Learnt = frozenset(),
 ) -> dict[str, Any]:
     if request.terms.preset:
         settings = settings.sampled(request.terms.preset)
-    cap, thinking = settings.reply_tokens, settings.thinking
-    if cap and request.tools:
-        cap += _LEAST_ROOM_FOR_A_TOOL
-    if request.route == "tool" and provider.forced_tools_need_no_thinking:
-        thinking = False
-    optional = {cap_field: cap, "temperature": settings.temperature, "top_p": settings.top_p}
-    messages: list[dict[str, Any]] = []
-    for message in request.messages:
-        if message.parts:
-            messages += _with_parts(message)
-        else:
-            messages.append({"role": message.role, "content": message.content})
+    messages, mark = (
+        fields.messages_of(request, provider),
+        caching.mark_for(settings, provider, learnt),
+    )
+    marks = caching.marks(messages, mark, settings)
+    has_tools = bool(request.tools) and request.route in (None, "tool")
+
+    defaults: Fields = {}
+    has_own_cap = not settings.extra_body.keys().isdisjoint(_OTHER_CAP_FIELD)
+    if settings.reply_tokens or not (has_own_cap or Lesson("no_cap") in learnt):
+        defaults[cap_field] = fields.length_cap(request, settings, provider, learnt)
+    needs_no_effort = provider.tools_need_no_effort or Lesson("no_effort") in learnt
+    if has_tools and needs_no_effort and not settings.thinking:
+        defaults["reasoning_effort"] = "none"
+    if mark == "prompt_cache_breakpoint":
+        # Left to itself, it pays to cache this turn's notes, which no later prompt has.
+        defaults["prompt_cache_options"] = {"mode": "explicit"}
+        defaults["prompt_cache_key"] = f"{zlib.crc32(messages[0].content.encode()):x}"
     body: dict[str, Any] = {
-        **{key: value for key, value in optional.items() if value is not None},
-        **({} if thinking is None else provider.thinking[thinking]),
-        **settings.extra_body,
+        **fields.taken(defaults, learnt),
+        **fields.sampling(request, settings, provider, learnt),
         "model": settings.name,
-        "messages": messages,
+        "messages": [
+            written
+            for place, message in enumerate(messages)
+            for written in _written(message, marks.get(place))
+        ],
         "stream": True,
     }
-    if request.tools:
-        _add_tools(body, request, provider)
+    if has_tools:
+        _add_tools(body, request, provider, learnt)
+    elif request.route == "schema":
+        shape = {"name": request.tools[0].name, "schema": request.tools[0].schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": shape}
     return body
 
 
-def _with_parts(message: Message) -> Iterator[dict[str, Any]]:
+def _written(message: Message, mark: Fields | None) -> Iterator[dict[str, Any]]:
     """Each result is a message of its own here, and must directly follow the call."""
+    written: dict[str, Any] = {"role": message.role, "content": message.content}
+    if not (message.parts or mark):
+        yield written
+        return
     for part in message.parts:
         if isinstance(part, ToolResult):
             yield {"role": "tool", "tool_call_id": part.call_id, "content": part.text}
-    written: dict[str, Any] = {"role": message.role, "content": message.content}
-    if pictures := [_picture(part) for part in message.parts if isinstance(part, Picture)]:
-        written["content"] = [{"type": "text", "text": message.content}, *pictures]
+    pictures = [_picture(part) for part in message.parts if isinstance(part, Picture)]
+    if pictures or mark:
+        written["content"] = [{"type": "text", "text": message.content, **(mark or {})}, *pictures]
     if calls := [_call(part) for part in message.parts if isinstance(part, ToolCall)]:
         written["tool_calls"] = calls
     if written["content"] or calls:
@@ -102,19 +111,13 @@ def _call(call: ToolCall) -> dict[str, Any]:
     return {"id": call.id, "type": "function", "function": function}
 
 
-def _add_tools(body: dict[str, Any], request: Request, provider: Provider) -> None:
-    tool = request.tools[0]
-    if request.route == "prompt":
-        body["messages"][0]["content"] += f"\n\nJSON Schema: {json.dumps(tool.schema)}"
-    elif request.route == "schema":
-        shape = {"name": tool.name, "schema": tool.schema}
-        body["response_format"] = {"type": "json_schema", "json_schema": shape}
-    else:
-        body["tools"] = [_declared(offered) for offered in request.tools]
-        if request.route == "tool":
-            body["tool_choice"] = {"type": "function", "function": {"name": tool.name}}
+def _add_tools(body: dict[str, Any], request: Request, provider: Provider, learnt: Learnt) -> None:
+    body["tools"] = [_declared(offered) for offered in request.tools]
+    if request.route == "tool":
+        body["tool_choice"] = {"type": "function", "function": {"name": request.tools[0].name}}
+    if provider.tools_need_reasoning_field or Lesson("reasoning_field") in learnt:
         for message in body["messages"]:
-            if provider.tools_need_reasoning_field and message["role"] == "assistant":
+            if message["role"] == "assistant":
                 message["reasoning_content"] = ""
 
 
@@ -124,6 +127,10 @@ def _declared(tool: Tool) -> dict[str, Any]:
 
 
 class OpenAIAnswer(PartialAnswer):
+    def __init__(self) -> None:
+        super().__init__()
+        self._open_calls: dict[object, Call] = {}  # The latest with each index.
+
     def _read(self, payload: bytes) -> bool:
         if payload == b"[DONE]":
             self.done = True
@@ -131,33 +138,41 @@ class OpenAIAnswer(PartialAnswer):
         chunk = json.loads(payload.decode("utf-8", "replace"))
         self._usage = reported_usage(chunk) or self._usage
         if error := chunk.get("error"):
-            code = str(error.get("code")) if isinstance(error, dict) else ""
-            raise status_error(int(code) if code.isdecimal() else 500, json.dumps(error))
+            raise stream_error(error)
         if not chunk.get("choices"):
             return False
         choice = chunk["choices"][0]
+        if error := choice.get("error"):
+            raise stream_error(error)
         part = choice.get("delta") or choice.get("message") or {}
         self.done |= "message" in choice and "delta" not in choice
-        if (reason := choice.get("finish_reason")) == "error":
-            raise ModelError("cut_off", "finish_reason: error", retry=True)
-        self.stop = _STOPS.get(reason, "end") if reason else self.stop
+        self._note_stop("refusal" if part.get("refusal") else choice.get("finish_reason"))
         content = part.get("content") or ""
         if isinstance(content, list):
             content = "".join(item["text"] for item in content if item.get("type") == "text")
-        reasoning = part.get("reasoning_content") or part.get("reasoning")
         self.text += content
-        self.reasoned |= bool(reasoning)
-        if isinstance(reasoning, str):
-            self._reasoning_tokens += tokens.estimate(reasoning)
+        if reasoning := part.get("reasoning_content") or part.get("reasoning"):
+            self._add_reasoning(reasoning if isinstance(reasoning, str) else "")
         for piece in (pieces := part.get("tool_calls") or []):
             self._add_call(piece)
         return bool(content or reasoning or pieces)
 
     def _add_call(self, piece: dict[str, Any]) -> None:
-        function, key = piece.get("function") or {}, piece.get("index")
-        if key is None:  # Gemini numbers nothing: a name starts a call, and the rest continues it.
-            key = len(self.calls) - (not function.get("name"))
-        call = self.calls.setdefault(key, Call())
-        call.name, call.id = function.get("name") or call.name, str(piece.get("id") or call.id)
+        function, index = piece.get("function") or {}, piece.get("index")
         arguments = function.get("arguments") or ""
-        call.arguments += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        arguments = arguments if isinstance(arguments, str) else json.dumps(arguments)
+        added = Call(function.get("name") or "", arguments, str(piece.get("id") or ""))
+        call = self._open_calls.get(index)
+        if call is None or _follows(added, call, is_numbered=index is not None):
+            self._open_calls[index] = self.calls[len(self.calls)] = added
+        else:
+            call.name, call.id = added.name or call.name, call.id or added.id
+            call.arguments += arguments
+
+
+def _follows(piece: Call, call: Call, is_numbered: bool) -> bool:
+    """Tells whether a piece starts another call. Gemini gives its calls no index, or each a 0."""
+    if not (piece.name and call.name):
+        return False
+    is_whole = call.arguments.rstrip().endswith("}") and piece.arguments.lstrip().startswith("{")
+    return not is_numbered or is_whole or piece.name != call.name or piece.id not in ("", call.id)

@@ -32,7 +32,13 @@ def _from_usage(usage: object) -> Usage | None:
         _count(usage, "output_tokens"),
         _count(usage, "total_tokens") - read,  # Gemini counts reasoning in the total alone.
     )
-    return Usage(read, written, min(cached, read)) if read else None
+    stored = max(
+        _count(usage, "prompt_tokens_details", "cache_write_tokens"),  # OpenAI, OpenRouter
+        _count(usage, "prompt_tokens_details", "cache_creation_input_tokens"),  # DashScope
+        _count(usage, "cache_creation_input_tokens"),  # Anthropic
+    )
+    cached = min(cached, read)
+    return Usage(read, written, cached, cache_written=min(stored, read - cached)) if read else None
 
 
 def _in_choice(chunk: object) -> object:

@@ -177,4 +177,4 @@ class ReplyGenerator:
             self._draft.show(spoken)
 
     def _note(self, text: Text) -> Message:
-        return Message("user", text.render(self._scene.persona.language))
+        return Message("user", text.render(self._scene.persona.language), fleeting=True)

@@ -1,0 +1,39 @@
+"""Making a finished answer into a completion, or into the failure that it really is."""
+
+from bot.llm import reasoning
+from bot.llm.model import Completion, ModelError, ToolCall, Usage
+from bot.llm.request import Request
+from bot.llm.wire import PartialAnswer
+from bot.text.clean import clean
+
+
+def check_stop(answer: PartialAnswer) -> None:
+    """Half a reply must not pass for a whole one, so what was written before the stop is lost."""
+    detail = f"stopped with: {answer.stop_reason}"
+    if answer.stop == "filtered":
+        raise ModelError("filtered", detail)
+    if answer.stop == "broken":
+        raise ModelError("cut_off", detail, retry=True)
+    if "context" in answer.stop_reason and not answer.text.strip():
+        raise ModelError("context", detail)
+
+
+def completion(answer: PartialAnswer, written: str, request: Request, usage: Usage) -> Completion:
+    """`written` is the answer's text, in which a lone closing tag marks the end of reasoning."""
+    text = clean(reasoning.without_reasoning(written))
+    offered, stop = {tool.name for tool in request.tools}, answer.stop or "end"
+    is_cut = stop == "length"  # Repair would make a value of half a number.
+    calls = tuple(
+        ToolCall(call.name, "" if is_cut else call.arguments, call.id)
+        for call in answer.calls.values()
+        if call.name in offered
+    )
+    if not (text or calls):
+        thought = is_cut or answer.reasoned or reasoning.has_reasoning(answer.text)
+        raise ModelError("only_reasoning" if thought else "empty", retry=True, wait=0)
+    return Completion(text, calls, is_cut and not calls, stop, usage)
+
+
+def draft(written: str, request: Request) -> str:
+    """Gives as much of an unfinished answer as is sure to be part of its completion's text."""
+    return clean(reasoning.showable(written))

@@ -1,0 +1,56 @@
+"""What to change in a request that a provider has refused, going by the field that it names."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from bot.llm.lessons import Lesson
+from bot.llm.model import ModelError
+
+_THINKING = r"think|reasoning(?!_content)"
+# The fields that a reply can do without, each with the words that name it. Of two that are named
+# the earlier goes first. No other is dropped: one may be what keeps a provider from storing chats.
+_OPTIONAL = {
+    **{
+        name: rf"\b{name.replace('_', '_?')}\b"
+        for name in ("top_k", "min_p", "top_p", "temperature", "seed", "logit_bias", "verbosity")
+    },
+    **dict.fromkeys(("frequency_penalty", "presence_penalty", "repetition_penalty"), "penalty"),
+    "stream_options": "stream_options|include_usage",
+    "prompt_cache_key": "prompt_cache_key",
+    "chat_template_kwargs": f"chat_template_kwargs|{_THINKING}",
+    **dict.fromkeys(("enable_thinking", "thinking", "reasoning", "reasoning_effort"), _THINKING),
+}
+_CAP = r"max_?(?:completion_|output_?|new_)?tokens|(?:completion|output) tokens|in the completion"
+_UNKNOWN_FIELD = r"unsupported|not supported|unknown|unrecogni[sz]ed|not permitted|extra"
+
+
+def refused_field(name: str, value: object) -> Lesson:
+    """Names the value too, since one preset's temperature may be refused and another's taken."""
+    return Lesson("field", name, json.dumps(value, ensure_ascii=False))
+
+
+def remedies(refusal: ModelError, body: Mapping[str, object]) -> Iterator[Lesson]:
+    """Gives the likeliest first. Some may make no difference to this body."""
+
+    def names(pattern: str) -> bool:
+        return bool(re.search(pattern, refusal.words, re.IGNORECASE))
+
+    if refusal.kind in ("context", "credit") and names(_CAP):
+        yield Lesson("smaller_cap")
+    if refusal.kind != "refused" or ("tool_choice" in body and names("tool_choice")):
+        return
+    if names("reasoning_content"):
+        yield Lesson("reasoning_field")
+        return
+    if "tools" in body and names("tools with reasoning_effort"):
+        yield Lesson("no_effort")
+    if names(_CAP):
+        if names(_UNKNOWN_FIELD):
+            yield Lesson("cap_field")
+        yield from (Lesson("smaller_cap"), Lesson("no_cap"))
+    if names("cache_control|prompt_cache_(?:breakpoint|options)"):
+        yield Lesson("cache_marks")
+    for name, pattern in _OPTIONAL.items():
+        if name in body and names(pattern):
+            yield refused_field(name, body[name])
