@@ -23,7 +23,9 @@ def recall(
 
     with opened_home() as home:
         start_logging(home.secrets())
-        questions = [" ".join(question)] if question else searching.typed_questions()
+        questions = (
+            [" ".join(question)] if question else searching.typed_questions(home.settings.language)
+        )
         failed = asyncio.run(searching.answer_all(home, story, questions, limit, as_json))
     raise typer.Exit(int(failed))
 

@@ -1,6 +1,5 @@
 """What `talekeep recall` and `talekeep reindex` do."""
 
-import codecs
 import io
 import json
 import signal
@@ -20,18 +19,18 @@ from bot.settings.home import Home
 from bot.storage import recall_sources
 from bot.storage.database import open_database
 from bot.text.clean import one_line
+from bot.text.files import decode, whole_lines
 
 Bar = Callable[[int, int], None]
 
 
-def typed_questions() -> Iterator[str]:
+def typed_questions(language: Language = "en") -> Iterator[str]:
     """Each as it arrives, from a keyboard, a pipe or a file as Windows saves it."""
     stream = sys.stdin.buffer
     assert isinstance(stream, io.BufferedReader)
-    start = b"" if stream.isatty() else stream.peek(2)[:2]
-    encoding = "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-    lines = io.TextIOWrapper(stream, encoding, errors="replace")
-    return filter(None, map(str.strip, lines))
+    for decoded in map(decode, whole_lines(stream.read1)):
+        warn(decoded.warnings, language)
+        yield from filter(None, map(str.strip, decoded.text.splitlines()))
 
 
 async def answer_all(

@@ -133,6 +133,8 @@ NAMES = {
     "bot.storage.forks:from_channel": "bot.storage.ledger:forks_from",
     "bot.storage.recall_cache:blocks": "bot.compat.storage:blocks",
     "bot.storage.sources:stored_entries": "bot.compat.storage:stored_entries",
+    "bot.text.files:as_utf8": "bot.compat.text:as_utf8",
     "bot.transfer.exporting:save": "bot.saving:save",
+    "bot.transfer.jsonl:text_of": "bot.compat.text:text_of",
     "bot.web:Client": "bot.compat.web:Client",
 }

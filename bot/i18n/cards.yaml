@@ -77,3 +77,6 @@ unknown_macros:
 namesake:
   en: "The id {taken} is taken, and stays as it was; this is {id}. If it is a new version, remove both (/rp library remove, or delete their folders) and import it again."
   zh: "id {taken} 已被占用且保持不变，这一份是 {id}。如果它是新版本，请移除两者（/rp library remove，或删除其文件夹）后重新导入。"
+fenced:
+  en: "The card is inside a code fence (```). Save only what is between the fence's two lines, as a .json, .yaml or .md file."
+  zh: "角色卡写在代码围栏（```）里。请只把两行围栏之间的内容另存为 .json、.yaml 或 .md 文件。"

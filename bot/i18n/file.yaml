@@ -53,3 +53,9 @@ code_fence:
 odd_space:
   en: "The space after the colon is a no-break or full-width one. Type an ordinary space."
   zh: "冒号后面是不换行空格或全角空格。请改用半角空格。"
+fenced_fields:
+  en: "The card is inside a code fence, so its fields are not read. Replace each of the two “```” lines with “---”."
+  zh: "角色卡写在代码围栏里，其中的字段不会被读取。请把两行“```”都改成“---”。"
+not_a_section:
+  en: "“{marker}” begins no section, so what follows stays in the section above. A section's marker is spelled exactly, on a line of its own.{hint}"
+  zh: "“{marker}”不是分节标记，后面的文字仍属于上一节。分节标记须拼写准确，并单独占一行。{hint}"

@@ -2,12 +2,13 @@
 
 import dataclasses
 import re
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
 from pydantic.alias_generators import to_camel
 
-from bot.i18n import Language
+from bot.i18n import Language, Text
 from bot.library import documents, portrait, sections
 from bot.library.entry import Role
 from bot.library.fields import Fields
@@ -21,6 +22,7 @@ from bot.text.words import fold, is_chinese
 
 MAX_NAME = 80
 MAX_RETRIES = 10
+_MOST_NAMED = 5
 _TYPES: dict[str, FieldType] = {"string": "string", "number": "number", "boolean": "boolean"}
 
 
@@ -48,6 +50,11 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
         raise UnreadableFile("library.empty_card")
     if not name:
         fields.report("warning", "name", "library.no_name", used=card_id)
+        if body.startswith("```"):
+            problems.append(Problem("warning", path, 1, Text("file.fenced_fields")))
+    for line, hint in islice(sections.near_misses(body), _MOST_NAMED):
+        text = Text("file.not_a_section", marker=one_line(line, 40), hint=hint)
+        problems.append(Problem("warning", path, documents.line_with(path, line), text))
     budgets = _budgets(fields.section("budgets"))
     models = fields.section("models")
     examples_file, avatar = _examples_file(fields, usual_examples), _avatar(fields)

@@ -7,24 +7,22 @@ from pathlib import Path
 
 import yaml
 
-from bot.i18n import Text
 from bot.library.fields import Fields
 from bot.library.problems import Problem
 from bot.text.clean import one_line
-from bot.text.files import MAX_FILE_BYTES, UnreadableFile, as_utf8, read_text
+from bot.text.files import UnreadableFile, read_text
 from bot.text.yaml_tree import parse_mapping
 
 _OPENING = re.compile(r"\s*---+[^\S\n]*(?:\n|\Z)")
 _CLOSING = re.compile(r"^---+[^\S\n]*$", re.MULTILINE)
 _FIELD_LINES = re.compile(r"\A\s*---.*\n(?:(?:[A-Za-z_]+:|[ -]).*\n)*")
+_FENCE = re.compile(r"`{3,}\w*\s*")
 _LATE_FRONTMATTER = re.compile(r"\A(?:.*\n){1,5}?---\n[A-Za-z_]+:")
 
 
 def read_plain(path: Path, problems: list[Problem]) -> str:
     decoded = read_text(path)
-    if decoded.guessed_encoding:
-        text = Text("file.guessed_encoding", encoding=decoded.guessed_encoding.upper())
-        problems.append(Problem("hint", path, 1, text))
+    problems += [Problem("warning", path, 1, text) for text in decoded.warnings]
     return decoded.text
 
 
@@ -37,9 +35,12 @@ def read_markdown(path: Path, problems: list[Problem]) -> tuple[Fields, str]:
 
 
 def read_frontmatter(path: Path, problems: list[Problem]) -> Fields:
-    """Stops at the closing `---`, unless telling the encoding takes the whole file."""
-    head = as_utf8(_head(path))
-    return _parse(head or read_plain(path, problems), path, problems)[0]
+    return read_markdown(path, problems)[0]
+
+
+def read_fields(path: Path) -> Fields:
+    """The fields of either kind of file, for a caller that does not report its problems."""
+    return (read_frontmatter if path.suffix.lower() == ".md" else read_yaml)(path, [])
 
 
 def read_source(path: Path) -> tuple[dict[str, object], str]:
@@ -94,11 +95,25 @@ class LazyBody:
 
 def line_of(path: Path, field: str) -> int:
     """For problems that show only between files, after each has been read and closed."""
-    read = read_frontmatter if path.suffix.lower() == ".md" else read_yaml
     try:
-        return read(path, []).line_of(field)
+        return read_fields(path).line_of(field)
     except UnreadableFile:
         return 1
+
+
+def line_with(path: Path, words: str) -> int:
+    """The first line of a file that holds these words."""
+    text = read_text(path).text
+    return text.count("\n", 0, max(text.find(words), 0)) + 1
+
+
+def unfenced(text: str) -> str:
+    """Takes off a code fence around the whole text, and keeps the numbers of its lines."""
+    opening, _, rest = text.strip().partition("\n")
+    inner, _, closing = rest.rpartition("\n")
+    if not (_FENCE.fullmatch(opening) and _FENCE.fullmatch(closing)):
+        return text
+    return text[: text.index(opening)] + "\n" + inner
 
 
 def inside(folder: Path, fields: Fields, field: str, name: str) -> Path | None:
@@ -146,23 +161,11 @@ def _parse(text: str, path: Path, problems: list[Problem]) -> tuple[Fields, str]
 
 def _divide(text: str) -> tuple[str, int, str]:
     """The frontmatter, the line it starts on, and the body."""
+    if _OPENING.match(inner := unfenced(text)):
+        text = inner
     if not (opening := _OPENING.match(text)):
         return "", 1, text.strip()
     line = text.count("\n", 0, opening.end())
     if not (closing := _CLOSING.search(text, opening.end())):
         raise UnreadableFile("file.unclosed_frontmatter", max(line, 1))
     return text[opening.end() : closing.start()], line + 1, text[closing.end() :].strip()
-
-
-def _head(path: Path) -> bytes:
-    head, fences = bytearray(), 0
-    try:
-        with path.open("rb") as file:
-            while fences < 2 and (line := file.readline(MAX_FILE_BYTES)):
-                head += line
-                fences += bool(re.fullmatch(rb"(\xef\xbb\xbf)?---+\s*", line))
-                if len(head) >= MAX_FILE_BYTES:
-                    return b""
-    except OSError:
-        return b""  # Reading it whole will name the cause.
-    return bytes(head)

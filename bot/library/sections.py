@@ -4,7 +4,11 @@ Headings would not do, since cards' own texts are full of them.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from bot.i18n import Text
+from bot.text.words import suggestion
 
 NAMES = (
     "personality",
@@ -21,6 +25,8 @@ _MARKER = rf"<!-- *({'|'.join(NAMES)}) *--> *$"
 _START = re.compile(f"^{_MARKER}", re.MULTILINE | re.IGNORECASE)
 _ESCAPED = re.compile(rf"^(?=\\*{_MARKER})", re.MULTILINE | re.IGNORECASE)
 _ESCAPE = re.compile(rf"^\\(?=\\*{_MARKER})", re.MULTILINE | re.IGNORECASE)
+_COMMENT = re.compile(r"^[ \t]{0,20}<!--+([\w -]{3,30})-->.*", re.MULTILINE)
+_MOST_COMMENTS = 200
 _SPELLING = {name.lower(): name for name in NAMES}
 
 
@@ -31,6 +37,14 @@ def divide(body: str) -> list[tuple[str, str]]:
         (_SPELLING.get(name.lower(), name), _ESCAPE.sub("", text).strip())
         for name, text in zip(pieces[::2], pieces[1::2], strict=True)
     ]
+
+
+def near_misses(body: str) -> Iterator[tuple[str, Text]]:
+    """Lines that look meant to begin a section and do not, each with the likely name."""
+    for comment in islice(_COMMENT.finditer(body), _MOST_COMMENTS):
+        hint = not _START.match(comment[0]) and suggestion(comment[1].strip(" -"), NAMES)
+        if isinstance(hint, Text):
+            yield comment[0], hint
 
 
 def join(sections: Iterable[tuple[str, str]]) -> str:

@@ -1,10 +1,9 @@
 """One folder of personas, worlds and skills.
 
-A scan only glances at each file for its id, so that thousands of cards do not delay a start.
+A scan learns only each file's id and marks. The rest is read on first use.
 """
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -14,6 +13,7 @@ from typing import Generic, Literal
 from bot.i18n import Text
 from bot.library import documents
 from bot.library.cards import load_card
+from bot.library.labels import Labels
 from bot.library.persona import Persona
 from bot.library.problems import Problem
 from bot.library.scenario import has_scenario
@@ -26,11 +26,6 @@ PERSONA_FOLDERS = ("characters", "personas")
 WORLD_FOLDER = "worlds"
 SKILL_FOLDER = "skills"
 Origin = Literal["bundled", "home", "server"]
-_GLANCE_BYTES = 2**16
-_KEY = re.compile(
-    rb"""(?:^|[{,])[ "']*(id|default|imported)["' ]*:(.*)""", re.MULTILINE | re.IGNORECASE
-)
-_PLAIN_ID = re.compile(rb" +([A-Za-z0-9][\w-]{0,60})\s*")
 
 
 @dataclass
@@ -54,12 +49,14 @@ class Shelf:
     def scan(self) -> None:
         """What has been read before is brought up to date now; the rest waits for its first use."""
         problems: list[Problem] = []
+        labels = Labels(self.root)
         cards, skills = partial(Slot, load=load_card), partial(Slot, load=load_skill)
-        self.worlds = _restock(self.worlds, self._world_files(problems), WorldSlot)
-        self.personas = _restock(self.personas, self._card_files(problems), cards)
+        self.worlds = _restock(self.worlds, self._world_files(problems), WorldSlot, labels)
+        self.personas = _restock(self.personas, self._card_files(problems), cards, labels)
         folders = filter(Path.is_dir, documents.children(self.root / SKILL_FOLDER))
         skill_files = [file for at in folders for file in _main_file(at, "SKILL.md", problems)]
-        self.skills = _restock(self.skills, skill_files, skills, lazily=False)
+        self.skills = _restock(self.skills, skill_files, skills, labels, lazily=False)
+        labels.save()
         self.problems = problems
 
     def _card_files(self, problems: list[Problem]) -> Iterator[Path]:
@@ -84,42 +81,24 @@ class Shelf:
 
 
 def _restock(
-    old: Rack[Asset], paths: Iterable[Path], new: Callable[[Path], Slot[Asset]], lazily: bool = True
+    old: Rack[Asset],
+    paths: Iterable[Path],
+    new: Callable[[Path], Slot[Asset]],
+    labels: Labels,
+    lazily: bool = True,
 ) -> Rack[Asset]:
     rack: Rack[Asset] = Rack()
     for path in paths:
         rack.slots[path] = slot = old.slots.get(path) or new(path)
-        asset_id, marks = _glance(path)
-        if slot.loaded or asset_id is None or not lazily:
+        asset_id, is_default, digest = labels.of(path)
+        if slot.loaded or not lazily:
             slot.refresh()
-            asset_id = asset.id if (asset := slot.get()) else asset_id or _usual_id(path)
+            if asset := slot.get():  # The last good version, if the file is broken.
+                asset_id, is_default = asset.id, getattr(asset, "is_default", False)
         rack.by_id[fold(asset_id)] = slot
-        rack.maybe_default += [fold(asset_id)] * (b"default" in marks)
-        rack.imported[marks.get(b"imported", b"").strip(b" \r'\"").decode("latin-1")] = asset_id
+        rack.maybe_default += [fold(asset_id)] * is_default
+        rack.imported[digest] = asset_id
     return rack
-
-
-def _glance(path: Path) -> tuple[str | None, dict[bytes, bytes]]:
-    """Its id, or None if only a full reading can tell; and the other keys that matter now."""
-    try:
-        with path.open("rb", buffering=0) as file:
-            head = file.read(_GLANCE_BYTES)
-    except OSError:
-        return None, {b"default": b""}
-    end = head.find(b"\n---", 8) if path.suffix.lower() == ".md" else -1
-    if (end < 0 and len(head) == _GLANCE_BYTES) or head[:1] > b"~" or b"\0" in head[:4]:
-        return None, {b"default": b""}
-    keys = [(found[1].lower(), found) for found in _KEY.finditer(head[:end] if end > 0 else head)]
-    ids = [found for key, found in keys if key == b"id"]
-    marked = {key: found[2] for key, found in keys}
-    if not ids:
-        return _usual_id(path) if len(_usual_id(path)) < 80 else None, marked
-    plain = len(ids) == 1 and ids[0][0].startswith(b"id") and _PLAIN_ID.fullmatch(ids[0][2])
-    return plain[1].decode() if plain and plain[1].lower() != b"null" else None, marked
-
-
-def _usual_id(path: Path) -> str:
-    return path.parent.name if path.suffix.lower() == ".md" else path.stem
 
 
 def _main_file(folder: Path, name: str, problems: list[Problem]) -> list[Path]:

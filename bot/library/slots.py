@@ -55,7 +55,8 @@ class Slot(Generic[Asset]):
 
     def _sign(self) -> object:
         return [
-            _stat(p) for p in (self.path, self.path.parent, *getattr(self._asset, "sources", ()))
+            file_signature(p)
+            for p in (self.path, self.path.parent, *getattr(self._asset, "sources", ()))
         ]
 
 
@@ -69,7 +70,8 @@ class WorldSlot(Slot[World]):
 
     def _sign(self) -> object:
         return [
-            (file, _stat(file)) for file in documents.files_below(self.path.parent, ".md", ".txt")
+            (file, file_signature(file))
+            for file in documents.files_below(self.path.parent, ".md", ".txt")
         ]
 
     def _assemble(self, path: Path, problems: list[Problem]) -> World:
@@ -95,7 +97,7 @@ class WorldSlot(Slot[World]):
 
 class _EntrySlot(Slot[LoreEntry]):
     def _sign(self) -> object:
-        return _stat(self.path)
+        return file_signature(self.path)
 
 
 def repeated_ids(slots: Iterable[Slot[Asset]]) -> list[Problem]:
@@ -111,7 +113,8 @@ def repeated_ids(slots: Iterable[Slot[Asset]]) -> list[Problem]:
     return problems
 
 
-def _stat(path: Path) -> tuple[int, ...]:
+def file_signature(path: Path) -> tuple[int, ...]:
+    """Differs whenever the file may have changed."""
     try:
         found = path.stat()
     except (OSError, ValueError):

@@ -8,7 +8,7 @@ from bot.settings.models import Mismatch, Spending
 from bot.settings.operation import Operation
 from bot.settings.recall import Remembering
 from bot.settings.simulation import Simulating
-from bot.settings.values import LanguageName, TimeZone
+from bot.settings.values import LanguageName, TextList, TimeZone
 from bot.text.words import suggestion
 
 
@@ -23,7 +23,7 @@ class Settings(Spending, Remembering, Simulating, Operation):
     """An IANA zone, such as `Asia/Shanghai`. Unset, the machine's."""
     state_persistence: bool = False
     """Offer a card's last `outputFormat` fields back to it."""
-    plugins: tuple[str, ...] = ()
+    plugins: TextList = ()
     """The names of the installed [plugins](plugins.md) to load, in order."""
 
     @model_validator(mode="after")

@@ -1,12 +1,13 @@
 """Settings from `talekeep.yaml` and the environment, with every problem traced to its source."""
 
+import json
 import re
 import typing
 from collections.abc import Iterable, Iterator, Mapping
 from types import UnionType
 from typing import Annotated, Any, Union
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, JsonValue, ValidationError
 from pydantic_core import ErrorDetails
 
 from bot.i18n import Text, UserError
@@ -139,6 +140,8 @@ def _from_yaml(
         if isinstance(node.value, dict) and _keys_of(kind):
             yield path, {}, origin
             yield from _from_yaml(node.value, kind, path)
+        elif isinstance(node.value, dict) and kind == dict[str, JsonValue]:
+            yield path, json.dumps(node.typed()), origin  # In the form that a variable gives it.
         else:
             yield path, node.plain(), origin
 

@@ -69,22 +69,24 @@ def home_folder() -> Path:
     return Path(os.environ.get(HOME_VARIABLE) or ".").expanduser().resolve()
 
 
-def read_secrets(folder: Path) -> dict[str, str]:
-    values = dotenv_values(stream=io.StringIO(_read(folder / SECRETS_FILE)), interpolate=False)
+def read_secrets(folder: Path, warnings: list[Text] | None = None) -> dict[str, str]:
+    text = _read(folder / SECRETS_FILE, warnings)
+    values = dotenv_values(stream=io.StringIO(text), interpolate=False)
     return {name: value or "" for name, value in values.items()}
 
 
-def read_settings(folder: Path) -> dict[str, Node]:
+def read_settings(folder: Path, warnings: list[Text] | None = None) -> dict[str, Node]:
     try:
-        return parse_mapping(_read(folder / SETTINGS_FILE))
+        return parse_mapping(_read(folder / SETTINGS_FILE, warnings))
     except UnreadableFile as error:
         raise _located(SETTINGS_FILE, error) from None
 
 
 def load_home(folder: Path) -> Home:
-    environment = read_secrets(folder) | dict(os.environ)
-    settings, warnings = configure(read_settings(folder), environment)
-    home = Home(folder, settings, environment, warnings)
+    warnings: list[Text] = []
+    environment = read_secrets(folder, warnings) | dict(os.environ)
+    settings, unknown_keys = configure(read_settings(folder, warnings), environment)
+    home = Home(folder, settings, environment, warnings + unknown_keys)
     if not (settings.database_password_env and settings.database.startswith("postgres")):
         return home
     password = quote(home.secret(settings.database_password_env), safe="")
@@ -92,11 +94,19 @@ def load_home(folder: Path) -> Home:
     return replace(home, settings=settings.model_copy(update={"database": url}))
 
 
-def _read(path: Path) -> str:
+def _read(path: Path, warnings: list[Text] | None) -> str:
+    if not path.exists():
+        return ""
     try:
-        return read_text(path).text if path.exists() else ""
+        decoded = read_text(path)
     except UnreadableFile as error:
         raise _located(path.name, error) from None
+    if warnings is not None:
+        warnings += [
+            Text("setup.unreadable", file=path.name, line=1, reason=reason)
+            for reason in decoded.warnings
+        ]
+    return decoded.text
 
 
 def _located(name: str, error: UnreadableFile) -> UserError:

@@ -14,7 +14,7 @@ from pydantic import (
 )
 
 from bot.settings.network import ProxyAddress
-from bot.settings.values import Address, InvalidValue, Section, VariableName
+from bot.settings.values import Address, InvalidValue, Section, TextList, VariableName
 from bot.text.words import fold, parse_flag, suggestion
 
 StateMode = Literal["inline", "sidecar", "off"]
@@ -60,12 +60,6 @@ def _as_json(value: object) -> object:
     return value
 
 
-def _as_list(value: object) -> object:
-    """A variable can only hold text, so commas make a list too."""
-    return value.replace("，", " ").replace(",", " ").split() if isinstance(value, str) else value
-
-
-TextList = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 ChoiceName = Annotated[str, AfterValidator(_choice_name)]
 
 

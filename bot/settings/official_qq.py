@@ -4,8 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
-from bot.settings.models import TextList
-from bot.settings.values import Address, InvalidValue, Section, VariableName
+from bot.settings.values import Address, InvalidValue, Section, TextList, VariableName
 
 
 def _app_id(number: str) -> str:

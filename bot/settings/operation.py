@@ -5,10 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from bot.settings.models import TextList
 from bot.settings.network import ProxyAddress
 from bot.settings.official_qq import OfficialQQSettings
-from bot.settings.values import Address, InvalidValue, Section, VariableName
+from bot.settings.values import Address, InvalidValue, Section, TextList, VariableName
 
 ONEBOT_PATH = "/onebot/v11/ws"
 _SHARDS = re.compile(r"([0-9]{1,4})(?:[-–~]([0-9]{1,4}))?")

@@ -1,6 +1,7 @@
 """The kinds of value that settings are made of."""
 
 import contextlib
+import re
 from typing import Annotated
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, available_timezones
@@ -16,6 +17,7 @@ from bot.i18n import Language, Text
 from bot.text.words import fold, suggestion
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_LIST_ITEM = re.compile(r"""[^\s,，、;；"'“”‘’「」\[\]【】［］]+""")
 
 
 class InvalidValue(ValueError):
@@ -61,6 +63,15 @@ def _variable_name(name: str) -> str:
     return name
 
 
+def _as_list(value: object) -> object:
+    """Splits at any separator that people type, since to YAML `[1，2]` is a list of one."""
+    items = [value] if isinstance(value, str) else value
+    if not (isinstance(items, list | tuple) and all(isinstance(item, str) for item in items)):
+        return value
+    return [word for item in items for word in _LIST_ITEM.findall(item)]
+
+
+TextList = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 TimeZone = Annotated[str, AfterValidator(time_zone_named)]
 LanguageName = Annotated[Language, BeforeValidator(language_named)]
 Address = Annotated[str, AfterValidator(web_address)]

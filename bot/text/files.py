@@ -1,16 +1,27 @@
 """Reading text files as people save them."""
 
 import codecs
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bot.i18n import UserError
+import chardet
+
+from bot.i18n import Text, UserError
 from bot.text.clean import clean
 
 MAX_FILE_BYTES = 2 * 2**20
-# Few candidates, because a short Chinese file is also plausible Big5 or UTF-16.
-_WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_WINDOWS_ENCODINGS = ["gb18030", "cp1252"]
+_CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # The last three have a mark.
+# Few candidates, because a short Chinese file is also plausible Big5 or Korean.
+_GUESSES = ("gb18030", "cp1252", "utf-16-le", "utf-16-be")
+# Long runs of ASCII are kept from chardet, since an English card would outvote its one Chinese
+# name. They are taken out in pairs of bytes, which leaves UTF-16 in step.
+_ASCII_RUN = re.compile(
+    rb"(?:\A|(?<=[\1-\x7f]{4}))(?:[\1-\x7f]++\Z|(?:[\1-\x7f]{2})+(?=[\1-\x7f]{4}))"
+)
+_PADDING = b"\0\x1a"  # What a crash, or DOS, leaves at the end of a file.
+_LINE_ENDS = (b"\n", b"\n\0")
 
 
 class UnreadableFile(UserError):
@@ -24,6 +35,12 @@ class Decoded:
     text: str
     guessed_encoding: str | None = None
 
+    @property
+    def warnings(self) -> list[Text]:
+        """One if the encoding was a guess. Whoever reads a person's file passes it on."""
+        guess = self.guessed_encoding
+        return [Text("file.guessed_encoding", encoding=guess.upper())] if guess else []
+
 
 def read_text(path: Path) -> Decoded:
     try:
@@ -36,22 +53,33 @@ def read_text(path: Path) -> Decoded:
     return decode(data)
 
 
-def decode(data: bytes) -> Decoded:
-    if (text := as_utf8(data)) is not None:
-        return Decoded(text)
-    import charset_normalizer  # Slow to import, and rarely needed.
+def decode(data: bytes, preserve: bool = False) -> Decoded:
+    """Turns bytes into clean text. This is the only place that chooses an encoding.
 
-    wide = b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    candidates = _WIDE_ENCODINGS if wide else _WINDOWS_ENCODINGS
-    best = charset_normalizer.from_bytes(data, cp_isolation=candidates).best()
-    if best is None:
+    JSON is read with `preserve`, which keeps control characters and line ends as they are, and
+    leaves a last character that was cut in two for the parser to miss.
+    """
+    sample = _ASCII_RUN.sub(b"", data.rstrip(_PADDING))
+    encoding = chardet.detect(
+        sample, include_encodings=_CERTAIN + _GUESSES, no_match_encoding=None, compat_names=False
+    )["encoding"]
+    if encoding is None:
         raise UnreadableFile("file.not_text")
-    return Decoded(clean(str(best)).lstrip("\ufeff"), None if wide else best.encoding)
-
-
-def as_utf8(data: bytes) -> str | None:
-    """None for other encodings, UTF-16 among them, whose ASCII is valid UTF-8 with NULs."""
     try:
-        return None if b"\0" in data.rstrip(b"\0") else clean(data.decode()).lstrip("\ufeff")
-    except UnicodeDecodeError:
-        return None
+        text = codecs.getincrementaldecoder(encoding)().decode(data, final=not preserve)
+    except UnicodeDecodeError as error:
+        raise UnreadableFile("file.not_text", data.count(b"\n", 0, error.start) + 1) from None
+    guess = encoding if encoding in _GUESSES else None
+    return Decoded((text if preserve else clean(text)).lstrip("\ufeff"), guess)
+
+
+def whole_lines(read: Callable[[int], bytes]) -> Iterator[bytes]:
+    """Gives what arrives on a pipe in blocks that can be decoded: each ends where a line does."""
+    block = bytearray()
+    while more := read(MAX_FILE_BYTES):
+        block += more
+        if block.endswith(_LINE_ENDS):
+            yield bytes(block)
+            block.clear()
+    if block:
+        yield bytes(block)

@@ -18,6 +18,11 @@ MAX_DEPTH = 32
 MAX_VALUES = 100_000  # Counted with aliases expanded.
 _ODD_SPACE = re.compile(r"^ *[A-Za-z_]+:[\xa0\u3000]", re.MULTILINE)
 _NULLS = ("", "~", "null", "Null", "NULL")
+_FLAGS = {"true": True, "yes": True, "false": False, "no": False}
+_INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")
+_FRACTION = re.compile(
+    r"[-+]?(?:(?:0|[1-9][0-9]{0,99})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?"
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class Node:
     line: int
     size: int = 1
     cut_by_hash: bool = False  # A `#word` follows it, which YAML takes for a comment.
+    quoted: bool = False
 
     def plain(self) -> object:
         match self.value:
@@ -33,6 +39,19 @@ class Node:
                 return [item.plain() for item in items]
             case dict(fields):
                 return {key: item.plain() for key, item in fields.items()}
+        return self.value
+
+    def typed(self) -> object:
+        """For values that no field of ours gives a type: unquoted numbers and flags are such."""
+        match self.value:
+            case list(items):
+                return [item.typed() for item in items]
+            case dict(fields):
+                return {key: item.typed() for key, item in fields.items()}
+            case str(text) if not self.quoted:
+                if _INTEGER.fullmatch(text):
+                    return int(text)
+                return float(text) if _FRACTION.fullmatch(text) else _FLAGS.get(text.lower(), text)
         return self.value
 
 
@@ -69,7 +88,8 @@ class _Builder:
             return self._anchors[event.anchor]
         if isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in _NULLS
-            node = Node(None if is_null else clean(event.value), line, 1, self._is_cut(event))
+            text = None if is_null else clean(event.value)
+            node = Node(text, line, 1, self._is_cut(event), quoted=bool(event.style))
         else:
             children = list(self._children(depth + 1)) if depth < MAX_DEPTH else None
             if children is None or (size := 1 + sum(c.size for c in children)) > MAX_VALUES:

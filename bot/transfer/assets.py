@@ -16,7 +16,7 @@ from bot.library.persona import DEFAULT_ID
 from bot.text.clean import one_line
 from bot.text.files import MAX_FILE_BYTES
 from bot.text.words import slug
-from bot.transfer.cards import books, characters, containers, native
+from bot.transfer.cards import agnai, books, characters, containers, native
 from bot.transfer.cards.books import Book
 from bot.transfer.cards.characters import Card
 from bot.transfer.cards.containers import Unpacked, json_bytes
@@ -74,6 +74,7 @@ class _Importer:
         if own := native.read(content, outcome.file):
             return self._native_card(own, outcome)
         found, stem = containers.unpack(content), _stem(outcome.file)
+        found.data = agnai.respelled(found.data)
         outcome.warnings += found.warnings
         if characters.is_card(found.data):
             outcome.kind = "card"

@@ -1,30 +1,17 @@
 """JSON Lines as people save them, and values that may be of any type."""
 
-import codecs
 import io
 import json
 from collections.abc import Iterable, Iterator
 
 from bot.i18n import Text, UserError
 from bot.text.clean import clean, one_line
-from bot.text.files import decode
 from bot.transfer.conversation import Fields
 
 Records = Iterable[tuple[int, Fields]]  # With their line numbers.
 _PADDING = "\ufeff\0\x1a, \t\r\n"
 _MOST_NAMED = 5
 _parse = json.JSONDecoder(strict=False).decode
-
-
-def text_of(data: bytes, warnings: list[Text]) -> str:
-    """Unlike `decode`, it keeps U+2028, which ends no line here, and bears a torn character."""
-    try:
-        return codecs.getincrementaldecoder(json.detect_encoding(data))().decode(data)
-    except UnicodeError:
-        decoded = decode(data)
-    if decoded.guessed_encoding:
-        warnings.append(Text("file.guessed_encoding", encoding=decoded.guessed_encoding))
-    return decoded.text
 
 
 def lines(text: str) -> Iterator[tuple[int, Fields | None]]:

@@ -54,7 +54,9 @@ async def import_project(
             if not outcome.id:
                 taken = {*own.personas.by_id, *own.worlds.by_id}
                 key = free_name(own.root / "worlds", slug(name) or "world", taken)
-                files[_HEAD] = _head(files.get(_HEAD), key, name, digest)
+                head = decode(files.get(_HEAD, b""))
+                outcome.warnings += head.warnings
+                files[_HEAD] = _head(head.text, key, name, digest)
                 await library.store.save({f"worlds/{key}/{n}": data for n, data in files.items()})
                 await asyncio.to_thread(library.reload, own_only=True)
                 outcome.id = key
@@ -93,8 +95,8 @@ def _digest(files: dict[str, bytes]) -> str:
     return "x" + hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:15]
 
 
-def _head(given: bytes | None, world_id: str, name: str, digest: str) -> bytes:
-    fields, core = documents.parse_source(decode(given or b"").text)
+def _head(given: str, world_id: str, name: str, digest: str) -> bytes:
+    fields, core = documents.parse_source(given)
     return documents.markdown(
         (fields or {"name": name}) | {"id": world_id, "imported": digest}, core
     )

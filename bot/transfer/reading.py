@@ -1,12 +1,12 @@
 """Telling a story file by its content, and reading it."""
 
-import json
 from collections.abc import Callable
 from datetime import tzinfo
 from itertools import islice
 from typing import Literal
 
-from bot.i18n import Text, UserError
+from bot.i18n import UserError
+from bot.text.files import UnreadableFile, decode
 from bot.transfer import jsonl
 from bot.transfer.conversation import Conversation, Fields
 from bot.transfer.formats import agents, pi, tavern
@@ -22,14 +22,14 @@ _SIGNS: dict[Source, Callable[[Fields], bool]] = {
 _LOGS = {"pi": pi.read, "claude": agents.read_claude, "codex": agents.read_codex}
 _SNIFFED_LINES = 50
 _SNIFFED_BYTES = 16 * 2**20  # A header holds whatever extensions have put there.
-_BINARY = (b"\x89PNG", b"\xff\xd8", b"PK\3\4", b"RIFF", b"GIF8")
 
 
 def source_of(data: bytes) -> Source | None:
     """The program that wrote it, if it is a story."""
-    if data.startswith(_BINARY):
+    try:
+        start = decode(data[:_SNIFFED_BYTES], preserve=True).text
+    except UnreadableFile:  # A picture or an archive, which may be a card.
         return None
-    start = data[:_SNIFFED_BYTES].decode(json.detect_encoding(data), "replace")
     for _, record in islice(jsonl.lines(start), _SNIFFED_LINES):
         for source, recognises in _SIGNS.items():
             if record and recognises(record):
@@ -38,8 +38,9 @@ def source_of(data: bytes) -> Source | None:
 
 
 def read(data: bytes, source: Source, zone: tzinfo | None) -> Conversation:
-    warnings: list[Text] = []
-    records = jsonl.records(jsonl.text_of(data, warnings), warnings, strict=source in _LOGS)
+    decoded = decode(data, preserve=True)
+    warnings = decoded.warnings
+    records = jsonl.records(decoded.text, warnings, strict=source in _LOGS)
     found = _LOGS[source](records) if source in _LOGS else tavern.read(records, zone)
     if not found.messages and source not in _LOGS:
         raise UserError("transfer.no_messages")

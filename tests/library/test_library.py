@@ -45,7 +45,7 @@ def test_both_forms_load_alike_however_they_are_saved(empty_home, name, text, sa
     loaded = load_card(empty_home.write(name, save(text)), problems)
     assert dataclasses.replace(loaded, file=clean.file) == clean
     assert (clean.nicknames, clean.budgets.max_entries, clean.language) == (("小米",), 3, "zh")
-    assert all(problem.severity == "hint" for problem in problems)
+    assert all(problem.text.key == "file.guessed_encoding" for problem in problems)
 
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)

@@ -40,7 +40,7 @@ async def test_a_pipe_is_read_no_faster_than_it_is_played(home, model):
     model.will(Stream([asyncio.Event()]))
     chat = await home.spawn("chat", stdin=asyncio.subprocess.PIPE)
     try:
-        chat.stdin.write(b"hello\n" * 50_000)
+        chat.stdin.write(b"hello\n" * 500_000)
         await until(lambda: model.requests)
         with pytest.raises(TimeoutError):
             await asyncio.wait_for(chat.stdin.drain(), 1)

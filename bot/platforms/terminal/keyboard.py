@@ -1,11 +1,11 @@
 """Reading lines: with editing, history and completion at a terminal, plainly from a pipe."""
 
 import asyncio
-import codecs
 import contextlib
+import io
 import sys
 import threading
-from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable
 from pathlib import Path
 
 from prompt_toolkit import PromptSession
@@ -16,10 +16,9 @@ from prompt_toolkit.history import FileHistory
 from bot.commands import parser
 from bot.commands.dispatcher import Caller, Dispatcher
 from bot.i18n import Language, UserError
-from bot.text.files import decode
+from bot.text.files import decode, whole_lines
 
 QUIT = "/quit"
-_LINES_AHEAD = 100
 
 
 async def typed_lines(completer: Completer, history: Path) -> AsyncIterator[str]:
@@ -44,10 +43,10 @@ async def answer(question: str, prefilled: str = "") -> str | None:
         return None
 
 
-async def piped_lines() -> AsyncIterator[str]:
+async def piped_lines(language: Language = "en") -> AsyncIterator[str]:
     loop = asyncio.get_running_loop()
-    lines: asyncio.Queue[bytes | None] = asyncio.Queue()
-    room = threading.Semaphore(_LINES_AHEAD)  # A pipe may be endless.
+    blocks: asyncio.Queue[bytes | None] = asyncio.Queue()
+    room = threading.Semaphore(0)  # A pipe may be endless, so it is read only as it is played.
 
     def read() -> None:
         # Unbuffered, and on a daemon thread, so that a silent pipe cannot hold up the exit.
@@ -55,24 +54,19 @@ async def piped_lines() -> AsyncIterator[str]:
             contextlib.suppress(RuntimeError),
             open(sys.stdin.fileno(), "rb", 0, closefd=False) as pipe,
         ):
-            for line in _lines_of(pipe):
+            for block in whole_lines(pipe.read):
+                loop.call_soon_threadsafe(blocks.put_nowait, block)
                 room.acquire()
-                loop.call_soon_threadsafe(lines.put_nowait, line)
-            loop.call_soon_threadsafe(lines.put_nowait, None)
+            loop.call_soon_threadsafe(blocks.put_nowait, None)
 
     threading.Thread(target=read, daemon=True).start()
-    while (line := await lines.get()) is not None:
-        room.release()
-        yield decode(line).text
-
-
-def _lines_of(pipe: Iterator[bytes]) -> Iterator[bytes]:
-    """UTF-16 cannot be cut at a byte, so such a file is read whole."""
-    for line in pipe:
-        if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            yield from (line + b"".join(pipe)).decode("utf-16", "replace").encode().splitlines()
-        else:
+    while (block := await blocks.get()) is not None:
+        decoded = decode(block)
+        for warning in decoded.warnings:
+            print(warning.render(language), file=sys.stderr)
+        for line in io.StringIO(decoded.text):
             yield line
+        room.release()
 
 
 class CommandCompleter(Completer):

@@ -40,7 +40,7 @@ class TerminalSession:
             completer = keyboard.CommandCompleter(self._dispatcher, caller, self._channel.language)
             lines = keyboard.typed_lines(completer, self._history_file)
         else:
-            lines = keyboard.piped_lines()
+            lines = keyboard.piped_lines(self._channel.language)
         async for line in lines:
             if fold(line) in (keyboard.QUIT, "/exit", "/退出"):
                 break

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bot.i18n import Text, UserError
-from bot.library import portrait
+from bot.library import documents, portrait
 from bot.text.clean import one_line
 from bot.text.files import decode
 from bot.text.yaml_tree import MAX_DEPTH
@@ -24,6 +24,7 @@ PNG = b"\x89PNG\r\n\x1a\n"
 _KEYWORDS = (b"ccv3", b"chara")  # The first is preferred.
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _EMBEDDED = re.compile(r"^(?:embedd?ed://|__asset:)")
+_FENCED_CARD = re.compile(r"^```\w{0,10}\r?\n(?:\{|---|name:)", re.MULTILINE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _MAX_CHUNKS = 100_000
 
@@ -46,7 +47,7 @@ def unpack(content: bytes) -> Unpacked:
     elif portrait.format_of(content):
         raise UserError("cards.only_a_picture")
     else:
-        found = Unpacked(read_json(content))
+        found = _from_json(content)
     too_large = len(found.picture) > MAX_PORTRAIT_MIB * 2**20
     if found.picture and (too_large or not portrait.format_of(found.picture)):
         limits = {"mib": MAX_PORTRAIT_MIB, "megapixels": portrait.MAX_MEGAPIXELS}
@@ -56,14 +57,18 @@ def unpack(content: bytes) -> Unpacked:
 
 
 def read_json(content: bytes) -> Json:
+    return _from_json(content).data
+
+
+def _from_json(content: bytes) -> Unpacked:
     _check_size(len(content))
-    try:
-        text = content.decode("utf-8-sig")  # As it is, so that an export can give it back.
-    except UnicodeDecodeError:
-        text = "\0"
-    text = decode(content).text if "\0" in text else text
+    decoded = decode(content, preserve=True)  # As it is, so that an export can give it back.
+    return Unpacked(_parsed(documents.unfenced(decoded.text)), warnings=decoded.warnings)
+
+
+def _parsed(text: str) -> Json:
     if not text.lstrip().startswith(("{", "[")):
-        raise UserError("cards.unrecognised")
+        raise UserError("cards.fenced" if _FENCED_CARD.search(text) else "cards.unrecognised")
     try:
         data = json.loads(text, strict=False, parse_constant=lambda _: None)
     except json.JSONDecodeError as error:
@@ -129,9 +134,8 @@ def _from_png(content: bytes) -> Unpacked:
     warnings: list[Text] = []
     for keyword in filter(texts.__contains__, _KEYWORDS):
         try:
-            return Unpacked(
-                read_json(_chunk_json(*texts[keyword])), without_cards(content), warnings
-            )
+            found = _from_json(_chunk_json(*texts[keyword]))
+            return Unpacked(found.data, without_cards(content), warnings + found.warnings)
         except UserError as error:
             failure = error
             warnings.append(Text("cards.older_chunk"))
@@ -165,7 +169,7 @@ def _from_charx(content: bytes) -> Unpacked:
             if "card.json" not in members:
                 raise UserError("cards.unrecognised")
             _check_size(members["card.json"].file_size)
-            found = Unpacked(read_json(read("card.json", MAX_JSON_MIB)))
+            found = _from_json(read("card.json", MAX_JSON_MIB))
             icon = next((name for name in _icons(found.data) if name in members), None)
             host = content[: min(info.header_offset for info in members.values())]
             found.picture = read(icon, MAX_PORTRAIT_MIB) if icon else host
