@@ -50,6 +50,9 @@ bad_url:
 bad_proxy:
   en: "Write a proxy's address, such as http://127.0.0.1:7890 or socks5://127.0.0.1:1080, or none."
   zh: "请写代理的地址，例如 http://127.0.0.1:7890 或 socks5://127.0.0.1:1080；不用代理则写 none。"
+damaged_weights:
+  en: "{file} is damaged ({reason}). Delete it, and it will be downloaded again."
+  zh: "{file} 已损坏（{reason}）。删除后会重新下载。"
 bad_variable:
   en: "Write the name of a variable, such as MODEL_API_KEY, and put the secret itself in .env."
   zh: "请写变量名（例如 MODEL_API_KEY），密钥本身放在 .env 里。"

@@ -2,17 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
-from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
+from safetensors import SafetensorError
 
 from bot.i18n import UserError
+from bot.llm.tensors import read_tensors
 
 _SMOLLM_VOCABULARY = 49152
 # Four bits make a model of this size quick enough to read; smaller ones fall apart with so few.
@@ -41,6 +41,8 @@ def convert(source: Path, folder: Path, name: str, variant: str) -> Path:
         writer.write_tensors_to_file()
         writer.close()
         return unfinished.replace(target)
+    except SafetensorError as error:
+        raise UserError("setup.damaged_weights", file=weights, reason=error) from error
     except OSError as error:
         raise UserError("model.cannot_convert", reason=error.strerror, folder=folder) from error
     finally:
@@ -92,7 +94,8 @@ def _add_weights(
 ) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     head_size = config["hidden_size"] // config["num_attention_heads"]
-    for name, tensor in _tensors(file):
+    tensors = track(read_tensors(file), "", console=Console(stderr=True), transient=True)
+    for name, tensor in tensors:
         stored_name = names.get_name(name, try_suffixes=[".weight"]) or name
         if tensor.ndim == 1:
             writer.add_tensor(stored_name, tensor)
@@ -103,19 +106,3 @@ def _add_weights(
             tensor = tensor[rows.transpose(0, 2, 1).ravel()]
         precision = gguf.GGMLQuantizationType.Q8_0 if "embed" in name else size
         writer.add_tensor(stored_name, gguf.quantize(tensor, precision), raw_dtype=precision)
-
-
-def _tensors(file: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
-    """A safetensors file is a length, a JSON index of that length, and the data."""
-    with file.open("rb") as stream:
-        index = json.loads(stream.read(int.from_bytes(stream.read(8), "little")))
-        index.pop("__metadata__", None)
-        data_start = stream.tell()
-        for name, about in track(index.items(), "", console=Console(stderr=True), transient=True):
-            if about["dtype"] != "BF16":
-                raise UserError("model.no_gguf", name=file.name)
-            start, end = about["data_offsets"]
-            stream.seek(data_start + start)
-            halves = np.frombuffer(stream.read(end - start), "<u2").reshape(about["shape"])
-            # A bfloat16 is the upper half of a float32.
-            yield name, np.left_shift(halves, 16, dtype=np.uint32).view(np.float32)

@@ -25,13 +25,14 @@ _DEFAULTS = {
     "timeout_seconds": 600,
     "stall_seconds": 300,
 }
+_LOCAL_EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes")
 # An English-only tokenizer spends up to three tokens where the estimate counts one.
 _CONTEXT_HEADROOM = 3
 
 
 def prepare(settings: ModelSettings, home: Path, announce: Callable[[Text], None]) -> Path:
     """The model's file, downloaded if need be. Blocks, so that Ctrl+C can stop it."""
-    if not all(map(importlib.util.find_spec, ("xllamacpp", "gguf", "huggingface_hub"))):
+    if not all(map(importlib.util.find_spec, _LOCAL_EXTRA)):
         raise UserError("model.needs_local_extra")
     from bot.llm.embedded.weights import find_weights
 

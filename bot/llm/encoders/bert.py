@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 import numpy as np
-from gguf.utility import SafetensorsLocal
 from numpy.typing import NDArray
 
+from bot.llm.tensors import read_tensors
+
 Floats = NDArray[np.float32]
-_TYPES = {"F32": "<f4", "F16": "<f2"}
 
 
 class Bert:
@@ -20,14 +20,8 @@ class Bert:
         self._layers: int = config["num_hidden_layers"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
-        with SafetensorsLocal(folder / "model.safetensors") as tensors:
-            self._weights: dict[str, Floats] = {
-                name.removeprefix("bert."): np.asarray(
-                    tensor.mmap_bytes().view(_TYPES[tensor.dtype]), np.float32
-                ).reshape(tensor.shape)
-                for name, tensor in tensors.items()
-                if tensor.dtype in _TYPES
-            }
+        tensors = read_tensors(folder / "model.safetensors")
+        self._weights = {name.removeprefix("bert."): tensor for name, tensor in tensors}
 
     def __call__(self, inputs: dict[str, NDArray[np.int64]]) -> Floats:
         """Each token's last state or, from a model with a classifier, each text's logits."""
