@@ -4,6 +4,7 @@ httpx's own pool takes three times the CPU for a streamed reply, and far more fo
 The transport is a young package, so only this module names it.
 """
 
+import base64
 import errno
 import ssl
 from collections.abc import Callable, Mapping
@@ -91,7 +92,7 @@ class Connector(aiohttp.BaseConnector):
             proxy = proxy_for(req.url.scheme, req.url.host or "", self._own_proxy)
             socks = proxy if proxy and proxy.startswith("socks") else None
             if proxy and not socks:
-                req.update_proxy(URL(proxy), None, None)
+                _send_through(req, URL(proxy))
             is_secure = req.is_ssl() or (proxy or "").startswith("https:")
             return await self._pool(socks, is_secure).connect(req, traces, timeout)
         except (*_SOCKS_FAULTS, InvalidValue) as error:
@@ -119,3 +120,16 @@ class Connector(aiohttp.BaseConnector):
         for pool in list(self._pools.values()):
             await pool.close(**options)
         await super().close(**options)
+
+
+def _send_through(request: aiohttp.ClientRequest, proxy: URL) -> None:
+    """The password leaves the address, which aiohttp quotes in its errors."""
+    headers = {}
+    if proxy.user:
+        credentials = base64.b64encode(f"{proxy.user}:{proxy.password or ''}".encode())
+        headers["Proxy-Authorization"] = f"Basic {credentials.decode()}"
+    if (
+        not request.is_ssl()
+    ):  # There is no tunnel to ask for, so the proxy reads the request itself.
+        request.headers.update(headers)
+    request.update_proxy(proxy.with_user(None), None, headers)

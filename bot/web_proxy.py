@@ -4,16 +4,20 @@ The choice is kept in the process's usual variables, since the Hugging Face clie
 Ollama look nowhere else.
 """
 
+import contextlib
 import os
 import re
 import urllib.request
 from functools import lru_cache
+from urllib.parse import urlsplit
 
 from bot.settings.home import Home
 from bot.settings.network import NO_PROXY, is_local, proxy_address
+from bot.settings.values import InvalidValue
 
+HUB = "https://huggingface.co"
 _NETWORK_VARIABLE = re.compile(r"(https?|all|no)_proxy|HF_\w+|SSL_CERT_(FILE|DIR)", re.IGNORECASE)
-_PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
+_SCHEMES = ("http", "https", "all")
 
 
 def adopt(home: Home) -> None:
@@ -21,12 +25,40 @@ def adopt(home: Home) -> None:
     for name, value in home.environment.items():
         if value and _NETWORK_VARIABLE.fullmatch(name) and name.swapcase() not in os.environ:
             os.environ.setdefault(name, value)
-    if home.settings.proxy == NO_PROXY:
-        _export("no_proxy", "*")
-    elif home.settings.proxy:
-        for name in _PROXY_VARIABLES:
-            _export(name, home.settings.proxy)
+    if home.settings.proxy:
+        use(home.settings.proxy)
+    _suit_the_hub_client()
     _shared_proxy.cache_clear()
+
+
+def use(proxy: str) -> None:
+    """Sends every later connection through this proxy or, with `none`, directly."""
+    if proxy == NO_PROXY:
+        _export("no_proxy", "*")
+    else:
+        for scheme in _SCHEMES:
+            _export(f"{scheme}_proxy", proxy)
+    _shared_proxy.cache_clear()
+
+
+def hub_address() -> str:
+    return os.environ.get("HF_ENDPOINT") or HUB
+
+
+def _suit_the_hub_client() -> None:
+    """It takes fewer spellings of a proxy than we do, and would use one for a mirror next door."""
+    written, proxies = urllib.request.getproxies_environment(), []
+    for scheme in written.keys() & _SCHEMES:
+        with contextlib.suppress(InvalidValue):  # A connection that needs it will say so.
+            if (proxy := proxy_address(written[scheme])) != NO_PROXY:
+                _export(f"{scheme}_proxy", proxy)
+                proxies.append(proxy)
+    host, direct = urlsplit(hub_address()).hostname, written.get("no", "")
+    if proxies and host and is_local(host) and not {"*", host} & set(direct.split(",")):
+        _export("no_proxy", f"{direct},{host}".lstrip(","))
+    if hub_address().rstrip("/") != HUB or any(proxy.startswith("socks") for proxy in proxies):
+        # Xet is a second client, which fetches from Hugging Face's own storage whatever the mirror.
+        os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
 
 
 def _export(name: str, value: str) -> None:
