@@ -11,6 +11,7 @@ from bot.chat import Host, Person, Place, Undeliverable, Unreachable
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Response
 from bot.i18n import Text
+from bot.platforms.qq import markdown
 from bot.platforms.qq.official import inbound
 from bot.platforms.qq.official.outbound import Part, Sender, parts_of
 from bot.platforms.qq.official.windows import Window, Windows
@@ -57,13 +58,13 @@ class Answers:
             if await self._start(private, window, secret):
                 return Text("command.sent_privately")
         elif not secret.file:
-            self._keep(private, parts_of(secret.plain_text, ()))
+            self._keep(private, parts_of(await markdown.text_of_answer(secret), ()))
         is_kept = not secret.file and self._unsent.get(private.channel)
         return Text("official_qq.kept" if is_kept else "official_qq.left_out")
 
     async def _start(self, place: Place, window: Window, response: Response) -> bool:
         """Whether any of it was sent. What the window has no room for is kept."""
-        text = response.plain_text
+        text = await markdown.text_of_answer(response)
         if response.file:
             try:
                 await self._sender.send_file(place, window, response.file)

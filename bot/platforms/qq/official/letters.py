@@ -3,6 +3,7 @@
 from functools import partial
 
 from bot.chat import Host, Outgoing, Progress, Undeliverable
+from bot.platforms.qq import markdown
 from bot.platforms.qq.official.outbound import UNKNOWN_ID, Sender, parts_of
 from bot.platforms.qq.official.windows import Attempt, Windows
 
@@ -14,14 +15,15 @@ class Letters:
         self._sender = sender
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
-        place, parts = message.place, parts_of(message.text, message.actions, message.quiet)
+        place, text = message.place, await markdown.text_of(message)
+        parts = parts_of(text, message.actions, message.quiet)
         if not parts:
             for message_id in progress.ids:
                 if not message_id.startswith(UNKNOWN_ID):
                     await self._sender.recall(place, message_id)
             progress.ids.clear()
         done, failure = list(progress.ids), None
-        if done and (attempt := _marked(done[-1])):
+        if 0 < len(done) <= len(parts) and (attempt := _marked(done[-1])):
             done.pop()
             self._windows.restore(place, attempt, parts[len(done)].text)
         while left := parts[len(done) :]:

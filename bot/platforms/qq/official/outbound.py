@@ -50,7 +50,7 @@ class Part:
 
 
 def parts_of(text: str, actions: tuple[Action, ...], optional_actions: bool = False) -> list[Part]:
-    parts = [Part(piece) for piece in split(text, PART_LIMIT)]
+    parts = [Part(piece) for piece in split(text, PART_LIMIT, markdown=False)]
     return parts[:-1] + [Part(last.text, actions, optional_actions) for last in parts[-1:]]
 
 
