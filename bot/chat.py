@@ -43,6 +43,7 @@ class Quote:
     ours: bool
     id: str = ""
     may_be_notice: bool = False  # Ours, from the account that gives notices as well as replies.
+    untraced: bool = False  # The platform gave its words, and not which message it is.
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Incoming:
     quote: Quote | None = None
     upload: Upload | None = None  # For a command that takes a file.
     relayed: bool = False  # Posted through a webhook, under any name at all.
+    missed: bool = False  # Written long ago and delivered only now, so it is context and no call.
 
 
 @dataclass(frozen=True)

@@ -101,7 +101,7 @@ class Dispatcher:
             return
         text = clean(message.typed)
         if parser.is_command(text):
-            if not message.author.bot:
+            if not (message.author.bot or message.missed):
                 chinese = parser.is_in_chinese(text)
                 caller = Caller(message.place, message.author, chinese, typing=True)
                 await self._run(
@@ -112,7 +112,7 @@ class Dispatcher:
                     detach,
                 )
             return
-        verdict = parser.read_verdict(text)
+        verdict = None if message.missed else parser.read_verdict(text)
         if verdict and (card := await self._card_meant(message, text)):
             caller = Caller(card.place, message.author, not text.isascii())
             await self._run(caller, partial(_decide, card, *verdict), respond, message.id)

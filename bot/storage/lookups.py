@@ -26,6 +26,16 @@ def was_reposted(connection: Connection, server: str, message_id: str) -> bool:
     return connection.scalar(query.limit(1)) is not None
 
 
+def was_heard(connection: Connection, server: str, message_id: str) -> bool:
+    """Whether any of the server's stories has had this platform message, on any branch."""
+    query = (
+        select(entries.c.seq)
+        .join(stories, stories.c.id == entries.c.story)
+        .where(entries.c.ref == message_id, entries.c.kind == "said", stories.c.server == server)
+    )
+    return connection.scalar(query.limit(1)) is not None
+
+
 def is_reply(connection: Connection, channel: str, message_id: str) -> bool:
     """Whether the message shows one of the channel's latest turns. A webhook's id may follow it."""
     posted = connection.scalars(select(posts.c.parts).where(posts.c.channel == channel))

@@ -55,6 +55,9 @@ class World:
         self.strangers: set[int] = set()  # not the bot's friends, and reached only through a group
         self.unresolved: set[int] = set()  # those whose internal id NapCat cannot find
         self.failures: dict[str, list[ActionError | None]] = {}  # by action, one for each call
+        self.online = True  # QQ can sign the account out, and the client then keeps its socket.
+        self.unsupported: set[str] = set()  # actions that only another client has
+        self._forwards: dict[str, list[Json]] = {}
         # Start from the clock: a bot that drops repeated ids must not see an earlier run's.
         self._ids = itertools.count(time.time_ns() // 10**6 % 2**30)
 
@@ -81,10 +84,23 @@ class World:
         self.messages[event["message_id"]] = event
         return event
 
+    def forward(self, *messages: tuple[int, list[Segment]]) -> Segment:
+        """A merged forward of these users' messages. Its content has to be asked for."""
+        key = str(next(self._ids))
+        self._forwards[key] = [
+            {"user_id": user, "sender": self._person(user), "message": message}
+            for user, message in messages
+        ]
+        return segments.segment("forward", id=key)
+
     def answer(self, action: str, params: Json) -> Json | None:
         """The ``data`` of an API response; raises ActionError for a failed call."""
         if self.failures.get(action) and (failure := self.failures[action].pop(0)):
             raise failure
+        if action in self.unsupported:
+            raise ActionError(1404, f"unsupported action: {action}")
+        if action.startswith("send_") and not self.online:
+            raise ActionError(1200, "Timeout: NTEvent serviceAndMethod:sendMsg")
         try:
             return self._answer(action, params)
         except (AttributeError, KeyError, TypeError, ValueError) as error:
@@ -106,6 +122,12 @@ class World:
             case "get_msg":
                 event = self._stored(params)
                 return {**event, "real_id": event["message_id"]}
+            case "get_forward_msg":
+                return {"messages": self._unfolded(params.get("message_id") or params["id"])}
+            case "fetch_ptt_text" | "voice_msg_to_text":  # A test names a recording by its words.
+                return {"text": self._stored(params)["message"][0]["data"]["file"]}
+            case "get_status":
+                return {"online": self.online, "good": True, "stat": {}}
             case "delete_msg":
                 del self.messages[self._stored(params)["message_id"]]
                 return None
@@ -151,6 +173,17 @@ class World:
         message_id = self.post(group, self.self_id, message)["message_id"]
         self.sent.append(Sent(at, message_id, group, user, message, segments.plain(message)))
         return {"message_id": message_id}
+
+    def _unfolded(self, key: str) -> list[Json]:
+        """NapCat gives a forward inside another with its content."""
+
+        def unfold(part: Segment) -> Segment:
+            if part["type"] != "forward":
+                return part
+            inner = part["data"]["id"]
+            return segments.segment("forward", id=inner, content=self._unfolded(inner))
+
+        return [m | {"message": list(map(unfold, m["message"]))} for m in self._forwards[key]]
 
     def _stored(self, params: Json) -> Json:
         event = self.messages.get(int(params["message_id"]))

@@ -1,9 +1,10 @@
 """QQ groups and private chats."""
 
+import dataclasses
 import logging
 from functools import partial
 
-from cachetools import LRUCache
+from cachetools import LRUCache, TTLCache
 from nonebot.adapters.onebot.v11 import (
     Bot,
     Event,
@@ -13,13 +14,13 @@ from nonebot.adapters.onebot.v11 import (
     NoticeEvent,
 )
 
-from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable
+from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress, Undeliverable
 from bot.chat import Event as Job
 from bot.commands import parser
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Dispatcher, Response
 from bot.i18n import Language, Text
-from bot.platforms.qq import inbound
+from bot.platforms.qq import inbound, markdown
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
 from bot.platforms.qq.outbound import Sender
@@ -41,6 +42,7 @@ class QQPlatform(Platform):
         self._files = FileDesk()
         self._queues = ChatQueues(dispatcher.host)
         self._serving_account: LRUCache[str, str] = LRUCache(4096)
+        self._told_of_missed: TTLCache[str, bool] = TTLCache(4096, 600)
 
     @property
     def connected(self) -> bool:
@@ -70,7 +72,7 @@ class QQPlatform(Platform):
         job: Job
         if isinstance(event, MessageEvent):
             place, user = inbound.place_of(event), event.user_id
-            job = partial(self._hear, bot, event)
+            job = partial(self._hear, bot, event, inbound.is_missed(event))
         elif isinstance(event, NoticeEvent) and (reaction := inbound.reaction(event)):
             place, user, job = reaction.place, reaction.user_id, partial(self._react, bot, reaction)
         elif isinstance(event, GroupRecallNoticeEvent | FriendRecallNoticeEvent):
@@ -88,9 +90,14 @@ class QQPlatform(Platform):
             self._serving_account[place.channel] = bot.self_id
         return self._serving_account[place.channel] == bot.self_id
 
-    async def _hear(self, bot: Bot, event: MessageEvent) -> None:
+    async def _hear(self, bot: Bot, event: MessageEvent, is_missed: bool) -> None:
         playing = self._dispatcher.host.may_be_playing(inbound.place_of(event))
-        message = await self._files.pair(bot, event, await inbound.incoming(bot, event, playing))
+        heard = await inbound.incoming(bot, event, playing)
+        if is_missed:
+            self._note_missed(heard.place)
+            message: Incoming | None = dataclasses.replace(heard, missed=True)
+        else:
+            message = await self._files.pair(bot, event, heard, playing)
         if message is None:
             return
 
@@ -101,6 +108,16 @@ class QQPlatform(Platform):
 
         await self._dispatcher.receive(message, respond, partial(self._queues.start, message.place))
 
+    def _note_missed(self, place: Place) -> None:
+        """A clock that is fast makes every message seem old, and only the log can say so."""
+        if place.channel not in self._told_of_missed:
+            self._told_of_missed[place.channel] = True
+            log.warning(
+                "%s: messages over ten minutes old have come, and get no answer. If they are new,"
+                " set this machine's clock and time zone.",
+                place.channel,
+            )
+
     async def _react(self, bot: Bot, reaction: inbound.Reaction) -> None:
         if card := await self._dispatcher.card(reaction.place, reaction.message_id):
             person = await inbound.member(bot, reaction.place, reaction.user_id)
@@ -108,7 +125,7 @@ class QQPlatform(Platform):
             await self._dispatcher.react(card, person, reaction.accept, respond)
 
     async def _respond(self, place: Place, user_id: int, response: Response) -> None:
-        text = response.plain_text
+        text = await markdown.text_of_answer(response)
         if response.visibility is Visibility.SECRET and not place.private:
             private = inbound.private_place(user_id, place.account)
             try:

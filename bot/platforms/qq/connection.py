@@ -16,7 +16,8 @@ from aiohttp import WSMsgType, web
 from nonebot.adapters.onebot.v11 import Adapter, Bot, Event, GroupMessageEvent, MessageEvent
 
 from bot.i18n import UserError
-from bot.platforms.qq.inbound import segments_of
+from bot.platforms.qq.inbound import ask
+from bot.platforms.qq.segments import segments_of
 from bot.settings.operation import ONEBOT_PATH, OneBotSettings
 
 log = logging.getLogger(__name__)
@@ -50,7 +51,7 @@ class Connections(Adapter):
             super().__init__(nonebot.get_driver())
         self._token = token
         self._on_event = on_event
-        self._accounts: dict[str, Bot] = {}
+        self._accounts: dict[str, Bot] = {}  # Those that are connected and signed in to QQ.
         self._welcome: tuple[str, ...] = ()
         self._any_connected = asyncio.Event()
 
@@ -66,6 +67,14 @@ class Connections(Adapter):
         while not self._accounts:
             await self._any_connected.wait()
         return self._accounts.get(account) or next(iter(self._accounts.values()))
+
+    async def is_online(self, bot: Bot) -> bool:
+        """Tells whether the account has stayed online, which a failed send puts in doubt."""
+        if self._accounts.get(bot.self_id) is bot:
+            status = await ask(bot, "get_status")
+            if status.get("online") is False and self._accounts.get(bot.self_id) is bot:
+                self._note_signed_out(bot.self_id)
+        return self._accounts.get(bot.self_id) is bot
 
     async def serve(self, settings: OneBotSettings) -> None:
         """Until cancelled."""
@@ -91,22 +100,53 @@ class Connections(Adapter):
         )
         await websocket.prepare(request)
         # A client that reconnects replaces its old socket, which may not have noticed yet.
-        bot = self._accounts[account] = Bot(self, account)
         sender: Any = SimpleNamespace(send=websocket.send_str)  # All that the adapter asks of it.
         self.connections[account] = sender
-        self._any_connected.set()
+        self._add(account)
         log.info("QQ: account %s connected", account)
         try:
             async for frame in websocket:
                 if frame.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                    self._receive(bot, frame.data)
+                    self._receive(account, frame.data, self.connections.get(account) is sender)
         finally:
             if self.connections.get(account) is sender:
-                del self.connections[account], self._accounts[account]
+                del self.connections[account]
+                self._drop(account)
                 log.info("QQ: account %s disconnected", account)
-            if not self._accounts:
-                self._any_connected.clear()
         return websocket
+
+    def _add(self, account: str) -> None:
+        """It is a new `Bot` each time, so that a send can tell that the account has been away."""
+        self._accounts[account] = Bot(self, account)
+        self._any_connected.set()
+
+    def _drop(self, account: str) -> None:
+        self._accounts.pop(account, None)
+        if not self._accounts:
+            self._any_connected.clear()
+
+    def _note_signed_out(self, account: str) -> None:
+        self._drop(account)
+        log.error(
+            "QQ: account %s has been signed out. Sign in again in its client, such as NapCat's"
+            " web page. Replies wait until then.",
+            account,
+        )
+
+    def _follow_status(self, account: str, data: dict[str, Any]) -> None:
+        """A client keeps its socket when QQ signs its account out."""
+        online = None
+        if data.get("notice_type") == "bot_offline":
+            online = False
+        elif data.get("meta_event_type") == "heartbeat":
+            online = (data.get("status") or {}).get("online")
+        elif data.get("post_type") == "message":  # Heartbeats can be turned off.
+            online = True
+        if online is False and account in self._accounts:
+            self._note_signed_out(account)
+        elif online and account not in self._accounts:
+            self._add(account)
+            log.info("QQ: account %s is signed in again", account)
 
     def _admit(self, request: web.Request) -> str:
         account = request.headers.get("x-self-id", "")
@@ -120,15 +160,17 @@ class Connections(Adapter):
             raise web.HTTPForbidden
         return account
 
-    def _receive(self, bot: Bot, frame: str | bytes) -> None:
+    def _receive(self, account: str, frame: str | bytes, is_current: bool) -> None:
         try:
             data = json.loads(frame)
         except ValueError:
             log.warning("QQ: ignored a frame that is not JSON")
             return
         try:
+            if is_current:
+                self._follow_status(account, data)
             if event := self._event_of(data):
-                self._on_event(bot, event)
+                self._on_event(self._accounts.get(account) or Bot(self, account), event)
         except (AttributeError, LookupError, TypeError, ValueError):  # It must not cost the socket.
             log.warning("QQ: ignored a malformed event")
 

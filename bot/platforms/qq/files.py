@@ -12,7 +12,9 @@ from bot.chat import Incoming, Place, Upload
 from bot.commands import parser
 from bot.downloads import fetch
 from bot.i18n import UserError
+from bot.platforms.enclosed import text_file
 from bot.platforms.qq.inbound import ask, number_of, quoted
+from bot.platforms.qq.segments import file_name
 
 _PAIRING_SECONDS = 300
 _FETCH_SECONDS = 60.0
@@ -29,10 +31,13 @@ class FileDesk:
     def await_file(self, command: Incoming) -> None:
         self._commands[_key(command)] = command
 
-    async def pair(self, bot: Bot, event: MessageEvent, message: Incoming) -> Incoming | None:
+    async def pair(
+        self, bot: Bot, event: MessageEvent, message: Incoming, playing: bool = False
+    ) -> Incoming | None:
         """The message to run: this one, or the command that was waiting for its file.
 
-        None for a file in a private chat, which would only get a reply about nothing.
+        Where a story is `playing`, a text file is read into its message. Any other file in a
+        private chat gives None, as it would only get a reply about nothing.
         """
         key, place = _key(message), message.place
         if parser.is_command(message.typed):
@@ -48,6 +53,8 @@ class FileDesk:
             return dataclasses.replace(self._commands.pop(key), id=message.id, upload=upload)
         if upload := _upload(bot, place, event.message, "file"):  # A picture is likely just talk.
             self._files[key] = upload
+            if playing and (text := await text_file(upload)):
+                return dataclasses.replace(message, text=text)
         return None if upload and place.private and not message.typed.strip() else message
 
 
@@ -59,9 +66,8 @@ def _upload(bot: Bot, place: Place, segments: Message, *kinds: str) -> Upload | 
     if (segment := next((s for s in segments if s.type in kinds), None)) is None:
         return None
     data = segment.data
-    name = data.get("name") or data.get("file_name") or data.get("file") or "file"
     size = int(stated) if (stated := str(data.get("file_size"))).isdecimal() else 0
-    return Upload(str(name), size, partial(_fetch, bot, place, data, size))
+    return Upload(file_name(data), size, partial(_fetch, bot, place, data, size))
 
 
 async def _fetch(bot: Bot, place: Place, file: dict[str, Any], size: int, most_mib: int) -> bytes:

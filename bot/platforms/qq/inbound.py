@@ -12,15 +12,17 @@ from nonebot.adapters.onebot.v11 import (
     GroupRecallNoticeEvent,
     Message,
     MessageEvent,
-    MessageSegment,
 )
 from nonebot.exception import AdapterException
 
+from bot import clock
 from bot.chat import Incoming, Person, Place, Quote
 from bot.commands import parser
+from bot.platforms.qq.segments import name_of, readable, segments_of, typed
 
 PLATFORM = "qq"
-_LOOKUP_SECONDS = 3.0
+_LOOKUP_SECONDS, _SLOW_LOOKUP_SECONDS = 3.0, 10.0
+_WORTH_ANSWERING_SECONDS = 600  # As for a call that a restart has left unanswered.
 _MOST_NAME_LOOKUPS = 5
 # QQ's own faces by number (赞 and OK; 踩 and NO), and emoji by code point.
 _VERDICTS = dict.fromkeys(("76", "124", *(str(ord(emoji)) for emoji in "👍👌✅✔")), True)
@@ -57,19 +59,19 @@ def number_of(place: Place) -> int:
 
 
 async def incoming(bot: Bot, event: MessageEvent, playing: bool) -> Incoming:
-    """Names and quotes are looked up only where a story will use them."""
+    """Names, quotes, forwards and speech are looked up only where a story will use them."""
     segments, sender = event.message, event.sender
     group = event.group_id if isinstance(event, GroupMessageEvent) else None
     mentioned = [str(segment.data.get("qq")) for segment in segments if segment.type == "at"]
-    typed = "".join(_text(segment) if segment.is_text() else " " for segment in segments)
+    words = typed(segments)
     name = sender.card or sender.nickname or str(event.user_id)
     moderator, title = _moderates(sender.role), sender.title or ""
     author = Person(f"qq:{event.user_id}", name, moderator, title=title, may_be_bot=True)
     names, quote = {}, None
-    decides = bool(parser.read_verdict(typed))
+    decides = bool(parser.read_verdict(words))
     if decides:
         quote = await _quote(bot, segments)
-    if decides or parser.is_command(typed):
+    if decides or parser.is_command(words):
         if group:  # The role in an event may be absent or stale.
             member = await _member(bot, group, event.user_id, no_cache=True)
             author = dataclasses.replace(
@@ -77,12 +79,20 @@ async def incoming(bot: Bot, event: MessageEvent, playing: bool) -> Incoming:
             )
     elif playing:
         quote = await _quote(bot, segments)
+        await _unfold_forward(bot, segments)
+        await _transcribe(bot, segments, event.message_id)
         others = [user for user in mentioned if user.isdecimal() and user != bot.self_id]
         for user in others[:_MOST_NAME_LOOKUPS] if group else ():
-            names[user] = _name(await _member(bot, group, int(user)))
+            names[user] = name_of(await _member(bot, group, int(user)))
     calls_bot = bot.self_id in mentioned
-    text = _readable(segments, names, bot.self_id) or ("…" if calls_bot else "")
-    return Incoming(place_of(event), str(event.message_id), author, text, typed, calls_bot, quote)
+    text = readable(segments, names, bot.self_id) or ("…" if calls_bot else "")
+    place, words = place_of(event), typed(segments)
+    return Incoming(place, str(event.message_id), author, text, words, calls_bot, quote)
+
+
+def is_missed(event: MessageEvent) -> bool:
+    """A client that comes online may deliver what was written while it was away."""
+    return event.time > 0 and clock.now() / 1000 - event.time > _WORTH_ANSWERING_SECONDS
 
 
 def reaction(event: Event) -> Reaction | None:
@@ -106,7 +116,7 @@ def reaction(event: Event) -> Reaction | None:
 
 async def member(bot: Bot, place: Place, user_id: int) -> Person:
     found = await _member(bot, number_of(place), user_id, no_cache=True)
-    return Person(f"qq:{user_id}", _name(found) or str(user_id), _moderates(found.get("role")))
+    return Person(f"qq:{user_id}", name_of(found) or str(user_id), _moderates(found.get("role")))
 
 
 async def is_member(bot: Bot, group: int, user_id: int) -> bool:
@@ -118,25 +128,23 @@ def _moderates(role: object) -> bool:
     return role in ("owner", "admin")
 
 
-def _name(person: dict[str, Any]) -> str:
-    return str(person.get("card") or person.get("nickname") or "")
+async def _unfold_forward(bot: Bot, segments: Message) -> None:
+    """A merged forward is a message of its own. It gets its content, unless it came with it."""
+    forward = next((segment.data for segment in segments if segment.type == "forward"), None)
+    if forward and not forward.get("content"):
+        key = str(forward.get("id"))
+        found = await ask(bot, "get_forward_msg", _SLOW_LOOKUP_SECONDS, id=key, message_id=key)
+        forward["content"] = found.get("messages") or found.get("message")
 
 
-def _text(segment: MessageSegment) -> str:
-    return str(segment.data.get("text", ""))
-
-
-def _readable(segments: Message, names: dict[str, str], account: str) -> str:
-    pieces = []
-    for segment in segments:
-        if segment.is_text():
-            pieces.append(_text(segment))
-        elif segment.type == "at":
-            if (user := str(segment.data.get("qq"))) != account:
-                pieces.append(f"@{names.get(user) or user}")
-        elif segment.type != "reply":
-            pieces.append(f"[{segment.type}]")
-    return "".join(pieces).strip()
+async def _transcribe(bot: Bot, segments: Message, message_id: int) -> None:
+    """QQ itself turns speech into text. NapCat and LLOneBot each have their own action for it."""
+    if voice := next((segment for segment in segments if segment.type == "record"), None):
+        for action in ("fetch_ptt_text", "voice_msg_to_text"):
+            found = await ask(bot, action, _SLOW_LOOKUP_SECONDS, message_id=message_id)
+            if text := found.get("text"):
+                voice.data["text"] = text
+                return
 
 
 async def quoted(bot: Bot, segments: Message) -> tuple[dict[str, Any], Message]:
@@ -148,21 +156,14 @@ async def quoted(bot: Bot, segments: Message) -> tuple[dict[str, Any], Message]:
     return found | {"message_id": quoted_id}, segments_of(found.get("message") or "")
 
 
-def segments_of(content: str | dict[str, Any] | list[dict[str, Any]]) -> Message:
-    """From either of OneBot's formats."""
-    if isinstance(content, str):
-        return Message(content)
-    items = content if isinstance(content, list) else [content]
-    return Message([MessageSegment(item["type"], item.get("data") or {}) for item in items])
-
-
 async def _quote(bot: Bot, segments: Message) -> Quote | None:
     found, content = await quoted(bot, segments)
     if not found:
         return None
-    sender, text = found.get("sender") or {}, _readable(content, {}, bot.self_id)
+    await _unfold_forward(bot, content)
+    sender, text = found.get("sender") or {}, readable(content, {}, bot.self_id)
     ours = str(sender.get("user_id")) == bot.self_id
-    return Quote(_name(sender), text, ours, found["message_id"], may_be_notice=ours)
+    return Quote(name_of(sender), text, ours, found["message_id"], may_be_notice=ours)
 
 
 async def _member(bot: Bot, group: int | None, user: int, no_cache: bool = False) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Sending to QQ: always as text segments, paced, and again only if the connection was lost."""
+"""Sending to QQ: always as text segments, paced, and again only if the account was offline."""
 
 import asyncio
 import base64
@@ -10,6 +10,7 @@ from cachetools import LRUCache
 from nonebot.adapters.onebot.v11 import ActionFailed, ApiNotAvailable, NetworkError
 
 from bot.chat import File, Outgoing, Place, Progress, Unconfirmed, Undeliverable, Unreachable
+from bot.platforms.qq import markdown
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.inbound import ask, is_member, number_of
 from bot.text.clean import one_line
@@ -21,6 +22,8 @@ PART_LIMIT = 1500  # QQ states no limit; longer messages are reported to fail.
 _UPLOAD_SECONDS = 120
 _UNKNOWN_ID = "?"
 _NAPCAT_FAILED = 1200  # Its code for any failure, a timeout included.
+# NapCat waits ten seconds for QQ. Of a forward it says only that it failed, and not why.
+_CLIENT_TIMEOUT_SECONDS = 9.5
 
 Json = dict[str, Any]
 
@@ -36,16 +39,16 @@ class Sender:
         self._next_send: LRUCache[str, float] = LRUCache(4096)
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
-        place, about, parts = message.place, message.about, split(message.text, PART_LIMIT)
+        place, about = message.place, message.about
+        parts = split(await markdown.text_of(message), PART_LIMIT, markdown=False)
         via_group = number_of(about) if place.private and about and not about.private else 0
         if not parts:
             bot = await self._connections.bot(place.account)
             for part in set(progress.ids) - {_UNKNOWN_ID}:  # QQ may refuse, after two minutes.
                 await ask(bot, "delete_msg", message_id=int(part))
             progress.ids.clear()
-        long_and_new = len(parts) > 1 and not progress.ids
-        if long_and_new and (forwarded := await self._forward(message, parts)):
-            progress.ids += [forwarded] * len(parts)
+        if len(parts) > 1 and not progress.ids:
+            await self._forward(message, parts, progress)
         failure = None
         for index in range(len(progress.ids), len(parts)):
             if index:
@@ -66,16 +69,19 @@ class Sender:
             place, "file", "upload", file=content, name=file.name, _timeout=_UPLOAD_SECONDS
         )
 
-    async def _forward(self, message: Outgoing, parts: list[str]) -> str | None:
-        """None if it was refused, so that the parts go one by one."""
+    async def _forward(self, message: Outgoing, parts: list[str], progress: Progress) -> None:
+        """A refusal leaves the progress empty, so that the parts go one by one."""
         sender = {"user_id": message.place.account}
         sender["nickname"] = message.voice.name if message.voice else "Talekeep"
         nodes = [{"type": "node", "data": {**sender, "content": [_text(p)]}} for p in parts]
         try:
-            return await self._call(message.place, "forward_msg", messages=nodes)
+            sent = await self._call(message.place, "forward_msg", messages=nodes)
+            progress.ids += [sent] * len(parts)
+        except _TimedOut:
+            progress.ids += [_UNKNOWN_ID] * len(parts)
+            raise
         except Undeliverable as error:
             log.warning("%s: a forward failed: %s", message.place.channel, error)
-            return _UNKNOWN_ID if isinstance(error, _TimedOut) else None
 
     async def _part(self, place: Place, text: str, quoted: str | None, via_group: int) -> str:
         if quoted:
@@ -102,20 +108,25 @@ class Sender:
         await self._wait_turn(place)
         kind, target = ("private", "user_id") if place.private else ("group", "group_id")
         parameters[target] = number_of(place)
+        started = time.monotonic()
         try:
             result = await bot.call_api(f"{verb}_{kind}_{what}", **parameters)
         except ActionFailed as error:
+            was_slow = time.monotonic() - started >= _CLIENT_TIMEOUT_SECONDS
+            if not await self._connections.is_online(bot):
+                raise Unreachable("the account is signed out") from None
             code = error.info.get("retcode")
             reason = one_line(f"retcode {code}: {error.info.get('message') or ''}", 120)
             timed_out = "timeout" in reason.lower() or "timed out" in reason.lower()
+            timed_out = timed_out or (was_slow and code == _NAPCAT_FAILED)
             if timed_out or code == _NAPCAT_FAILED:
                 raise (_TimedOut if timed_out else Unconfirmed)(
                     f"{reason}; not sent again"
                 ) from None
             raise Undeliverable(reason) from None
         except NetworkError:
-            if bot is not await self._connections.bot(place.account):  # Its socket has gone.
-                raise Unreachable("the client disconnected before it answered") from None
+            if not await self._connections.is_online(bot):
+                raise Unreachable("the account went offline before the client answered") from None
             raise _TimedOut("no answer from the client; not sent again") from None
         except (ApiNotAvailable, OSError, RuntimeError) as error:
             raise Unreachable("the client is disconnected") from error

@@ -8,13 +8,21 @@ from bot.library.persona import Persona
 from bot.options import Options
 from bot.play.read_only import ReadOnlyTable
 
-# `/grok hi`, `!roll d20`, QQ dice bots' `.r d20` or `。rd`, and PluralKit's and Tupperbox's.
-_COMMAND = re.compile(r"\s*(?:/[^\W\d]|[!.。][a-z]|(?i:pk[;!]|tul!))")
+# `/grok hi`, `!roll d20`, QQ dice bots' `.r d20` or `。rd`, PluralKit's and Tupperbox's, and QQ
+# bots' `#签到`, which is a topic if a second `#` closes it.
+_COMMAND = re.compile(
+    r"\s*(?:[/／][^\W\d]|[!！.。][a-z]|(?i:pk[;!]|tul!)|[#＃][\u3400-\u9fff](?![^\s#＃]*[#＃]))"
+)
+
+
+def is_command(text: str) -> bool:
+    """Tells whether it is a command for any bot, this one included."""
+    return bool(_COMMAND.match(text))
 
 
 def is_foreign_command(message: Incoming) -> bool:
     for_us = message.mentions_bot or message.place.private  # No other bot is in a private chat.
-    return not for_us and bool(_COMMAND.match(message.typed))
+    return not for_us and is_command(message.typed)
 
 
 def addressed(

@@ -29,6 +29,7 @@ async def hear(table: Table, message: Incoming) -> None:
     call = guess.said if guess else said if said and said.addressed else None
 
     # Admit and store. A call that is refused is still part of the story, and gets no reply.
+    call = None if message.missed else call
     is_call = call is not None and await _store_call(table, message, call, original)
     if said and not is_call:
         await store(table, message, understanding.uncalled(said))
@@ -51,7 +52,7 @@ async def understood(table: Table, message: Incoming) -> Said | None:
 async def store(table: Table, message: Incoming, said: Said, work: Sequence[Work] = ()) -> str:
     """Gives the entry's id, which is empty for a message that has come before."""
     author, is_joined = message.author, False
-    if not author.bot:
+    if not (author.bot or message.missed):
         await unprompted.heed(table, said.addressed)
         if is_joined := not said.addressed and await unprompted.joins_in(table):
             view = table.current.view

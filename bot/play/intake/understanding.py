@@ -3,18 +3,18 @@
 import dataclasses
 
 from bot.chat import Incoming, Person, Quote
-from bot.play.intake import addressing
+from bot.play.intake import addressing, quotes
 from bot.play.read_only import ReadOnlyTable
 from bot.play.turns import unprompted
 from bot.prompt.filters import FilterContext
-from bot.storage import lookups
-from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
 from bot.story.view import Line, View
 from bot.text.asides import in_character
 from bot.text.clean import clean, one_line
 
 MAX_MESSAGE = 16_000  # Characters; more than any platform lets a person send.
+# A line of the story needs only pointing to. Any other quote is all that the model has of it.
+_KNOWN_QUOTE, _NEW_QUOTE = 120, 2000
 
 
 def stored_text(table: ReadOnlyTable, text: str) -> str:
@@ -36,22 +36,32 @@ def cleaned(table: ReadOnlyTable, message: Incoming) -> Incoming | None:
 async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
     """Takes a cleaned message."""
     view, quote = table.current.view, message.quote
-    source = _source_of(quote, view) if quote else None
+    source = quotes.source_of(quote, view) if quote else None
     present = [table.persona(persona) for persona in view.cast.present]
-    quoted = await _persona_quoted(table, quote, source) if quote else None
+    quoted = await quotes.persona_of(table, quote, source) if quote else None
     if quote and quoted == "":  # Some platforms still say whose it was.
         quoted = next((each.id for each in present if each.name == quote.author), "")
     last = unprompted.last_speaker(view)
     called = addressing.addressed(message, present, quoted, last, table.options)
     to = addressing.as_action(table, message, called)
     said = spoken(table, message.author, message.text, to, message.id)
+    return await _with_quote(table, said, quote, source) if quote else said
+
+
+async def _with_quote(table: ReadOnlyTable, said: Said, quote: Quote, source: Line | None) -> Said:
+    view = table.current.view
+    if source is None:
+        if not await quotes.is_news(table, quote):
+            return said
+        by, shown = quote.author or "?", one_line(stored_text(table, quote.text), _NEW_QUOTE)
+        update = {"quoted_author": one_line(by), "quoted_text": shown}
+        return said.model_copy(update=update) if shown else said
     # A quote must not bring a line to someone who was not there for it.
-    witnesses = (view.cast.witness(persona.id) for persona in present)
-    if not (quote and source and all(each.knows(source.entry.audience) for each in witnesses)):
+    if not all(view.cast.witness(each).knows(source.entry.audience) for each in view.cast.present):
         return said
     shown = view.heard(source).text if isinstance(source.body, Said) else quote.text
-    by = source.body.name if isinstance(source.body, Replied) else quote.author
-    update = {"quoted_author": one_line(by), "quoted_text": one_line(shown, 120)}
+    by = source.body.name if isinstance(source.body, Replied) else quote.author or source.body.name
+    update = {"quoted_author": one_line(by), "quoted_text": one_line(shown, _KNOWN_QUOTE)}
     return said.model_copy(update=update | {"quoted_id": source.entry.id})
 
 
@@ -79,33 +89,3 @@ def calling(view: View, said: Said, to: tuple[str, ...]) -> Said:
 
 def uncalled(said: Said) -> Said:
     return said.model_copy(update={"addressed": False, "to": ()}) if said.addressed else said
-
-
-async def _persona_quoted(table: ReadOnlyTable, quote: Quote, source: Line | None) -> str | None:
-    """Gives "" for a reply that is not found by its words, and None for anything but a reply."""
-    if source and isinstance(source.body, Replied):
-        return source.body.persona
-    is_reply = quote.ours
-    if is_reply and quote.may_be_notice:
-        is_reply = await table.services.database.run(
-            lookups.is_reply, table.place.channel, quote.id
-        )
-    return "" if is_reply else None
-
-
-def _source_of(quote: Quote, view: View) -> Line | None:
-    """Gives the entry that is quoted. Text from outside the branch must not come back this way."""
-    # A reply is found by its words, since one that is edited in place keeps its platform id.
-    ending = " ".join(quote.text.split())[-40:]
-    for line in reversed(view.history):
-        if isinstance(line.body, Said):
-            if quote.id and line.body.message_id == quote.id:
-                return line
-        elif (
-            quote.ours
-            and is_open(line.entry.audience)
-            and ending
-            and ending in " ".join(line.body.text.split())
-        ):
-            return line
-    return None

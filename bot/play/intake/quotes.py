@@ -1,0 +1,61 @@
+"""Finding what a message quotes: whose words they are, and whether the model may be shown them."""
+
+import re
+
+from bot.chat import Quote
+from bot.play.intake import addressing
+from bot.play.read_only import ReadOnlyTable
+from bot.storage import lookups
+from bot.story.audience import is_open
+from bot.story.entries import Replied, Said
+from bot.story.view import Line, View
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
+_ENDING = 40  # Letters.
+_TELLING = 12  # Fewer letters than this may be part of any reply by chance.
+
+
+def source_of(quote: Quote, view: View) -> Line | None:
+    """Gives the entry that is quoted, if it is on this branch."""
+    # A reply is found by its words, since one that is edited in place keeps its platform id.
+    words = _letters(quote.text)
+    for line in reversed(view.history):
+        if isinstance(line.body, Said) and quote.id and line.body.message_id == quote.id:
+            return line
+        if not (words and is_open(line.entry.audience)):
+            continue
+        is_reply = isinstance(line.body, Replied)
+        if quote.untraced:
+            whole = _letters(line.body.text)
+            if words == whole or (is_reply and len(words) >= _TELLING and words in whole):
+                return line
+        elif quote.ours and is_reply and words[-_ENDING:] in _letters(line.body.text):
+            return line
+    return None
+
+
+async def persona_of(table: ReadOnlyTable, quote: Quote, source: Line | None) -> str | None:
+    """Gives "" for a reply that is not found by its words, and None for anything but a reply."""
+    if source and isinstance(source.body, Replied):
+        return source.body.persona
+    is_reply = quote.ours
+    if is_reply and quote.may_be_notice:
+        is_reply = await table.services.database.run(
+            lookups.is_reply, table.place.channel, quote.id
+        )
+    return "" if is_reply else None
+
+
+async def is_news(table: ReadOnlyTable, quote: Quote) -> bool:
+    """Tells whether it is talk that no story has heard, and so as good as pasted in.
+
+    What was rewound, deleted or erased must not come back this way.
+    """
+    if quote.ours or not (quote.id and quote.text) or addressing.is_command(quote.text):
+        return False
+    return not await table.services.database.run(lookups.was_heard, table.place.server, quote.id)
+
+
+def _letters(text: str) -> str:
+    """A platform shows a reply without its Markdown, or with more at a cut."""
+    return _NOT_LETTERS.sub("", text) or "".join(text.split())
