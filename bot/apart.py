@@ -7,14 +7,17 @@ A pool's workers would outlive a killed bot, so each job has a process that ends
 import asyncio
 import contextlib
 import logging
+import multiprocessing
 import os
-import pickle
-import subprocess
+import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from types import ModuleType
 from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary
 
@@ -25,9 +28,10 @@ log = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 _MOST_AT_ONCE = 2
-_COMMAND = (sys.executable, "-P", "-m", __name__)  # With -P, nothing is imported from the home.
+_SPAWN = multiprocessing.get_context("spawn")  # A fork would copy the bot's threads' locks.
 # By event loop and kind of work, so that an export never waits for imports.
 _vacancies: WeakKeyDictionary[object, dict[object, asyncio.Semaphore]] = WeakKeyDictionary()
+_starting = threading.Lock()
 
 
 class _Answer(NamedTuple):
@@ -40,21 +44,17 @@ async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwar
     """`work` is a module's own function. Its arguments, result and errors are pickled."""
     by_work = _vacancies.setdefault(asyncio.get_running_loop(), {})
     async with by_work.setdefault(work, asyncio.Semaphore(_MOST_AT_ONCE)):
-        child = subprocess.Popen(
-            _COMMAND,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,  # Nothing there would have secrets taken out.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is for the parent to deal with.
-        )
+        ours, theirs = _SPAWN.Pipe()
+        child = _SPAWN.Process(target=_serve, args=(theirs,), daemon=True)
+        with theirs, _running_nothing_else():
+            child.start()
         thread = ThreadPoolExecutor(1, "apart")  # The shared threads are few, and turns need them.
         try:
             answer = await asyncio.wrap_future(
-                thread.submit(_converse, child, (work, args, kwargs))
+                thread.submit(_converse, child, ours, (work, args, kwargs))
             )
-        except (OSError, EOFError, pickle.UnpicklingError):
-            log.warning("A process apart ended early, with the code %s", child.returncode)
+        except (OSError, EOFError):
+            log.warning("A process apart ended early, with the code %s", child.exitcode)
             raise UserError("faults.worker_died") from None
         finally:
             child.kill()
@@ -66,31 +66,47 @@ async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwar
     return cast(T, answer.result)
 
 
-def _converse(child: "subprocess.Popen[bytes]", job: object) -> _Answer:
-    assert child.stdin and child.stdout
-    with child:
-        pickle.dump(job, child.stdin, pickle.HIGHEST_PROTOCOL)
-        child.stdin.flush()
-        return _Answer(*pickle.load(child.stdout))
+@contextlib.contextmanager
+def _running_nothing_else() -> Iterator[None]:
+    """Keeps a child from running the main script again, and from importing from the home.
+
+    The script may be someone's own, with no `if __name__` around the part that called us.
+    """
+    with _starting:
+        main, safe_path = sys.modules["__main__"], os.environ.get("PYTHONSAFEPATH", "")
+        sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = ModuleType("__main__"), "1"
+        try:
+            yield
+        finally:
+            sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = main, safe_path
 
 
-def _serve() -> None:
-    work, args, kwargs = pickle.load(sys.stdin.buffer)
+def _converse(child: BaseProcess, pipe: Connection, job: object) -> _Answer:
+    try:
+        with pipe:
+            pipe.send(job)
+            return cast(_Answer, pipe.recv())
+    finally:
+        child.join()
+
+
+def _serve(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to deal with.
+    nowhere = os.open(os.devnull, os.O_WRONLY)
+    for stream in (1, 2):  # Nothing that is printed would have secrets taken out.
+        os.dup2(nowhere, stream)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    work, args, kwargs = pipe.recv()
     try:
         answer = _Answer(asyncio.run(work(*args, **kwargs)))
     except Exception as error:
         answer = _Answer(None, error, "".join(traceback.format_tb(error.__traceback__)))
-    with contextlib.suppress(OSError):
-        # As a plain tuple, since this module is `__main__` only here.
-        pickle.dump(tuple(answer), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
-        sys.stdout.buffer.flush()
+    pipe.send(answer)
 
 
 def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+    """Waits on the parent's handle. On Windows, a read of stdin can hang a library that loads."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
     os._exit(1)
-
-
-if __name__ == "__main__":
-    _serve()

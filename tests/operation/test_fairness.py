@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import os
+import signal
 import sys
 import threading
 from pathlib import Path
@@ -32,6 +33,12 @@ async def refuse():
 
 async def vanish():
     os._exit(9)
+
+
+async def interrupted():
+    signal.raise_signal(signal.SIGINT)
+    await asyncio.sleep(0.01)
+    return "went on"
 
 
 async def linger(note):
@@ -68,6 +75,26 @@ async def test_a_process_apart_ends_with_its_caller(tmp_path, ending):
     end()
     await until(lambda: has_ended(int(note.read_text())))
     assert ending == "cancelled" or await caller.wait()
+
+
+async def test_a_process_apart_runs_neither_the_callers_script_nor_files_of_the_home(tmp_path):
+    (home := tmp_path / "home").mkdir()
+    (home / "multiprocessing.py").write_text("raise SystemExit")
+    (script := tmp_path / "mine.py").write_text(
+        "import asyncio, bot.apart\n"
+        "open('runs', 'a').write('once')\n"
+        "print(asyncio.run(bot.apart.apart(asyncio.sleep, 0, 'slept')))\n"
+    )
+    root = {"PYTHONPATH": str(Path(__file__).parents[2])}
+    caller = await asyncio.create_subprocess_exec(
+        sys.executable, script, cwd=home, env=os.environ | root, stdout=asyncio.subprocess.PIPE
+    )
+    assert (await caller.communicate())[0].strip() == b"slept"
+    assert (home / "runs").read_text() == "once"
+
+
+async def test_ctrl_c_is_left_to_the_caller_of_a_process_apart():
+    assert await apart(interrupted) == "went on"
 
 
 async def test_play_goes_on_during_a_long_read(engine, game):
@@ -171,5 +198,5 @@ async def test_ctrl_c_stops_a_slow_command_and_not_the_chat(home, terminal):
     async with terminal("mira") as typing:
         children = psutil.Process().children
         await typing("/rp library import long.jsonl\r", "long.jsonl")
-        await until(lambda: any("bot.apart" in each.cmdline() for each in children(True)))
+        await until(lambda: any("spawn_main" in str(each.cmdline()) for each in children(True)))
         await typing("\x03", "Stopped. What was already finished")
