@@ -286,8 +286,11 @@ async def test_ignore_budget_file_names_and_unused_outlets(home, game, fired):
         ),
         ("```html\n<!DOCTYPE html><style>" + "p{}" * 9000 + "</style><p>Hi</p>```", "Hi"),
         ("&quot;Hi&quot; &amp; R&D <a long pause> 1 < 2", '"Hi" & R&D <a long pause> 1 < 2'),
+        ("<Sigh>x <y and <B>z</b></Sigh> ?a=1&copy=2", "<Sigh>x <y and **z**</Sigh> ?a=1&copy=2"),
+        ("a<!-- <b>x</b> -->b<svg/>c<script>if (a<b) '<p>'</SCRIPT >d<style>p{", "abcd"),
+        ("a<br/>b ![map](maps/a(1).png) <title>c <!-- d", "a\nb  c"),
     ],
-    ids=["tags", "page", "text"],
+    ids=["tags", "page", "text", "prose", "unseen", "unclosed"],
 )
 def test_html_is_not_shown(text, shown):
     assert without_html(text) == shown
