@@ -76,7 +76,7 @@ class Cast(Operations):
                 changes["name"] = name = name and plain_name(name)
                 if len(name) > MAX_NAME:
                     raise UserError("cast.too_long", most=MAX_NAME)
-                if view.roster.owners.get(fold(name), person.id) != person.id:
+                if view.roster.is_taken(name, person.id):
                     raise UserError("cast.name_taken", name=describe.safe(name))
             if description is not None:
                 if len(description) > MAX_DESCRIPTION:

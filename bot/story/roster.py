@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from bot.text.clean import one_line
+from bot.text.lookalikes import as_it_looks
 from bot.text.words import fold, is_part_of_name
 
 _MAX_NAME = 80
@@ -30,11 +31,15 @@ class Roster:
         if member.label and member.name == name:
             return
         plain = plain_name(name)
-        owned = self.owners.setdefault(fold(plain), subject) == subject
-        label = plain if owned else f"{plain} #{member.seat}"
+        owners = {self.owners.setdefault(key, subject) for key in _readings(plain, subject)}
+        label = plain if owners == {subject} else f"{plain} #{member.seat}"
         if label != member.label:
             member.former_label, member.label = member.label, label
         member.name = name
+
+    def is_taken(self, name: str, subject: str) -> bool:
+        """Tells whether this name would let the subject pass for someone else."""
+        return any(self.owners.get(key, subject) != subject for key in _readings(name, subject))
 
     def label(self, subject: str) -> str:
         """Anything that is not a member's id stands for itself."""
@@ -56,6 +61,17 @@ class Roster:
             key for key, member in self.members.items() if is_part_of_name(name, member.name)
         ]
         return fitting[0] if len(fitting) == 1 else None
+
+
+def _readings(name: str, subject: str) -> list[str]:
+    """Gives the name, and the others that a reader could take it for. Players' ids have a colon.
+
+    We write remarks in brackets after a name, so `Lin (whispering to you)` reads as `Lin`.
+    """
+    looks = as_it_looks(name)
+    remarks = re.finditer(r"\(", looks) if ":" in subject else ()
+    bare = (looks[: remark.start()].strip() for remark in remarks)
+    return list(dict.fromkeys([fold(name), looks, *filter(None, bare)]))
 
 
 def plain_name(name: str) -> str:
