@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue
 
 from bot.commands.command import Answer, Arguments, Context, Form, FormField
 from bot.i18n import Text, UserError
+from bot.text.clean import clean_json
 
 _FULL_WIDTH = {"\u3000": "space", "“": "quote", "”": "quote", "＂": "quote", "‘": "quote"}
 _FULL_WIDTH |= dict.fromkeys("，：｛｝［］【】", "mark")
@@ -22,7 +23,7 @@ class JsonArgument(Arguments):
 def read_object(source: str) -> dict[str, JsonValue]:
     source = source.strip()
     try:
-        data = json.loads(source, parse_constant=_refuse)
+        data = clean_json(json.loads(source, parse_constant=_refuse))
     except json.JSONDecodeError as error:
         where = {"line": error.lineno, "column": error.colno}
         raise UserError("json.invalid", cause=_cause(source, error), **where) from None

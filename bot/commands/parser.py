@@ -10,7 +10,7 @@ from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 
 # Chinese needs no space after the prefix, and an input method may widen the slash.
-_PREFIX = re.compile(r"\s*[/／](?:(?:rp|ｒｐ)(?![!-~])|角色(?!卡))\s*", re.IGNORECASE)
+_PREFIX = re.compile(r"\A\s*[/／](?:(?:rp|ｒｐ)(?![!-~])|角色(?!卡))\s*", re.IGNORECASE)
 _WORD = re.compile(r"(\S*)\s*")
 _YES, _NO = "同意|接受|通过|批准|accept|approve", "不同意|不通过|拒绝|驳回|否决|reject"
 # These are everyday words too, so they decide only in a reply to a notice.

@@ -9,7 +9,9 @@ from ahocorasick_rs import AhoCorasick
 from bot.library.entry import LoreEntry, LoreSettings
 from bot.library.macros import has_macros
 from bot.text import patterns
-from bot.text.words import fold
+from bot.text.words import fold, occurrences
+
+_CLUE = 24  # Characters of a key. No more keys than this can then end at one place in a text.
 
 
 class KeyIndex:
@@ -35,14 +37,14 @@ class KeyIndex:
                 self.always.append(entry)
             else:
                 for word in itertools.chain(*clues):
-                    by_key[self._normalise(word)].append(entry)
+                    by_key[self._normalise(word)[:_CLUE]].append(entry)
         by_key.pop("", None)
         self._entries = list(by_key.values())
         self._automaton = AhoCorasick(list(by_key))
 
     def candidates(self, text: str) -> set[LoreEntry]:
         """Whatever their case and word boundaries, which the caller checks."""
-        found = self._automaton.find_matches_as_indexes(self._normalise(text), overlapping=True)
+        found = occurrences(self._automaton, self._normalise(text), _CLUE)
         return {entry for index in {match[0] for match in found} for entry in self._entries[index]}
 
 

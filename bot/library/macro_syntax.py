@@ -8,6 +8,7 @@ from bot.caching import cached, flat_size
 
 _MAX_DEPTH = 16
 _MAX_MACROS = 5000  # In one text.
+_MAX_SEPARATORS = 10_000  # Between the arguments of all its macros.
 _TOKEN = re.compile(r"\{\{(?!\{)|\}\}|<(?:bot|char|user)>", re.IGNORECASE)
 _HEAD = re.compile(r"\s*(//|/if\b|\w+)\s*(::|:)?", re.IGNORECASE)
 _COMMA = re.compile(r"(?<!\\),")
@@ -36,7 +37,7 @@ def parse(text: str) -> list[Part]:
     """Braces that do not pair up are text, as is all that follows the last macro allowed."""
     levels: list[list[Part]] = [[]]
     starts: list[int] = []
-    end = 0
+    end, separators = 0, _MAX_SEPARATORS
     for token in islice(_TOKEN.finditer(text), 2 * _MAX_MACROS):
         levels[-1].append(text[end : token.start()])
         word, end = token[0], token.end()
@@ -45,7 +46,9 @@ def parse(text: str) -> list[Part]:
             starts.append(token.start())
         elif word == "}}" and starts:
             inner, start = levels.pop(), starts.pop()
-            levels[-1] += _macro(inner, text[start:end], start)
+            macro = _macro(inner, text[start:end], start, separators)
+            levels[-1] += [macro] if macro else ["{{", *inner, "}}"]
+            separators -= len(macro.arguments[1:]) if macro else 0
         elif word[0] == "<":
             name = "user" if word.lower() == "<user>" else "char"
             levels[-1].append(Macro(name, [], word, token.start()))
@@ -55,9 +58,10 @@ def parse(text: str) -> list[Part]:
     return [*levels[0], *(part for level in levels[1:] for part in ("{{", *level))]
 
 
-def _macro(inner: list[Part], source: str, offset: int) -> list[Part]:
+def _macro(inner: list[Part], source: str, offset: int, separators: int) -> Macro | None:
+    """Gives None for what has no name, or has more than this many separators."""
     if not (head := _HEAD.match(first := str(inner[0]))):
-        return ["{{", *inner, "}}"]
+        return None
     name, rest = head[1].lower(), [first[head.end() :], *inner[1:]]
     by_comma = name in ("random", "pick") and "::" not in source
     arguments: list[list[Part]] = [[]]
@@ -65,9 +69,11 @@ def _macro(inner: list[Part], source: str, offset: int) -> list[Part]:
         if isinstance(part, Macro):
             arguments[-1].append(part)
             continue
+        if len(arguments) - 1 + part.count("," if by_comma else "::") > separators:
+            return None
         pieces = (
             [p.replace(r"\,", ",") for p in _COMMA.split(part)] if by_comma else part.split("::")
         )
         arguments[-1].append(pieces[0])
         arguments += [[piece] for piece in pieces[1:]]
-    return [Macro(name, arguments if rest != [""] else [], source, offset)]
+    return Macro(name, arguments if rest != [""] else [], source, offset)

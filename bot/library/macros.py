@@ -18,6 +18,7 @@ MAX_GROWTH = 200_000  # Characters that macros may add to one prompt.
 MAX_STEPS = 20_000  # Macros and dice in one prompt, so that no card holds up other channels.
 MAX_VARIABLES = 200
 MAX_VALUE = 8000
+_TELLING = 200  # Characters of a value that decide a condition. It may be a whole card.
 OUTLET = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # Filled in once the lore is chosen.
 _ANY = re.compile(r"\{\{|<(?:bot|char|user)>", re.IGNORECASE)
 _TRIM = "\ue002"
@@ -86,7 +87,8 @@ class Macros:
     def expand(self, text: str, original: str = "") -> str:
         if self._steps >= MAX_STEPS or not has_macros(text):
             return text
-        return _TRIMMED.sub("", self._run(parse(text), f"{self.story} {draw(text)}", original))
+        expanded = self._run(parse(text), f"{self.story} {draw(text)}", original)
+        return _TRIMMED.sub("", expanded) if _TRIM in expanded else expanded
 
     def card_text(self, name: str) -> str:
         """Expanded once, so that its variables are set once. Within itself it is empty."""
@@ -137,7 +139,8 @@ class Macros:
             value = self._get(("global " if name[0] == "$" else "") + name[1:])
         else:
             value = name if (named := self._named(name.lower())) is None else named
-        return (value.strip()[:6].lower() in ("", "false", "0", "off")) == condition.startswith("!")
+        start = value[:_TELLING].strip().lower()
+        return (start in ("", "false", "0", "off")) == condition.startswith("!")
 
     def use_variable(self, verb: str, key: str, value: str) -> str:
         old = self._get(key)

@@ -14,15 +14,18 @@ from bot.i18n import Text
 from bot.library.persona import OutputField, OutputFormat, Persona
 from bot.prompt import filters
 from bot.prompt.filters import FilterContext
-from bot.text.clean import clean
+from bot.text.clean import clean, clean_json
+from bot.text.deadline import within
 
 OutputFilter = Callable[[str], str]  # Without one, a reply passes the built-in filters.
 
 _ALIASES = ("response", "reply", "content", "answer", "text", "msg")
-_FENCED = re.compile(r"```(?:json)?\s*(\{.*?)\s*(?:```)?", re.DOTALL | re.IGNORECASE)
+_FENCE = re.compile(r"```(?:json)?\s*+(?=\{)", re.IGNORECASE)
 _OBJECT_START = re.compile(r"\{\s*[\"']")
 _STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}]', re.DOTALL)
-_MAX_REPAIRED = 20_000  # Repair is slow, and holds up every other story.
+# Repair holds up every other story, and some short texts would take it minutes.
+_MAX_REPAIRED = 20_000
+_SECONDS_TO_REPAIR = 0.07
 
 
 @dataclass(frozen=True)
@@ -38,8 +41,8 @@ class BadFormat(Exception):
 
 def read_plain(text: str, persona: Persona, filtered: OutputFilter | None = None) -> Reply:
     """Unwraps a reply that the model put in JSON unasked."""
-    fenced = _FENCED.fullmatch(text)
-    source = fenced[1] if fenced else text
+    fence = _FENCE.match(text)
+    source = text[fence.end() :].removesuffix("```").rstrip() if fence else text
     data, rest = _first_object(source) if _OBJECT_START.match(source) else ({}, "")
     wrapped = (value for key in (*_ALIASES, "message") if isinstance(value := data.get(key), str))
     return Reply(_spoken(next((value + rest for value in wrapped), text), persona, filtered))
@@ -92,11 +95,15 @@ def _first_object(text: str) -> tuple[dict[str, JsonValue], str]:
         try:
             data, end = json.JSONDecoder(strict=False).raw_decode(text)
         except json.JSONDecodeError:
-            source, end = text.rstrip("` \n"), len(text)
-            data = json_repair.loads(source) if len(source) <= _MAX_REPAIRED else {}
-    except (ValueError, RecursionError):
+            data, end = _repaired(text.rstrip("` \n")), len(text)
+        data = clean_json(data)
+    except (ValueError, RecursionError, TimeoutError):
         return {}, ""
     return (data if isinstance(data, dict) else {}), text[end:]
+
+
+def _repaired(text: str) -> object:
+    return within(_SECONDS_TO_REPAIR, json_repair.loads, text) if len(text) <= _MAX_REPAIRED else {}
 
 
 def _misnamed_reply(data: dict[str, JsonValue], wanted: OutputFormat) -> JsonValue:

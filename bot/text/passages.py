@@ -45,6 +45,7 @@ _NUMERAL = regex.compile(
 )
 _WITHIN_A_NUMBER = regex.compile(rf"(?:[ –—-]|{_MARKUP}){{0,5}}")
 _MOST_FALSE_STARTS = 50
+_MOST_PIECES = 20  # Each may be looked for in the whole of every text.
 _WIDEST_GAP = 400  # Characters between two pieces that still make one passage.
 
 
@@ -62,9 +63,13 @@ class Searchable:
         self.text = text
         self._readings: dict[int, _Units] = {}
 
+    @cached_property
+    def _has_markup(self) -> bool:
+        return bool(_HAS_MARKUP.search(self.text))
+
     def find(self, words: str, after: int = 0) -> tuple[int, int] | None:
         """Gives the start and end of the first place that has these words."""
-        has_markup = bool(_HAS_MARKUP.search(self.text) or _HAS_MARKUP.search(words))
+        has_markup = self._has_markup or bool(_HAS_MARKUP.search(words))
         for number, pattern in enumerate(_READINGS[: 1 + has_markup]):
             if number not in self._readings:
                 self._readings[number] = _Units(self.text, pattern)
@@ -123,7 +128,7 @@ def locate(quotation: str, texts: Sequence[Searchable]) -> list[Passage]:
             exact = quotation if quotation in each.text else each.text[slice(*span)]
             return [Passage(number, exact)]
     pieces = [piece for piece in _ELLIPSIS.split(quotation) if any(map(str.isalnum, piece))]
-    if len(pieces) < 2:
+    if not 2 <= len(pieces) <= _MOST_PIECES:
         return []
     within_one = (_in_order(pieces, texts, [number]) for number in range(len(texts)))
     return next(filter(None, within_one), None) or _in_order(pieces, texts, range(len(texts)))

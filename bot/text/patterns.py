@@ -16,7 +16,8 @@ SECONDS_IN_ALL = 0.25
 _MAX_REPEATS = 10_000  # Compiling unrolls counted groups, and has no time limit.
 _LITERAL = re.compile(r"/((?:[^/\\]|\\.)+)/([gimsuy]*)", re.DOTALL)
 _PIECE = re.compile(
-    r"\\(?:u\{\w+\}|k<\w+>|[pP]\{[^}]*\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)|\[\^?\]|\{\d+,?\d*\}|.",
+    r"\\(?:u\{\w+\}|k<\w+>|[pP]\{[^}]*\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)|\[\^?\]"
+    r"|\{\d++,?\d*\}|.",
     re.DOTALL,
 )
 _COUNT = re.compile(r"(\)?)\{(\d+)")

@@ -3,8 +3,10 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
+import regex
 from ahocorasick_rs import AhoCorasick
 
 from bot.caching import cached, flat_size
@@ -19,26 +21,49 @@ _FILLER_WORDS = "the and you your was were are for with that this her his she ha
 _FILLER = frozenset(_FILLER_WORDS.split())
 _TERM = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W\u3040-\u9fff]{3,})")
 _KANA = re.compile("[\u3041-\u30fa]")
+# Normalising sorts a run of combining marks in quadratic time, and holds the interpreter's lock.
+# No language needs more than 30 in a row (Unicode's Stream-Safe Text Format).
+_MARK = r"[\p{M}\uff9e\uff9f]"
+_PILE_OF_MARKS = regex.compile(rf"({_MARK}{{30}}){_MARK}+|{_MARK}{{2,}}(*SKIP)(*FAIL)")
+_LONGEST_WORD = 100
+_MOST_MATCHES = 5000
+_STRETCH = 1000  # Characters that are searched in one go.
 
 
 class Words:
     """Matches whole words, in any case or width: `Al` is not in `also`; `王都` is in `去王都吧`."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._automaton = AhoCorasick(sorted({fold(word) for word in words} - {""}))
+        folded = {word for word in map(fold, words) if 0 < len(word) <= _LONGEST_WORD}
+        self._automaton = AhoCorasick(sorted(folded))
 
     def find(self, text: str) -> list[tuple[int, int]]:
         """Where they occur, in the folded text."""
         text = fold(text)
+        matches = occurrences(self._automaton, text, _LONGEST_WORD)
         return [
             (start, end)
-            for _, start, end in self._automaton.find_matches_as_indexes(text, overlapping=True)
+            for _, start, end in islice(matches, _MOST_MATCHES)
             if is_boundary(text, start) and is_boundary(text, end)
         ]
 
 
+def occurrences(words: AhoCorasick, text: str, longest: int) -> Iterator[tuple[int, int, int]]:
+    """Gives each word's number, start and end, a stretch of the text at a time.
+
+    Words such as `a`, `aa` and `aaa` all occur at every place, which is too many for one list.
+    """
+    for at in range(0, len(text), _STRETCH):
+        stretch = text[at : at + _STRETCH + longest]
+        for number, start, end in words.find_matches_as_indexes(stretch, overlapping=True):
+            if start < _STRETCH:
+                yield number, at + start, at + end
+
+
 def fold(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", _PILE_OF_MARKS.sub(r"\1", text)).replace("’", "'")
+    return " ".join(text.casefold().split())
 
 
 @cached(1, flat_size)  # Every file asks for the same few.
@@ -50,7 +75,7 @@ def fold_key(key: str) -> str:
 def is_part_of_name(part: str, name: str) -> bool:
     """Tells whether whole words of a name were given: `Finch` of `Brother Finch`, but not `Fin`."""
     part, name = (" ".join(re.findall(r"[^\W_]+", fold(text))) for text in (part, name))
-    if len(part) < 2 or part in _FILLER or part == "of":
+    if len(part) < 2 or part in _FILLER or part == "of" or part not in name:
         return False
     starts = (found.start() for found in re.finditer(re.escape(part), name))
     return any(is_boundary(name, at) and is_boundary(name, at + len(part)) for at in starts)

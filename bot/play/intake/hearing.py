@@ -1,5 +1,6 @@
 """A message's way into the story."""
 
+import dataclasses
 from collections.abc import Sequence
 from functools import partial
 
@@ -13,10 +14,13 @@ from bot.storage.changes import Changes
 from bot.storage.database import Work
 from bot.story.accounts import account_of
 from bot.story.entries import Said
+from bot.text.clean import clean
 from bot.text.words import is_chinese
 
 
 async def hear(table: Table, message: Incoming) -> None:
+    message = _as_safe_text(message)
+
     # Attribute: a webhook's repost is its player's, and takes the place of the original.
     original, repost = proxies.attribute(table, message)
     if original and await proxies.is_in_story(table, original, repost):
@@ -39,13 +43,13 @@ async def hear(table: Table, message: Incoming) -> None:
 
 async def understood(table: Table, message: Incoming) -> Said | None:
     """Gives None for a message that is no part of the story."""
-    if not (clean := understanding.cleaned(table, message)):
+    if not (heard := understanding.cleaned(table, message)):
         return None
     table.check_intact()
     if table.playing:
-        return await understanding.entry_for(table, clean)
+        return await understanding.entry_for(table, heard)
     if message.place.private and not message.author.bot:
-        table.tell_once(Text("play.how_to_start"), table.language_for(is_chinese(clean.text)))
+        table.tell_once(Text("play.how_to_start"), table.language_for(is_chinese(heard.text)))
     return None
 
 
@@ -64,6 +68,13 @@ async def store(table: Table, message: Incoming, said: Said, work: Sequence[Work
     if said.addressed:
         table.turns.request_reply(unasked=entry_id if is_joined else "")
     return entry_id
+
+
+def _as_safe_text(message: Incoming) -> Incoming:
+    """A client may send half an emoji, which can be neither searched nor stored."""
+    text, typed = (clean(t)[: understanding.MAX_MESSAGE] for t in (message.text, message.typed))
+    quote = message.quote and dataclasses.replace(message.quote, text=clean(message.quote.text))
+    return dataclasses.replace(message, text=text, typed=typed, quote=quote)
 
 
 async def _store_call(

@@ -22,7 +22,7 @@ _NEW_IN_A_RETELLING = 0.34  # The share of its words.
 _PASSAGE = re.compile(r"\n\s*\n|\n(?=[-*] )")
 _SCAFFOLDING = re.compile(r"```|(?:id|kind|displayName|subjectVisible\w+):")
 _HEADING = re.compile(r"^#.*$", re.MULTILINE)
-_SENTENCE = re.compile(r".+?(?:[.!?]+[\"”’']?(?:\s+|$)|[。！？]+[”」]?|\n+|$)", re.DOTALL)
+_SENTENCE = re.compile(r".+?(?:[.!?]{1,9}+[\"”’']?(?:\s+|$)|[。！？]+[”」]?|\n+|$)", re.DOTALL)
 _TELLING = re.compile(
     r"\*\*([^*\n]{2,40})\*\*|[\"“「]([^\"“”「」\n]{3,40})[\"”」]"  # Bold, or quoted.
     r"|((?<![A-Za-z0-9])(?=[A-Za-z]*[0-9])[A-Za-z0-9]{3,})"  # A code or a sum.

@@ -1,0 +1,1 @@
+"""Finding texts that are slow to read. `python -m benchmarks.fuzz` is the long run."""

@@ -1,0 +1,155 @@
+"""The parsers that meet outside text, each with the pieces of its syntax."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from bot.commands import json_argument, parser
+from bot.i18n import UserError
+from bot.library import documents, fields, sections
+from bot.library.macros import Macros
+from bot.library.persona import Persona
+from bot.llm import reasoning
+from bot.prompt import filters, replies
+from bot.recall import dates, terms
+from bot.story.view import View
+from bot.text import asides, clean, markup, passages, patterns, words
+from bot.transfer import reading
+from bot.transfer.cards import books, characters, containers
+from tests.fuzz.timing import Shape
+
+# The longest that the bot takes of each, in characters.
+MESSAGE, REPLY, FILE = 16_000, 200_000, 2**21
+
+_ANYWHERE = (*" \n\ta1.,字。", "\u0316\u0301", "\uff9e\u0316", "\ufdfa", "\u200b", "😀", "\\", "a ")
+_JSON = (*"{}[]:,\"'", '"a"', '"a":', '{"a":', "[{", "[],", '\\"', "//", "/*", "```", "true", "“")
+_HTML = (*"<>\"'=/&", "<a", "<b>", "</b>", "<a b=", "<!--", "<![", "<script>", "&amp;", "![", "](")
+_MACROS = ("{{", "}}", "::", ":", "{{random", "{{if ", "{{/if}}", "{{trim}}", "{{roll:999d6}}")
+_MACROS += ("{{description}}", "{{addvar::a::", "{{getvar::a}}", "{{reverse:", "<user>")
+_MIRA = Persona(id="mira", name="Mira", language="en", macros=True)
+
+
+class Parser(NamedTuple):
+    parse: Callable[[str], object]
+    longest: int
+    pieces: tuple[str, ...]
+    frames: tuple[tuple[str, str], ...] = ()  # What may stand before and after the pieces.
+
+    def read(self, text):
+        """A refusal is an answer. Any other error is a fault."""
+        with suppress(UserError):
+            self.parse(text)
+
+    def shapes(self, random, count):
+        def some(*counts):
+            pools = (random.choice([self.pieces] * 2 + [_ANYWHERE]) for _ in range(3))
+            return "".join([random.choice(pool) for pool in pools][: random.choice(counts)])
+
+        for _ in range(count):
+            before, after = random.choice(self.frames or [("", "")])
+            runs = tuple(some(1, 1, 2, 3) for _ in range(random.choice([1, 1, 2])))
+            yield Shape(before + some(0, 0, 1, 3), runs, some(0, 1) + after)
+
+
+def _message(text):
+    text = asides.in_character(clean.clean(text))
+    words.Words(["a" * count for count in range(1, 80)]).find(text)
+    parser.read_verdict(text)
+    return words.terms_in(text), terms.of_question(text), dates.without(text)
+
+
+def _reply(text):
+    view = View()
+    view.roster.meet("test:1", "Lin")
+    context = filters.FilterContext(persona=_MIRA, view=view)
+    replies.read_plain(text, _MIRA, lambda text: filters.BUILT_IN.run("output", text, context))
+
+
+def _quotation(text):
+    passages.locate(text[:2000] + "?", [passages.Searchable(text)])
+
+
+def _macros(text):
+    Macros({"user": "Lin"}, {"description": text}, datetime.now(UTC)).expand(text)
+
+
+def _command(text):
+    parser.is_in_chinese(text)
+    parser.parse(text)
+
+
+def _card(text):
+    data = containers.read_json(text.encode())
+    if characters.is_card(data):
+        characters.Card(data, "card")
+    elif book := books.unwrapped(data):
+        books.Book(book, "book")
+
+
+def _card_text(text):
+    entry = {"keys": text[: len(text) // 3], "content": text[: len(text) // 3]}
+    card = {"name": "A", "description": text[: len(text) // 3], "first_mes": "Hello."}
+    _card(json.dumps(card | {"character_book": {"entries": [entry]}}))
+
+
+def _log(text):
+    if source := reading.source_of(data := text.encode()):
+        reading.read(data, source, UTC)
+
+
+def _agents_text(text):
+    _log(json.dumps({"type": "user", "message": {"content": text}, "timestamp": text[:9999]}))
+
+
+PARSERS = {
+    "message": Parser(_message, MESSAGE, ("((", "))", "//", "\x1b[", "\x1b]", "may ", "'", "同意")),
+    "command": Parser(
+        _command,
+        MESSAGE,
+        ("/rp", "story ", "export ", "secrets ", "使用", "--yes ", "／"),
+        (("/rp ", ""), ("/rp story export ", ""), (" /角色", "")),
+    ),
+    "JSON argument": Parser(json_argument.read_object, MESSAGE, _JSON),
+    "reasoning": Parser(
+        reasoning.without_reasoning, REPLY, ("<think>", "</think>", "<think ", "<")
+    ),
+    "reply": Parser(
+        _reply, REPLY, ("Lin:", "\nBo:", "(", "**", "```", "<at>", '{"name": "', *_HTML)
+    ),
+    "reply in JSON": Parser(_reply, 20_000, _JSON, (('{"reply":', ""), ('```json\n{"a":', "}```"))),
+    "tool call": Parser(replies.whole_object, REPLY, _JSON, (('{"a":', "}"), ("", ""))),
+    "quotation": Parser(_quotation, MESSAGE, (*"*_'-…", "...", "one ", "十", "n't")),
+    "HTML": Parser(markup.without_html, REPLY, (*_HTML, "```html", "<div ")),
+    "macros": Parser(_macros, REPLY, _MACROS, (("", ""), ("{{pick:", "}}"))),
+    "pattern": Parser(
+        patterns.from_literal,
+        patterns.MAX_LENGTH,
+        (*"()[]{}|*?", "(?:", "{9999}", "{99}", "a{9999}", "(a{99}){99}", r"\W", r"\p{L}", "(?<="),
+        (("/", "/iu"),),
+    ),
+    "list of keys": Parser(fields.split_list, FILE, (*"/,，", "/a/", "\\/", ", /")),
+    "Markdown card": Parser(
+        lambda text: sections.divide(documents.parse_source(text)[1]),
+        FILE,
+        ("---", "a: ", "- ", "[", "{", "&a ", "*a", "<!--", "<!-- notes -->\n", "? ", "'", "#"),
+        (("", ""), ("---\n", "\n---\n"), ("---\na: ", "\n---\n")),
+    ),
+    "JSON card": Parser(
+        _card,
+        FILE,
+        (*_JSON, '{"key":"a"},', '"a",'),
+        (('{"entries":[', "{}]}"), ('{"name":"A","first_mes":"","tags":[', "0]}")),
+    ),
+    "card's text": Parser(_card_text, FILE, (*_MACROS, "@@depth 1\n", "/", "<!-- notes -->", "<%")),
+    "chat": Parser(
+        _log,
+        FILE,
+        (*_JSON, '"a",', '{"mes":"a"}\n', '"],"b":["', "\r"),
+        (('{"mes":"a","swipes":[', '"a"]}'), ('{"mes":"a"}\n', "")),
+    ),
+    "agent's log": Parser(
+        _agents_text, FILE, ("<system-reminder>", "</ide_selection>", "<", "may ")
+    ),
+}
