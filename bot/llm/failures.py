@@ -28,7 +28,7 @@ _SIGNS = [
         (
             "credit",
             _ANY_STATUS,
-            r"insufficient_\w*quota|exceeded_current_quota|arrearage|billing_error|\bbalance\b"
+            r"insufficient_\w{0,40}quota|exceeded_current_quota|arrearage|billing_error|\bbalance\b"
             r"|insufficient (?:credits|funds)|code=1113\b|余额不足|额度不足|额度已用尽|欠费",
         ),
         (
