@@ -21,10 +21,10 @@ OPERATOR = Person("api:operator", "Operator", moderator=True)
 
 def local_place(name: str) -> Place:
     """Gives a channel that belongs to no platform, and exists only for programs."""
-    return Place(_Local.name, "api:home", f"api:{name}", name)
+    return Place(LocalPlatform.name, "api:home", f"api:{name}", name)
 
 
-class _Local(Platform):
+class LocalPlatform(Platform):
     name = "api"
     capabilities = Capabilities(file_mib=None, local_files=True)
 
@@ -59,7 +59,7 @@ async def open_home(folder: str | PathLike[str]) -> AsyncIterator[Talekeep]:
     web_proxy.adopt(home)
     async with open_services(home, Library(home.folder)) as services:
         stage = Stage(services)
-        stage.attach(_Local())
+        stage.attach(LocalPlatform())
         try:
             yield Talekeep(stage)
         finally:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import typer
 
@@ -25,6 +26,16 @@ def opened_home() -> Iterator[Home]:
         for language in languages:
             warn([text], language)
         raise typer.Exit(1) from None
+
+
+def embedded_weights(home: Home) -> Path | None:
+    """Gives the embedded model's file, unless an endpoint is configured."""
+    from bot.llm.embedded.runner import prepare
+
+    settings = home.settings
+    if settings.model.base_url:
+        return None
+    return prepare(settings.model, home.folder, lambda text: warn([text], settings.language))
 
 
 def warn(texts: list[Text], language: Language) -> None:

@@ -3,18 +3,17 @@
 import asyncio
 import io
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bot.app.logs import start_logging
 from bot.cli import erasure, operation, recall, stories, transfer, usage
-from bot.cli.console import opened_home, warn
+from bot.cli.console import embedded_weights, opened_home, warn
 from bot.i18n import UserError, render
 from bot.library.catalog import Library
 from bot.library.validate import validate as validate_library
-from bot.settings.home import Home, home_folder
+from bot.settings.home import home_folder
 
 app = typer.Typer(
     help="A roleplay bot for Discord and QQ. / 用于 Discord 和 QQ 的角色扮演机器人。",
@@ -35,7 +34,7 @@ def chat(persona: Annotated[str | None, typer.Argument()] = None) -> None:
         problems = library.problems_of(lead) if lead else library.own.problems
         warn(library.describe([p for p in problems if p.severity == "error"]), language)
         start_logging(home.secrets(), home.data / "chat.log")
-        asyncio.run(runtime.chat(home, library, _weights(home), persona))
+        asyncio.run(runtime.chat(home, library, embedded_weights(home), persona))
 
 
 @app.command()
@@ -47,7 +46,7 @@ def run() -> None:
         if not home.settings.has_platform:
             raise UserError("setup.no_platform")
         start_logging(home.secrets())
-        asyncio.run(runtime.run(home, Library(home.folder), _weights(home)))
+        asyncio.run(runtime.run(home, Library(home.folder), embedded_weights(home)))
 
 
 @app.command()
@@ -74,16 +73,6 @@ def validate(asset: Annotated[str | None, typer.Argument(metavar="[ID]")] = None
 
 for family in (transfer, stories, recall, usage, erasure, operation):
     app.add_typer(family.app)
-
-
-def _weights(home: Home) -> Path | None:
-    """The embedded model's file, unless an endpoint is configured."""
-    from bot.llm.embedded.runner import prepare
-
-    settings = home.settings
-    if settings.model.base_url:
-        return None
-    return prepare(settings.model, home.folder, lambda text: warn([text], settings.language))
 
 
 def main() -> None:

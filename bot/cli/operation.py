@@ -1,37 +1,61 @@
 """Subcommands that keep a running bot in order."""
 
 import asyncio
+import logging
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.console import opened_home
+from bot.cli.console import embedded_weights, opened_home
 from bot.i18n import Text, UserError
 from bot.settings.home import Home
+from bot.settings.models import DEFAULT
 
 if TYPE_CHECKING:
+    from bot.app.doctor import Finding
     from bot.storage.engines import Engine
 
 app = typer.Typer()
 
 
 @app.command()
-def doctor() -> None:
+def doctor(
+    play: Annotated[
+        bool, typer.Option("--play", help="Also play a short scene. / 再用模型试演一小段。")
+    ] = False,
+    model: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Play on this entry of `models`. / 用指定的模型试演。"),
+    ] = None,
+) -> None:
     """Check everything that the bot needs, and say how to fix it. / 检查各项配置并给出修复办法。"""
     from bot.app.doctor import examine
 
-    async def report(home: Home) -> int:
-        problems = 0
-        async for finding in examine(home):
-            problems += finding.level == "problem"
-            _say(home, Text(f"doctor.{finding.level}", part=finding.part, text=finding.text))
-        return problems
-
+    logging.disable(logging.WARNING)  # The findings say it better.
     with opened_home() as home:
-        problems = asyncio.run(report(home))
+        models = home.settings.all_models
+        if (settings := models.get(model or DEFAULT)) is None:
+            raise UserError("trial.no_such_model", name=model, names=tuple(models))
+        problems = asyncio.run(_report(home, examine(home)))
+        if play or model:
+            from bot.app.doctor.trial import try_out
+
+            weights = None if settings.base_url else embedded_weights(home)
+            _say(home, Text("trial.begins"))
+            problems += asyncio.run(_report(home, try_out(home, settings, weights)))
         _say(home, Text("doctor.unwell", count=problems) if problems else Text("doctor.well"))
     raise typer.Exit(int(problems > 0))
+
+
+async def _report(home: Home, findings: AsyncIterator["Finding"]) -> int:
+    """Prints each as it comes, and gives the number of problems."""
+    problems = 0
+    async for finding in findings:
+        problems += finding.level == "problem"
+        _say(home, Text(f"doctor.{finding.level}", part=finding.part, text=finding.text))
+    return problems
 
 
 @app.command()

@@ -110,3 +110,52 @@ no_client:
 stopped:
   en: "In the running bot, {name} has stopped. Its log says why; fix that, and restart it."
   zh: "运行中的机器人里，{name} 已停止。原因见日志；解决后请重启。"
+loads:
+  en: "{name} loads."
+  zh: "{name} 可以正常加载。"
+
+# Models.
+not_listed:
+  en: "The provider does not list “{name}”. The nearest names are {names}."
+  zh: "服务商的列表里没有“{name}”。最接近的名称有 {names}。"
+context_too_long:
+  en: "The server gives this model {served} tokens, but context_tokens is {ours}. {effect} Set context_tokens to {fitting}, or raise the server's. {fix}"
+  zh: "服务端只给这个模型 {served} 个 token，而 context_tokens 是 {ours}。{effect}请把 context_tokens 设为 {fitting}，或调高服务端的上限。{fix}"
+cuts_silently:
+  en: "It silently cuts a longer prompt, so characters would forget their cards."
+  zh: "更长的提示词会被悄悄截断，角色会因此忘记自己的设定。"
+overflows:
+  en: "A long story would be refused, or cut."
+  zh: "故事变长后，请求会被拒绝或截断。"
+raise_context_ollama:
+  en: "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768, or set the context length in its app."
+  zh: "启动 Ollama 时设置 OLLAMA_CONTEXT_LENGTH=32768，或在它的应用里调整上下文长度。"
+raise_context_llama_cpp:
+  en: "Start llama-server with a larger --ctx-size, such as 32768."
+  zh: "启动 llama-server 时加大 --ctx-size，例如 32768。"
+raise_context_lm_studio:
+  en: "In LM Studio, load the model with a larger Context Length."
+  zh: "在 LM Studio 里用更大的 Context Length 加载模型。"
+raise_context_other:
+  en: "Give the model more in its server's settings, or choose one that takes more."
+  zh: "可以在服务端的设置里调高，或换用上下文更长的模型。"
+ollama_temperature:
+  en: "Ollama samples at a temperature of 1 when none is sent, whatever the Modelfile says. If replies wander, set temperature, such as 0.7."
+  zh: "未指定时，Ollama 一律按温度 1 采样，不看 Modelfile。如果回复跑偏，请设置 temperature，例如 0.7。"
+
+# Routes.
+direct:
+  en: "Reached directly: {parts}."
+  zh: "直连：{parts}。"
+through:
+  en: "Reached through {proxy}, from {origin}: {parts}."
+  zh: "经 {proxy}（来自 {origin}）：{parts}。"
+system_settings:
+  en: "the system's settings"
+  zh: "系统设置"
+proxy_down:
+  en: "{route} Nothing listens there. Start the proxy, correct its address, or set proxy to none."
+  zh: "{route}但该地址上没有代理在运行。请启动代理、改正地址，或把 proxy 设为 none。"
+bad_proxy:
+  en: "The proxy in {origin} cannot be used. {fix}"
+  zh: "{origin} 里的代理无法使用。{fix}"

@@ -1,6 +1,7 @@
 """One JSON request and its answer, for the models that do not chat."""
 
 import asyncio
+from collections.abc import Mapping
 from typing import Any
 
 from bot import web
@@ -10,9 +11,17 @@ from bot.text.clean import one_line, redact
 
 
 class JsonService:
-    def __init__(self, root: str, api_key: str, timeout_seconds: float) -> None:
+    def __init__(
+        self,
+        root: str,
+        api_key: str,
+        timeout_seconds: float,
+        headers: Mapping[str, str] | None = None,
+        proxy: str | None = None,
+    ) -> None:
+        """Without `headers`, the key is sent as a bearer token."""
         self._root, self._api_key, self._seconds = root, api_key, timeout_seconds
-        self._http = web.client(web.bearer(api_key))
+        self._http = web.client(headers or web.bearer(api_key), proxy)
 
     async def aclose(self) -> None:
         await self._http.aclose()

@@ -1,6 +1,5 @@
 """How providers differ, as data. What this gets wrong, a provider's refusal corrects."""
 
-import ipaddress
 import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 from pydantic import JsonValue
 
 from bot.llm.model import Route
+from bot.settings import network
 from bot.settings.models import Api, ModelSettings
 
 Fields = dict[str, JsonValue]
@@ -184,7 +184,6 @@ _BY_PORT = {
     urlsplit(provider.base_url).port: provider
     for provider in (OLLAMA, LLAMA_SERVER, LM_STUDIO, KOBOLDCPP)
 }
-_LOCAL_NAMES = (".local", ".localhost", ".internal", ".lan", ".home.arpa")
 
 
 def provider_at(base_url: str) -> Provider:
@@ -217,11 +216,7 @@ def provider_for(settings: ModelSettings) -> Provider:
 
 def is_local(base_url: str) -> bool:
     """Tells whether the address is on this machine or its own network."""
-    host = urlsplit(base_url).hostname or ""
-    try:
-        return not ipaddress.ip_address(host).is_global
-    except ValueError:
-        return "." not in host or host.endswith(_LOCAL_NAMES)
+    return network.is_local(urlsplit(base_url).hostname or "")
 
 
 def _api_in(path: str) -> Api | None:

@@ -4,7 +4,7 @@ NumPy and the models are imported when first needed: a short story never loads t
 """
 
 import asyncio
-import importlib.util
+import importlib
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, aclosing, asynccontextmanager
@@ -17,6 +17,7 @@ from zoneinfo import ZoneInfo
 from cachetools import LRUCache
 
 from bot.i18n import Text, UserError
+from bot.llm import encoders
 from bot.metering.meter import Meter
 from bot.recall import obsidian
 from bot.recall.background import Background
@@ -39,7 +40,6 @@ log = logging.getLogger(__name__)
 WAIT_SECONDS = 10.0  # For each model, when someone in a channel is waiting.
 _SETTLE_SECONDS = 0.5  # So that a turn's entries are indexed together, after its reply is out.
 _REMEMBERED_STORIES = 4096
-_LOCAL_EXTRA = ("gguf", "huggingface_hub", "onnxruntime", "tokenizers")
 
 
 class Recall:
@@ -68,7 +68,7 @@ class Recall:
         if self._vault and not self._vault.is_dir():
             raise UserError("recall_setup.no_vault", path=one_line(vault))
         local = settings.recall.reranker or not all(m.base_url for m in self._models.values())
-        if local and not all(map(importlib.util.find_spec, _LOCAL_EXTRA)):
+        if local and not encoders.is_installed():
             raise UserError("recall_setup.needs_local_extra")
 
     async def aclose(self) -> None:

@@ -30,9 +30,13 @@ _LOCAL_EXTRA = ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtype
 _CONTEXT_HEADROOM = 3
 
 
+def is_installed() -> bool:
+    return all(map(importlib.util.find_spec, _LOCAL_EXTRA))
+
+
 def prepare(settings: ModelSettings, home: Path, announce: Callable[[Text], None]) -> Path:
     """The model's file, downloaded if need be. Blocks, so that Ctrl+C can stop it."""
-    if not all(map(importlib.util.find_spec, _LOCAL_EXTRA)):
+    if not is_installed():
         raise UserError("model.needs_local_extra")
     from bot.llm.embedded.weights import find_weights
 

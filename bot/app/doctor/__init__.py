@@ -1,65 +1,44 @@
 """`talekeep doctor`: everything that a start needs, tried without changing anything."""
 
 import asyncio
-import importlib.util
 import os
 import shutil
 from collections.abc import AsyncIterator, Callable
-from contextlib import aclosing
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import yarl
 
 from bot import web
+from bot.app.doctor import models
+from bot.app.doctor.findings import Finding, Results, findings_of
+from bot.app.doctor.routes import routes
 from bot.i18n import Text, UserError
 from bot.library.catalog import Library
 from bot.library.validate import validate
-from bot.llm import system_one
-from bot.llm.encoders.endpoint import EmbeddingEndpoint
-from bot.llm.model import Message, ModelError, Receipt
-from bot.llm.posting import JsonService
-from bot.llm.runner import ModelRunner
+from bot.llm.providers import is_local
 from bot.settings.home import Home
-from bot.settings.models import ModelSettings
 from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.operation import DiscordSettings, HealthSettings, OneBotSettings
-from bot.settings.recall import EmbeddingSettings, FilterSettings
 from bot.storage import engines, inspection, migrate
 from bot.storage.database import open_engine
 from bot.text.clean import one_line
 
-Level = Literal["fine", "note", "problem"]
-Results = AsyncIterator[tuple[Level, Text]]
+__all__ = ["Finding", "examine"]
 
 _PATIENCE_SECONDS = 60
+_LOCAL_PATIENCE_SECONDS = 300  # A local server may have to load its model first.
 _LITTLE_ROOM_MB = 200
 
 
-@dataclass(frozen=True)
-class Finding:
-    part: str  # As the settings name it.
-    level: Level
-    text: Text
-
-
 async def examine(home: Home) -> AsyncIterator[Finding]:
+    addresses = (model.base_url for model in home.settings.all_models.values())
+    has_local_server = any(address and is_local(address) for address in addresses)
     for part, check in _checks(home).items():
-        try:
-            async with asyncio.timeout(_PATIENCE_SECONDS):
-                async for level, text in check(home):
-                    yield Finding(part, level, text)
-        except UserError as error:
-            yield Finding(part, "problem", error.text)
-        except ModelError as error:
-            detail = one_line(error.detail) or error.kind
-            yield Finding(part, "problem", Text("doctor.because", text=error.advice, reason=detail))
-        except TimeoutError:
-            yield Finding(part, "problem", Text("doctor.no_answer", seconds=_PATIENCE_SECONDS))
-        except OSError as error:
-            yield Finding(part, "problem", Text("setup.os_error", reason=error))
+        is_slow = has_local_server and part.startswith("model")
+        seconds = _LOCAL_PATIENCE_SECONDS if is_slow else _PATIENCE_SECONDS
+        async for finding in findings_of(part, check(home), seconds):
+            yield finding
 
 
 def _checks(home: Home) -> dict[str, Callable[[Home], Results]]:
@@ -68,17 +47,21 @@ def _checks(home: Home) -> dict[str, Callable[[Home], Results]]:
         "settings": _settings,
         "library": _library,
         "database": _database,
+        "plugins": _plugins,
+        "proxy": routes,
     }
     for name, model in settings.all_models.items():
-        checks[f"models.{name}" if name in settings.models else "model"] = partial(_model, model)
+        checks[f"models.{name}" if name in settings.models else "model"] = partial(
+            models.chat_model, model
+        )
     if settings.embedding:
-        checks["embedding"] = partial(_embedding, settings.embedding)
+        checks["embedding"] = partial(models.embedding, settings.embedding)
     for name, embedding in settings.embeddings.items():
-        checks[f"embeddings.{name}"] = partial(_embedding, embedding)
+        checks[f"embeddings.{name}"] = partial(models.embedding, embedding)
     if settings.recall.reranker:
-        checks["reranker"] = partial(_local_encoder, settings.recall.reranker)
+        checks["reranker"] = partial(models.local_encoder, settings.recall.reranker)
     if settings.recall.filter:
-        checks["filter"] = partial(_filter, settings.recall.filter)
+        checks["filter"] = partial(models.relevance_filter, settings.recall.filter)
     if settings.discord:
         checks["discord"] = partial(_discord, settings.discord)
     if settings.onebot:
@@ -131,62 +114,12 @@ async def _database(home: Home) -> Results:
     yield "fine", Text(f"doctor.database_{key}", engine="SQLite" if file else "PostgreSQL")
 
 
-async def _model(settings: ModelSettings, home: Home) -> Results:
-    if not settings.base_url:
-        if not importlib.util.find_spec("xllamacpp"):
-            raise UserError("model.needs_local_extra")
-        yield "note", Text("doctor.embedded")
-        return
-    once = settings.model_copy(update={"retries": 0})
-    async with aclosing(ModelRunner(once, _key(home, settings.api_key_env))) as model:
-        await model.complete([Message("user", "Answer with the one word: ready")])
-    yield "fine", Text("doctor.answers", name=settings.name)
+async def _plugins(home: Home) -> Results:
+    from bot.api.loading import load
 
-
-async def _embedding(settings: EmbeddingSettings, home: Home) -> Results:
-    if not settings.base_url:
-        async for result in _local_encoder(settings.name, home):
-            yield result
-        return
-    async with aclosing(EmbeddingEndpoint(settings, _key(home, settings.api_key_env))) as model:
-        try:
-            await model.embed(["ready"], Receipt())
-        except ModelError as error:
-            key = f"recall_setup.embedding_{'key' if error.kind == 'key' else 'failed'}"
-            raise UserError(key, name=settings.name, detail=one_line(error.detail)) from None
-    yield "fine", Text("doctor.answers", name=settings.name)
-
-
-async def _local_encoder(name: str, _: Home) -> Results:
-    if not all(map(importlib.util.find_spec, ("onnxruntime", "tokenizers", "huggingface_hub"))):
-        raise UserError("recall_setup.needs_local_extra")
-    yield "note", Text("doctor.not_tried", name=name)
-
-
-async def _filter(settings: FilterSettings, home: Home) -> Results:
-    service = JsonService(settings.root, _key(home, settings.api_key_env), settings.timeout_seconds)
-
-    async def ask(request: dict[str, object]) -> object:
-        return await service.ask("/v1/systemone", {"model": settings.name, **request})
-
-    try:
-        if not settings.managed:
-            await system_one.relevance(ask, settings.context_tokens or 0, "Ready?", ["Ready."])
-        elif not shutil.which("ollama"):
-            await service.ask("/api/tags")
-    except ModelError as error:
-        key = "doctor.no_ollama" if settings.managed else "doctor.filter_failed"
-        raise UserError(key, reason=one_line(error.detail)) from None
-    finally:
-        await service.aclose()
-    if settings.managed:
-        yield "note", Text("doctor.not_tried", name=settings.name)
-    else:
-        yield "fine", Text("doctor.answers", name=settings.name)
-
-
-def _key(home: Home, variable: str | None) -> str:
-    return home.secret(variable) if variable else ""
+    for name in dict.fromkeys(home.settings.plugins):
+        _, problems = load([name])
+        yield ("problem", problems[0]) if problems else ("fine", Text("doctor.loads", name=name))
 
 
 async def _discord(settings: DiscordSettings, home: Home) -> Results:
