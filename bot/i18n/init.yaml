@@ -35,8 +35,8 @@ platforms:
   en: "Where will you play?"
   zh: "在哪里游玩？"
 both:
-  en: "Both"
-  zh: "两个都要"
+  en: "Both (Discord and NapCat)"
+  zh: "两个都要 (Discord 和 NapCat)"
 terminal_only:
   en: "Terminal only"
   zh: "只在终端"
@@ -70,3 +70,137 @@ next_run:
 next_chat:
   en: "• Play with `talekeep chat` (in a checkout: `python start.py`)."
   zh: "• 用 `talekeep chat` 开始（在源码目录中：`python start.py`）。"
+next_prove:
+  en: "• `talekeep doctor --play` plays a short scene on this model, and says what works and what a turn costs."
+  zh: "• `talekeep doctor --play` 会用这个模型试演一小段，告诉你哪些功能正常、每回合花费多少。"
+step:
+  en: "• {text}"
+  zh: "• {text}"
+needs_amount:
+  en: "Type a number from {least} to {most}."
+  zh: "请输入 {least} 到 {most} 之间的数。"
+
+# The model.
+anthropic:
+  en: "Anthropic (Claude)"
+  zh: "Anthropic (Claude)"
+dashscope:
+  en: "DashScope (Qwen)"
+  zh: "阿里云百炼 (DashScope)"
+siliconflow:
+  en: "SiliconFlow"
+  zh: "硅基流动 (SiliconFlow)"
+glm:
+  en: "GLM (Zhipu)"
+  zh: "智谱 (GLM)"
+kimi:
+  en: "Kimi (Moonshot)"
+  zh: "Kimi (月之暗面)"
+models:
+  en: "The provider lists these models:"
+  zh: "服务商列出了这些模型："
+more_models:
+  en: "  …and {count} more. Type a part of a name to search."
+  zh: "  ……还有 {count} 个。输入名称的一部分即可搜索。"
+model_choice:
+  en: "Model (a number or a name)"
+  zh: "模型（编号或名称）"
+needs_name:
+  en: "Type the model's name."
+  zh: "请输入模型名称。"
+pick_or_repeat:
+  en: "Choose one, or type “{name}” again to use it as it is."
+  zh: "请选一个；再输入一次“{name}”则按原样使用。"
+not_listed:
+  en: "The provider does not list “{name}”. It is kept, and `talekeep doctor` will try it."
+  zh: "服务商的列表里没有“{name}”。已按原样保留，可用 `talekeep doctor` 试一试。"
+no_list_key:
+  en: "The provider needs a valid key to list its models ({reason})."
+  zh: "服务商需要有效的密钥才能列出模型（{reason}）。"
+no_list_unreachable:
+  en: "The provider could not be reached to list its models ({reason})."
+  zh: "连不上服务商，无法列出模型（{reason}）。"
+no_list_other:
+  en: "The provider did not list its models ({reason})."
+  zh: "服务商没有列出模型（{reason}）。"
+another_key:
+  en: "API key (not shown; Enter to go on without a list)"
+  zh: "API 密钥（输入不显示；直接回车则跳过列表）"
+proxy:
+  en: "Proxy, such as socks5://127.0.0.1:1080 (Enter to go on without a list)"
+  zh: "代理地址，例如 http://127.0.0.1:7890（直接回车则跳过列表）"
+context_stated:
+  en: "The provider gives this model a context of {tokens} tokens."
+  zh: "服务商给这个模型的上下文长度是 {tokens} 个 token。"
+context_long:
+  en: "This model takes {tokens} tokens. A long story fills whatever you allow, and each turn then pays for all of it."
+  zh: "这个模型最多可用 {tokens} 个 token。长故事会用满你给的长度，之后每回合都按这个长度计费。"
+context_unknown:
+  en: "How long a context may the model be sent? Large cards want 32,000 tokens or more. Do not go above what its server takes."
+  zh: "每次最多给模型发送多长的上下文？较大的角色卡需要 32,000 个 token 以上。请不要超过服务端的上限。"
+context:
+  en: "Context, in tokens"
+  zh: "上下文长度（token 数）"
+cramped:
+  en: "• A context of {tokens} tokens is too short for large cards. {fix} Then raise model.context_tokens to match."
+  zh: "• {tokens} 个 token 的上下文装不下较大的角色卡。{fix}然后把 model.context_tokens 调到相同的值。"
+
+# Official QQ.
+official_qq:
+  en: "Official QQ bot"
+  zh: "QQ 官方机器人 (official)"
+discord_and_official_qq:
+  en: "Discord and an official QQ bot"
+  zh: "Discord 和 QQ 官方机器人"
+official_qq_steps:
+  en: "At https://q.qq.com, create a bot, and copy its AppID and AppSecret."
+  zh: "请在 https://q.qq.com 创建机器人，并复制它的 AppID 和 AppSecret。"
+app_id:
+  en: "AppID"
+  zh: "AppID"
+app_secret:
+  en: "AppSecret (not shown; Enter to add it later)"
+  zh: "AppSecret（输入不显示；直接回车可稍后再填）"
+official_qq_next:
+  en: "• Add the official bot to a QQ group. If its page at q.qq.com has a list of IP addresses, add this machine's."
+  zh: "• 把官方机器人加入 QQ 群。如果 q.qq.com 的机器人页面有 IP 白名单，请加入本机的公网 IP。"
+
+# Recall.
+recall:
+  en: "In a simulation, how should characters search their past?"
+  zh: "在模拟中，角色用什么方式回想往事？"
+recall_keywords:
+  en: "By keywords (nothing to set up)"
+  zh: "按关键词 (keywords)，无需任何配置"
+recall_local:
+  en: "By meaning, with a local model (downloads about 500 MB; other stories recall with it too)"
+  zh: "按语义，用本机模型 (local)，需下载约 500 MB；普通故事的回忆也会用上"
+recall_endpoint:
+  en: "By meaning, with a provider's embedding model (other stories recall with it too)"
+  zh: "按语义，用服务商的嵌入模型 (embedding)；普通故事的回忆也会用上"
+embedding_name:
+  en: "Embedding model's name"
+  zh: "嵌入模型的名称"
+
+# Limits.
+about_limits:
+  en: "Anyone who can reach the bot can spend your credit. A daily cap and an allow-list limit that."
+  zh: "能接触到机器人的人都会消耗你的额度。每日上限和白名单可以加以限制。"
+daily_calls:
+  en: "Most model requests a day; a reply takes one or two (Enter for no cap)"
+  zh: "每天最多请求模型多少次；一条回复约用一到两次（直接回车则不限）"
+daily_money:
+  en: "Most dollars a day (Enter for no cap)"
+  zh: "每天最多花费多少美元（直接回车则不限）"
+about_ids:
+  en: "An id is a QQ group's number, or a Discord server's (Copy Server ID, in Developer Mode). The log names each one that is turned away."
+  zh: "ID 指 QQ 群号，或 Discord 服务器 ID（开发者模式下可复制）。被拒绝的 ID 会写在日志里。"
+allowed_servers:
+  en: "Allow-list: ids of the only servers and groups to play in (Enter for any)"
+  zh: "白名单：只在这些群或服务器里游玩（直接回车则不限）"
+allowed_people:
+  en: "Ids of the people who may play in private, or all (Enter for nobody)"
+  zh: "允许私聊游玩的人的 ID，或填 all（直接回车则不允许私聊）"
+needs_ids:
+  en: "Type ids with commas between them, such as 123456, 789012."
+  zh: "请输入 ID，用逗号分隔，例如 123456, 789012。"

@@ -1,0 +1,1 @@
+"""The questions of `talekeep init`, by subject."""
