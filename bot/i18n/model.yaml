@@ -33,8 +33,8 @@ garbled:
   en: "The answer was not a chat completion. The operator should check model.base_url, and that model.api names the API spoken there."
   zh: "收到的不是对话补全结果。请机器人主人检查 model.base_url，并确认 model.api 与该地址的接口一致。"
 filtered:
-  en: "The provider's content filter withheld the reply. Rephrase, or use another model."
-  zh: "回复被服务商的内容过滤拦下了。请换个说法，或改用其他模型。"
+  en: "The provider's content filter refused. Leave out the line that it objects to with /rp turn omit, or use another model."
+  zh: "服务商的内容过滤拒绝了请求。请用 /rp turn omit 略去触发过滤的发言，或改用其他模型。"
 only_reasoning:
   en: "The model reasoned and gave no reply. Raise model.reply_tokens, or set model.thinking to false."
   zh: "模型只输出了思考，没有回复。请调高 model.reply_tokens，或把 model.thinking 设为 false。"
@@ -119,3 +119,42 @@ learnt_ignored_route:
 learnt_cut_prompt:
   en: "The server counted less than half of a prompt, so it has probably cut off the rest. The operator should raise the server's own context length, or lower model.context_tokens."
   zh: "服务器统计到的提示词不足一半，很可能截掉了其余部分。请机器人主人调高服务器自身的上下文长度，或调低 model.context_tokens。"
+tools_refused:
+  en: "The provider refused a request with tools, so for now they are not offered here, and facts take a second request."
+  zh: "服务商拒绝了带工具的请求，因此这里暂时不提供工具，记录事实需要多一次请求。"
+tools_missed:
+  en: "The model has not been proposing facts along with its replies, so for now they take a second request here."
+  zh: "模型一直没有在回复的同时提交事实，因此这里暂时改为另发一次请求来记录。"
+
+# Summaries, for moderators.
+summary_failed:
+  en: "Summarising failed. The earlier summary stays, and the same messages are tried again in a few turns. {advice}"
+  zh: "生成摘要失败。之前的摘要保持不变，几个回合后会重试这些消息。{advice}"
+no_summary:
+  en: "The model answered with something that is not a summary. If it keeps happening, use another model."
+  zh: "模型的回答不是摘要。如果总是这样，请改用其他模型。"
+
+# Why there is no reply, for players.
+told_filtered:
+  en: "{name} cannot answer: the provider's content filter refused. Try /rp retry. If it refuses again, a moderator can leave out the line that it objects to, and play on, with /rp turn omit <a few of its words>."
+  zh: "{name}无法回复：服务商的内容过滤拒绝了这次请求。可以试试 /rp retry。如果仍被拒绝，管理员可用 /rp turn omit <那句话里的几个字> 略去触发过滤的发言，然后继续。"
+told_credit:
+  en: "{name} cannot answer just now: the bot's account is out of credit. Your message is kept: call again once its operator has topped it up."
+  zh: "{name}暂时无法回复：机器人的账户余额不足。你的消息已保留，请等机器人主人充值后再叫一次。"
+told_key:
+  en: "{name} cannot answer just now: the provider has turned the bot away. Your message is kept: call again once its operator has put that right. (Moderators: /rp inspect model)"
+  zh: "{name}暂时无法回复：服务商不认可机器人的凭据。你的消息已保留，请等机器人主人处理后再叫一次。（管理员可用 /rp inspect model 查看原因）"
+told_context:
+  en: "{name} cannot answer: this is more than the model can read at once. After a very long message, /rp undo takes it back; otherwise the bot's operator must change a setting. (Moderators: /rp inspect model)"
+  zh: "{name}无法回复：内容超出了模型一次能读的长度。如果刚发了很长的消息，可用 /rp undo 撤回；否则需要机器人主人调整设置。（管理员可用 /rp inspect model 查看原因）"
+
+# Leaving lines out.
+omitted:
+  en: "Left out of the story: {count} message(s), from {names}."
+  zh: "已从故事中略去 {count} 条消息，来自{names}。"
+nothing_to_omit:
+  en: "Nobody has posted since the last reply. To leave out an earlier message, give a few of its words: /rp turn omit <words>."
+  zh: "上一条回复之后还没有人发言。要略去更早的消息，请给出其中的几个字：/rp turn omit <文字>。"
+no_such_line:
+  en: "No recent message from a player has those words. For a persona's own reply, use /rp turn edit or /rp undo."
+  zh: "最近没有哪条玩家消息包含这些文字。如果是角色自己的回复，请用 /rp turn edit 或 /rp undo。"

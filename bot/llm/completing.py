@@ -1,6 +1,8 @@
 """Making a finished answer into a completion, or into the failure that it really is."""
 
-from bot.llm import reasoning
+from dataclasses import replace
+
+from bot.llm import control_tokens, reasoning, written_calls
 from bot.llm.model import Completion, ModelError, ToolCall, Usage
 from bot.llm.request import Request
 from bot.llm.wire import PartialAnswer
@@ -20,12 +22,16 @@ def check_stop(answer: PartialAnswer) -> None:
 
 def completion(answer: PartialAnswer, written: str, request: Request, usage: Usage) -> Completion:
     """`written` is the answer's text, in which a lone closing tag marks the end of reasoning."""
-    text = clean(reasoning.without_reasoning(written))
+    turn = control_tokens.first_turn(reasoning.without_reasoning(written))
+    prose, in_text = written_calls.split(turn, request.tools)
+    # A shaped answer is all arguments, and its reader repairs what could not be read here.
+    text = clean(control_tokens.without_tokens(turn if request.route else prose))
     offered, stop = {tool.name for tool in request.tools}, answer.stop or "end"
     is_cut = stop == "length"  # Repair would make a value of half a number.
+    sent = [ToolCall(call.name, call.arguments, call.id) for call in answer.calls.values()]
     calls = tuple(
-        ToolCall(call.name, "" if is_cut else call.arguments, call.id)
-        for call in answer.calls.values()
+        replace(call, arguments="") if is_cut else call
+        for call in sent or in_text  # Some servers give a call both ways.
         if call.name in offered
     )
     if not (text or calls):
@@ -36,4 +42,6 @@ def completion(answer: PartialAnswer, written: str, request: Request, usage: Usa
 
 def draft(written: str, request: Request) -> str:
     """Gives as much of an unfinished answer as is sure to be part of its completion's text."""
-    return clean(reasoning.showable(written))
+    turn = control_tokens.first_turn(reasoning.showable(written))
+    prose = control_tokens.without_tokens(written_calls.split(turn, request.tools)[0])
+    return clean(written_calls.without_unfinished(prose, request.tools))

@@ -99,6 +99,7 @@ class Tool:
 class Extraction:
     arguments: str
     route: Route
+    further: tuple[str, ...] = ()  # The arguments of any later calls.
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,19 @@
 
 import re
 
-_NAMES = ("think", "thinking", "thought", "reasoning")
-# With Kimi's `◁think▷` and Mistral's `[THINK]`.
-_TAG = re.compile(rf"(?i:[<◁](/?)(?:{'|'.join(_NAMES)})(?:\s[^<>]{{0,80}})?[>▷])|\[(/?)THINK\]")
-_TAG_STARTS = tuple(f"{slash}{name}" for name in _NAMES for slash in ("", "/"))
-_OPEN_BRACKET = re.compile(r"[<◁\[]([^<>◁▷\[\]]{0,90})\Z")
+from bot.llm import control_tokens
+
+_NAME = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|think_never_used_\w{1,40})"
+_TAG = re.compile(
+    # gpt-oss, with its tokens and without them. Its reasoning lasts until the next channel.
+    r"(?P<block><\|channel\|>analysis(?s:.*?)(?:<\|end\|>|(?=<\|channel\|>)|\Z)"
+    r"|\Aanalysis(?=[A-Z])(?s:.*?)(?:assistantfinal|\Z))"
+    # With Kimi's `◁think▷`, Mistral's `[THINK]`, Gemma's channel and Cohere's tokens.
+    rf"|(?P<closing>(?i:[<◁]/{_NAME}\s{{0,80}}[>▷])|\[/THINK\]|<channel\|>"
+    r"|<\|(?:end_of_thought|END_THINKING)\|>)"
+    rf"|(?i:[<◁]{_NAME}(?:\s[^<>]{{0,80}})?[>▷])|\[THINK\]|<\|channel>"
+    r"|<\|(?:begin_of_thought|START_THINKING)\|>"
+)
 # Open model families whose chat templates may supply the opening tag themselves.
 _UNANNOUNCED_REASONERS = re.compile(
     r"think|reason|\br1\b|qwq|qwen|deepseek|glm|minimax|nemotron|kimi|exaone|olmo", re.IGNORECASE
@@ -19,9 +27,9 @@ def without_reasoning(text: str) -> str:
     """Drops tagged blocks, an unclosed one, and all that precedes a lone closing tag."""
     kept, start, depth = "", 0, 0
     for tag in _TAG.finditer(text):
-        if not (tag[1] or tag[2]):
+        if not tag["closing"]:
             kept += "" if depth else text[start : tag.start()]
-            depth += 1
+            depth += not tag["block"]
         elif depth:
             depth -= 1
         else:
@@ -32,11 +40,9 @@ def without_reasoning(text: str) -> str:
 
 def showable(text: str) -> str:
     """As `without_reasoning`, for a stream that may have stopped inside a tag."""
-    if found := _OPEN_BRACKET.search(text, max(0, len(text) - 100)):
-        tail = found[1].lower()
-        if any(start.startswith(tail) or tail.startswith(start) for start in _TAG_STARTS):
-            text = text[: found.start()]
-    return without_reasoning(text)
+    if "analysis".startswith(text):
+        return ""
+    return without_reasoning(control_tokens.without_unfinished(text))
 
 
 def has_reasoning(text: str) -> bool:
@@ -46,7 +52,7 @@ def has_reasoning(text: str) -> bool:
 def starts_unannounced(text: str) -> bool:
     """Its reasoning had no opening tag, so it looked like the reply until it ended."""
     first = _TAG.search(text)
-    return bool(first and (first[1] or first[2]))
+    return bool(first and first["closing"])
 
 
 def may_reason_unannounced(model_name: str) -> bool:
@@ -63,7 +69,7 @@ def without_stray_tag(text: str) -> str:
     A tag that ends reasoning follows no quote mark or space, and has the reply after it.
     """
     first = _TAG.search(text)
-    if first and (first[1] or first[2]):
+    if first and first["closing"]:
         before, after = text[: first.start()], text[first.end() :]
         if before.endswith(_WITHIN_A_SENTENCE) or not after.strip():
             return before + _TAG.sub("", after)

@@ -111,7 +111,8 @@ class ModelRunner:
                 break
             ignored.append(Lesson("ignored_route", route))
         text = "" if completion.cut_short else completion.text
-        return Extraction(next((call.arguments for call in completion.calls), text), route)
+        first, *further = [call.arguments for call in completion.calls] or [text]
+        return Extraction(first, route, tuple(further))
 
     async def _ask(self, request: Request, on_text: OnText | None) -> Completion:
         usual = _LOCAL_TIMEOUT_SECONDS if self._is_local else TIMEOUT_SECONDS

@@ -20,8 +20,10 @@ from pydantic import JsonValue
 
 from bot.chat import Place
 from bot.library.persona import Persona
+from bot.llm import written_calls
+from bot.llm.model import Tool
 from bot.prompt.impersonation import ImpersonationFilter
-from bot.story.proposal import TOOL_NAME
+from bot.story import proposal
 from bot.story.view import View
 from bot.text.asides import in_character
 from bot.text.markup import without_html
@@ -29,7 +31,7 @@ from bot.text.markup import without_html
 Point = Literal["input", "output", "prompt", "display"]
 
 _AT_TAG = re.compile(r"<at\b[^<>]{0,80}>([^<>]{0,80})</at>")
-_WRITTEN_CALL = re.compile(rf"<tool_call>|(?:```\w*\s*)?(?:\{{\s*\"name\":\s*\")?{TOOL_NAME}")
+_FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,26 @@ class Filters:
         return text
 
 
-def _without_written_call(text: str, _: FilterContext) -> str:
-    """A tool call that the model wrote out as text is a miss, and not for players to read."""
-    return _WRITTEN_CALL.split(text, 1)[0]
+def _without_written_call(text: str, context: FilterContext) -> str:
+    """A model may write its proposal out even when the tool was not offered."""
+    prose = written_calls.split(text, [_FINALIZE])[0]
+    return written_calls.without_unfinished(prose, [_FINALIZE]) if context.is_draft else prose
 
 
 def _without_own_name(text: str, context: FilterContext) -> str:
-    """Models copy the `Name:` that stands before players' lines."""
-    name = context.persona.name if context.persona else ""
-    return re.sub(rf"\A\s*{re.escape(name)}[:：]", "", text) if name else text
+    """Models copy the `Name:` that stands before players' lines, and often dress it up."""
+    if not (context.persona and (name := context.persona.name)):
+        return text
+    start = text.strip("#*_[]【】:： \n").casefold()
+    if context.is_draft and (name.casefold().startswith(start) or "assistant".startswith(start)):
+        return ""
+    speaker = rf"[\[【]?(?:{re.escape(name)}|assistant)[\]】]?"
+    closed = rf"([*_]{{1,3}}){speaker}(?:\1[:：]|[:：]\1)"
+    still_open = (
+        rf"([*_]{{0,3}}){speaker}[:：] ?"  # That emphasis belongs to the words that follow.
+    )
+    label = rf"\A\s*+(?:#{{1,6}} )?(?:{closed}|{still_open})"
+    return re.sub(label, r"\2", text, flags=re.IGNORECASE)
 
 
 def _without_markup(text: str, context: FilterContext) -> str:

@@ -135,7 +135,7 @@ async def test_a_channel_overrides_the_card(start, game, model):
     [
         ('{"message": "last", "response": "Hello."}', ["Hello."]),
         ('```json\n{"msg": "Hello."}\n```', ["Hello."]),
-        ('{"reply": ""}', []),
+        ('{"reply": ""}', ["Reply 2."]),
         ("", ["Reply 2."]),
         ('{sighs} Fine, "text": "no"', ['{sighs} Fine, "text": "no"']),
         ('{"reply": "Hello."} *waves*', ["Hello. *waves*"]),

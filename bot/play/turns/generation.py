@@ -1,8 +1,9 @@
 """Getting a usable reply out of the model, and its proposal if it makes one."""
 
 import dataclasses
+import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -23,6 +24,8 @@ from bot.story.proposal import LISTS, lists_of, unwrapped
 from bot.story.records import Attempt
 from bot.text import tokens
 from bot.text.clean import one_line
+
+log = logging.getLogger(__name__)
 
 _SHOWN_MISTAKE_TOKENS = 200
 _LOOKUP_ROUNDS = 2
@@ -45,6 +48,12 @@ def read_proposal(arguments: str) -> dict[str, JsonValue] | None:
         if isinstance(inner, dict) and (lists := lists_of(inner)):
             return lists | {key: inner[key] for key in inner.keys() & {"schemaVersion"}}
     return None if data else {name: [] for name in LISTS}
+
+
+def read_proposals(arguments: Iterable[str]) -> dict[str, JsonValue] | None:
+    """One broken call among several is a miss, as it may have been the other half of a payment."""
+    parts = list(map(read_proposal, arguments))
+    return _merged(list(filter(None, parts))) if all(parts) else None
 
 
 def _merged(proposals: list[dict[str, JsonValue]]) -> dict[str, JsonValue] | None:
@@ -81,10 +90,10 @@ class ReplyGenerator:
     async def write(self) -> GeneratedReply:
         started, scene = time.monotonic(), self._scene
         reply, calls = await self._reply()
-        parts = [read_proposal(call.arguments) for call in calls]
-        # One broken call among several may have been the other half of a payment.
-        proposal = _merged(list(filter(None, parts))) if all(parts) else None
-        self._backoff.note(offered=FINALIZE in self._tools, called=bool(proposal))
+        proposal = read_proposals(call.arguments for call in calls)
+        # A call without prose takes a second request, so it saves nothing over a sidecar.
+        was_worth_it = bool(proposal) and not self._early
+        self._backoff.note(offered=FINALIZE in self._tools, called=was_worth_it)
         attempt = Attempt(
             model=self._model.answered_by.name,
             tool_offered=scene.offers_tool,
@@ -97,7 +106,7 @@ class ReplyGenerator:
         scene, persona = self._scene, self._scene.persona
         filtered = partial(scene.filtered, "output")
         if not (wanted := self._scene.output_format):
-            completion = await self._prose([])
+            completion = await self._spoken_prose()
             text = replies.read_plain(completion.text, persona, filtered).text
             if completion.cut_short and self._ends_as_written(completion.text):
                 text += "…"
@@ -118,6 +127,14 @@ class ReplyGenerator:
             ]
         raise ModelError("bad_format", problem.render("en"))
 
+    async def _spoken_prose(self) -> Completion:
+        """Asks once more after a bare label or an empty wrapper, which is no choice of silence."""
+        for _ in range(2):
+            completion = await self._prose([])
+            if replies.read_plain(completion.text, self._scene.persona).text:
+                return completion
+        raise ModelError("empty")
+
     def _ends_as_written(self, written: str) -> bool:
         """A reply that ends where another's line was cut off is whole, whatever became of that."""
         scene = self._scene
@@ -132,6 +149,7 @@ class ReplyGenerator:
                 raise
             # Some models and gateways refuse any request that has tools.
             completion = await self._without_tools(correction)
+            log.warning("%s refuses tools, so they rest: %s", self._model.info.name, error)
             self._backoff.give_up()
             self._tools = ()
             return completion

@@ -10,7 +10,7 @@ from bot.llm.model import Message, ModelError
 from bot.play.facts import finalize
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
-from bot.play.turns.generation import read_proposal
+from bot.play.turns.generation import read_proposals
 from bot.play.turns.jobs import Job, run_job
 from bot.prompt import bookkeeping, transcript
 from bot.prompt.current_view import state_text
@@ -53,7 +53,7 @@ class SidecarJob(Job[dict[str, JsonValue]]):
         finally:
             self._note(milliseconds=round((time.monotonic() - started) * 1000))
         self._note(route=extraction.route)
-        if (proposal := read_proposal(extraction.arguments)) is None:
+        if (proposal := read_proposals((extraction.arguments, *extraction.further))) is None:
             raise ModelError("no_proposal")
         return proposal
 
