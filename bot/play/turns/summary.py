@@ -8,7 +8,7 @@ from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.jobs import Job, run_job
 from bot.play.turns.scheduler import Lane
-from bot.prompt import transcript
+from bot.prompt import summaries, transcript
 from bot.prompt.builder import summary_budget
 from bot.prompt.scene import Scene
 from bot.storage import replay
@@ -64,11 +64,13 @@ class SummaryJob(Job[str]):
     ) -> None:
         self._scene, self._base, self._last = scene, base, block[-1].entry
         self._last_edit = max((edit.at for edit in scene.view.edits.values()), default=0)
-        self._model, self._request = table.model("summary"), _request(scene, base, block)
+        self._talk = _talk(scene, block)
+        self._model, self._request = table.model("summary"), _request(scene, base, self._talk)
 
     async def run(self) -> str:
-        if not (text := (await self._model.complete(self._request)).text):
-            raise ModelError("garbled", "an empty summary")
+        text = (await self._model.complete(self._request)).text
+        if fault := summaries.fault(text, self._base.text if self._base else "", self._talk):
+            raise ModelError("no_summary", fault)
         return tokens.clip(text, summary_budget(self._scene.model))
 
     async def commit(self, table: Table, result: str) -> None:
@@ -90,6 +92,7 @@ class SummaryJob(Job[str]):
     async def fail(self, table: Table, error: ModelError) -> None:
         """Nothing is lost, since the same messages are tried again some turns later."""
         log.warning("%s: no summary yet: %s", table.place.channel, error)
+        table.note_failure(Text("model.summary_failed", advice=error.advice), error.detail)
         table.turns.put_off_summaries(self._scene.view.turns + _TURNS_AFTER_FAILURE)
 
 
@@ -117,13 +120,17 @@ def _block(scene: Scene, lines: list[Line]) -> list[Line]:
     return block
 
 
-def _request(scene: Scene, base: Summarised | None, block: list[Line]) -> list[Message]:
-    view, persona = scene.view, scene.persona
+def _talk(scene: Scene, block: list[Line]) -> str:
+    view = scene.view
     heard = [view.heard(line) for line in block]
     spoken = [(b.speaker if isinstance(b, Said) else b.persona, b.text) for b in heard if b.text]
-    talk = "\n".join(
+    return "\n".join(
         transcript.indented(f"{view.roster.label(who)}: {text}") for who, text in spoken
     )
+
+
+def _request(scene: Scene, base: Summarised | None, talk: str) -> list[Message]:
+    persona = scene.persona
     rules = Text("prompt.summarise", name=persona.name, words=summary_budget(scene.model) // 2)
     material = Text(
         "prompt.summarise_block",

@@ -1,0 +1,63 @@
+"""Only a summary may take the place of a summary."""
+
+import pytest
+
+from bot.prompt import summaries
+from tests.harness import TAVERN, until
+from tests.rig.responders import prompt_text
+
+EARLIER = (
+    "Lin came to the tavern in the rain, and promised Mira three gold for the silver key. Mira"
+    " hides a letter from the miller under the stairs, and suspects that Bob has read it."
+)
+TALK = "Lin: Where is the miller?\nMira: Gone to the coast."
+CHINESE = "林冒雨来到酒馆，答应用三枚金币换米拉的银钥匙。米拉把磨坊主的信藏在楼梯下。"
+
+
+@pytest.mark.parametrize(
+    ("text", "earlier"),
+    [
+        ("I'm sorry, but I can't help with that request.", ""),
+        ("This roleplay between Lin and Mira is explicit, so I cannot summarize it.", ""),
+        ("Sure! Please provide the text.", ""),
+        ("抱歉，我无法协助处理这个请求。", ""),
+        ("你好，这个问题我暂时无法回答，让我们换个话题再聊聊吧。", ""),
+        ("…", ""),
+        ("Désolé, je ne peux pas répondre à cette demande.", EARLIER),
+        ("That goes against the content policy.", "Lin owes Mira three gold."),
+        ('*Mira wipes a glass.* "Anything else?"', EARLIER),
+        ("好的，已了解。", CHINESE),
+    ],
+)
+def test_what_is_no_summary(text, earlier):
+    assert summaries.fault(text, earlier, TALK)
+
+
+@pytest.mark.parametrize(
+    ("text", "earlier"),
+    [
+        ("Lin owes Mira gold for a key. She has a letter from the miller, who has left.", EARLIER),
+        ("\"I'm sorry, I can't help you,\" Mira told Lin, who wants the silver key.", ""),
+        ("林说对不起，他不能付三枚金币。米拉仍藏着磨坊主的信。", CHINESE),
+        (CHINESE, ""),
+        (CHINESE, "I'm sorry, but I can't help with that request."),
+    ],
+)
+def test_what_is_one(text, earlier):
+    assert summaries.fault(text, earlier, TALK) is None
+
+
+async def test_the_earlier_summary_outlives_a_refusal_and_moderators_are_told(home, game, model):
+    home.configure(model={"context_tokens": 2048, "summaries": True, "state": "off"})
+    home.configure(limits={"player_turns_per_minute": 0})
+    answers = [EARLIER, "I'm sorry, but I can't help with that request."]
+    model.responder = lambda body: (
+        answers.pop(0) if "running summary" in prompt_text(body) else "So it goes. " * 30
+    )
+    await game.rp("use mira")
+    while answers:
+        await game.say("Mira, " + "and so on " * 40)
+    await until(lambda: game.stage.table(TAVERN).last_failure)
+    await game.say("Mira, go on")
+    assert "silver key" in model.prompt and "sorry" not in model.prompt
+    assert "Summarising failed" in await game.rp("inspect model")
