@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable, Mapping
 
 from bot.chat import Upload
 from bot.i18n import UserError
@@ -11,6 +12,7 @@ from bot.text.files import decode
 log = logging.getLogger(__name__)
 
 MOST_CHARACTERS = 8000  # Of one thing. It is about two of Discord's longest messages.
+_CARD_FIELDS = ("title", "desc", "summary", "nickname", "name", "address", "text")
 _FILE_MIB = 1
 _FILE_SECONDS = 10.0  # The channel's later messages wait meanwhile.
 
@@ -25,6 +27,11 @@ def label(kind: str, *texts: object) -> str:
     if len(whole) > MOST_CHARACTERS:
         whole = whole[:MOST_CHARACTERS] + "…"
     return f"[{kind}: {whole}]" if whole else f"[{kind}]"
+
+
+def card_label(prompt: object, views: Iterable[Mapping[str, object]]) -> str:
+    """Gives the words of a link, mini program, place or contact that was shared on QQ."""
+    return label("card", prompt, *(view.get(key) for view in views for key in _CARD_FIELDS))
 
 
 async def text_file(file: Upload) -> str:

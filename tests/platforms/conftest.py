@@ -6,6 +6,16 @@ import pytest
 from bot.app.platforms import Platforms
 from bot.commands.dispatcher import Dispatcher
 from bot.settings.home import load_home
+from tests.rig.official_qq import SECRET, OfficialQQ
+
+
+@pytest.fixture
+async def official(home):
+    home.write("personas/ann.yaml", "name: Ann\nprompt: A baker with shoulder-length hair.\n")
+    home.write(".env", (home.folder / ".env").read_text() + f"QQ_APP_SECRET={SECRET}\n")
+    async with OfficialQQ() as standin:
+        home.configure(official_qq=standin.settings)
+        yield standin
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from bot.play.intake.queue import MOST_IN_LINE
 from bot.settings.home import load_home
 from tests.harness import until
 from tests.rig.model import Stream
-from tests.rig.official_qq import MESSAGES, SECRET, OfficialQQ
+from tests.rig.official_qq import MESSAGES, SECRET
 from tests.support.proposals import PROSE, change, finalized, trust
 
 GROUP, OWNER, LIN = "GROUP", "OWNER", "LIN"
@@ -22,15 +22,6 @@ GROUP, OWNER, LIN = "GROUP", "OWNER", "LIN"
 
 def long_reply(parts):
     return "\n\n".join(f"Part {n}. " + "word " * 250 for n in range(1, parts + 1))
-
-
-@pytest.fixture
-async def official(home):
-    home.write("personas/ann.yaml", "name: Ann\nprompt: A baker with shoulder-length hair.\n")
-    home.write(".env", (home.folder / ".env").read_text() + f"QQ_APP_SECRET={SECRET}\n")
-    async with OfficialQQ() as standin:
-        home.configure(official_qq=standin.settings)
-        yield standin
 
 
 @pytest.fixture

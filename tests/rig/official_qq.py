@@ -1,8 +1,10 @@
 """A loopback stand-in for QQ's open platform, which refuses what QQ is known to refuse."""
 
 import asyncio
+import base64
 import contextlib
 import itertools
+import json
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
@@ -20,6 +22,10 @@ class Sent:
     id: str
     body: dict
     repeated: bool = False  # It came again under the same `msg_seq`, and was refused.
+
+    @property
+    def index(self):
+        return index_of(self.id)
 
     @property
     def text(self):
@@ -47,6 +53,10 @@ class OfficialQQ:
         self.intents = MESSAGES | INTERACTIONS
         self.registered = "https://example.com/rules"
         self.close_with = None
+        self.unprompted = set()  # The chats where the bot may speak without being spoken to.
+        self.failures = deque()  # A code and a status for each of the next sends.
+        self.token_refusal = (11244, 401)
+        self.unchecked = ("/app/", "/websocket", "/files/")  # These paths need no token.
         self.lose_answers = 0  # So many sends arrive, and are answered with HTTP 504.
         self.latency = 0.0  # A send takes effect at once, and is answered this much later.
         self.stalls = {}  # By chat: an event that the answers to its sends wait for.
@@ -111,15 +121,20 @@ class OfficialQQ:
         id = fields.pop("id", f"ROBOT1.0_{next(self._numbers)}")
         self._windows.setdefault(id, _Window(group or user, 5 if group else 4))
         event = {"id": id, "content": f" {text}", "timestamp": "2026-01-01T00:00:00+08:00"}
+        event["message_scene"] = {"ext": [f"msg_idx={index_of(id)}"]}
         if group:
             role = self.roles.get(user, "member")
             author = {"member_openid": user, "member_role": role, "username": user.title()}
-            event |= {"group_id": group, "group_openid": group}
-            event["author"] = {"id": user, "bot": False, **author}
+            event |= {"group_openid": group, "author": author}
         else:
-            kind, event["author"] = "C2C_MESSAGE_CREATE", {"id": user, "user_openid": user}
+            kind, event["author"] = "C2C_MESSAGE_CREATE", {"user_openid": user}
         await self.dispatch(kind, event | fields)
         return id
+
+    def quoting(self, id, content=None, **fields):
+        """The fields of a message that quotes another. They name neither its id nor its author."""
+        element = {"msg_idx": index_of(id)} | ({"content": content} if content else {}) | fields
+        return {"message_type": 103, "msg_elements": [element]}
 
     def attachment(self, name, data):
         self.files[name] = data
@@ -128,11 +143,11 @@ class OfficialQQ:
     async def press(self, message, user, label):
         id = f"press-{next(self._numbers)}"
         self._windows[f"INTERACTION_CREATE:{id}"] = _Window(message.chat, 5)
-        event = {"id": id, "type": 11, "version": 1, "timestamp": "", "application_id": APP_ID}
+        event = {"id": id, "type": 11, "version": 1}  # Tencent's SDK promises no more.
         if message.chat == user:
-            event |= {"scene": "c2c", "chat_type": 2, "user_openid": user}
+            event |= {"user_openid": user}
         else:
-            event |= {"scene": "group", "chat_type": 1, "group_openid": message.chat}
+            event |= {"group_openid": message.chat}
             event["group_member_openid"] = user
         event["data"] = {"resolved": {"button_data": message.buttons[label]["data"]}}
         await self.dispatch("INTERACTION_CREATE", event)
@@ -155,11 +170,11 @@ class OfficialQQ:
 
     @web.middleware
     async def _authorized(self, request, handler):
-        if not request.path.startswith(("/app/", "/websocket", "/files/")):
+        if not request.path.startswith(self.unchecked):
             if not self.address_listed:
                 return _error(11298, 401)
             if request.headers.get("Authorization") != f"QQBot {self._token}":
-                return _error(11244, 401)
+                return _error(*self.token_refusal)
         return await handler(request)
 
     async def _issue_token(self, request):
@@ -182,7 +197,9 @@ class OfficialQQ:
         if (first := await socket.receive()).type is not WSMsgType.TEXT:  # The bot has gone.
             return socket
         self.greetings.append(greeting := first.json())
-        assert greeting["d"]["token"] == f"QQBot {self._token}"
+        if greeting["d"]["token"] != f"QQBot {self._token}":
+            await socket.close(code=4004)
+            return socket
         if code := self.close_with or (greeting["d"].get("intents", 0) & ~self.intents and 4014):
             await socket.send_json({"op": 9, "d": False})
             await socket.close(code=code)
@@ -207,6 +224,8 @@ class OfficialQQ:
     async def _post(self, request):
         body = await request.json()
         message = Sent(request.match_info["chat"], f"sent-{len(self.sent)}", body)
+        if self.failures:
+            return _error(*self.failures.popleft())
         if code := self._objection(message):
             self.refused.append(code)
             return _error(code, 400)
@@ -218,13 +237,16 @@ class OfficialQQ:
         if self.lose_answers:
             self.lose_answers -= 1
             return web.Response(status=504, text="<html>")
-        return web.json_response({"id": message.id, "timestamp": 1767196800})
+        receipt = {"id": message.id, "timestamp": 1767196800}
+        return web.json_response(receipt | {"ext_info": {"ref_idx": message.index}})
 
     def _objection(self, message):
         body = message.body
         if not (answered := body.get("msg_id") or body.get("event_id")):
-            return 40034102
-        if not (window := self._windows.get(answered)) or window.chat != message.chat:
+            if message.chat not in self.unprompted:
+                return 40034105
+            window = _Window(message.chat, 1)  # Nothing tells one such message from a repeat.
+        elif not (window := self._windows.get(answered)) or window.chat != message.chat:
             return 40034005
         if (sequence := body.get("msg_seq", 1)) in window.used:
             window.used[sequence].repeated = True
@@ -271,6 +293,16 @@ class OfficialQQ:
     async def _acknowledge(self, request):
         self.acknowledged.append(request.match_info["id"])
         return web.json_response({})
+
+
+def index_of(message_id):
+    return f"REFIDX_{base64.b64encode(message_id.encode()).decode()}"
+
+
+def face(name):
+    """As it stands in a message's text."""
+    details = json.dumps({"text": name}, ensure_ascii=False, separators=(",", ":"))
+    return f'<faceType=1,faceId="264",ext="{base64.b64encode(details.encode()).decode()}">'
 
 
 def _error(code, status):

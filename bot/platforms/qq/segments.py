@@ -9,10 +9,9 @@ from typing import Any
 from nonebot.adapters.onebot.v11 import Message, MessageSegment
 
 from bot.commands import parser
-from bot.platforms.enclosed import label
+from bot.platforms.enclosed import card_label, label
 
 _HANDS = {"1": "paper", "2": "scissors", "3": "rock"}
-_CARD_FIELDS = ("title", "desc", "summary", "nickname", "name", "address", "text")
 _CAPTION = re.compile(r"/\w{1,8}(?!\S)")
 _XML_BRIEF = re.compile(r'\bbrief="([^"]*)"')
 _DEEPEST_FORWARD, _MOST_FORWARDED = 3, 100
@@ -85,7 +84,7 @@ def _described(kind: str, data: Mapping[str, Any]) -> str:
         case "markdown":
             return str(data.get("content") or label(kind))
         case "json":
-            return label("card", *_card(data.get("data")))
+            return _card(data.get("data"))
         case "xml":
             return label("card", *_XML_BRIEF.findall(str(data.get("data")))[:1])
         case "location" | "share" | "music":
@@ -93,14 +92,13 @@ def _described(kind: str, data: Mapping[str, Any]) -> str:
     return label(kind, summary)
 
 
-def _card(source: Any) -> list[object]:
-    """Gives the words of a shared link, mini program, place or contact."""
+def _card(source: Any) -> str:
     try:
         card = json.loads(source) if isinstance(source, str) else source
         views = [view for view in card.get("meta", {}).values() if isinstance(view, dict)]
-        return [card.get("prompt"), *(view.get(key) for view in views[:3] for key in _CARD_FIELDS)]
     except (AttributeError, RecursionError, ValueError):
-        return []
+        return label("card")
+    return card_label(card.get("prompt"), views[:3])
 
 
 def _forwarded(messages: Any, depth: int) -> str:

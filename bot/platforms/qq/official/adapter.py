@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from cachetools import TTLCache
-from nonebot.adapters.qq import Event, InteractionCreateEvent
+from nonebot.adapters.qq import Event
 
 from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress
 from bot.commands import parser
@@ -15,7 +15,8 @@ from bot.commands.dispatcher import Caller, Dispatcher, Response
 from bot.i18n import Language, Text, UserError
 from bot.platforms.qq.official import inbound, markup
 from bot.platforms.qq.official.answers import Answers
-from bot.platforms.qq.official.connection import API_ERRORS, Connection
+from bot.platforms.qq.official.connection import API_ERRORS, Connection, Indexed
+from bot.platforms.qq.official.events import Heard, Press
 from bot.platforms.qq.official.gateway import Gateway
 from bot.platforms.qq.official.letters import Letters
 from bot.platforms.qq.official.outbound import Sender
@@ -26,7 +27,6 @@ from bot.text.clean import one_line
 
 log = logging.getLogger(__name__)
 
-_BUTTON = 11  # A type of interaction.
 _FILE_WAIT_SECONDS = 300
 
 
@@ -73,11 +73,11 @@ class OfficialQQPlatform(Platform):
 
     def _on_event(self, event: Event) -> None:
         job: Callable[[Place, Window], Awaitable[None]]
-        if isinstance(event, inbound.Heard):
+        if isinstance(event, Heard):
             place, job = inbound.place_of(event), partial(self._hear, event)
             is_ours = event.author.id == self._connection.bot.self_info.id
             window = None if is_ours else self._windows.open(place, "msg_id", event.id)
-        elif isinstance(event, InteractionCreateEvent) and _is_press(event):
+        elif isinstance(event, Press):
             place, job = inbound.place_of(event), partial(self._press, event)
             window = self._windows.open(place, "event_id", event.event_id or event.id)
             self._queues.start(place, partial(self._acknowledge, event))
@@ -95,13 +95,18 @@ class OfficialQQPlatform(Platform):
             self._windows.release(place, window)
         self._queues.start(place, partial(self._answers.catch_up, place))
 
-    async def _hear(self, event: inbound.Heard, place: Place, window: Window) -> None:
-        message = inbound.incoming(self._connection.bot, event)
+    async def _hear(self, event: Heard, place: Place, window: Window) -> None:
+        indexes = self._connection.indexes
+        message = inbound.incoming(self._connection.bot, event, indexes)
+        if index := event.message_scene.value("msg_idx"):
+            indexes[index] = Indexed(event.id, is_ours=False)
         self._members.note(message)
         # A file is mostly a message of its own, which follows the command that asked for it.
         key = place.channel, message.author.id
         if message.upload and (command := self._wanting_file.pop(key, None)):
             message = dataclasses.replace(command, id=message.id, upload=message.upload)
+        elif not parser.is_command(message.typed) and self._dispatcher.host.may_be_playing(place):
+            message = await inbound.with_text_file(message)
 
         async def respond(response: Response) -> None:
             if response.wants_file:
@@ -110,12 +115,12 @@ class OfficialQQPlatform(Platform):
 
         await self._dispatcher.receive(message, respond, partial(self._queues.start, place))
 
-    async def _acknowledge(self, event: InteractionCreateEvent) -> None:
+    async def _acknowledge(self, event: Press) -> None:
         with contextlib.suppress(*API_ERRORS, UserError):  # It only stops the button's spinner.
             await self._connection.bot.put_interaction(interaction_id=event.id, code=0)
 
-    async def _press(self, event: InteractionCreateEvent, place: Place, window: Window) -> None:
-        command = event.data.resolved.button_data or ""
+    async def _press(self, event: Press, place: Place, window: Window) -> None:
+        command = event.data.resolved.button_data
         person, role_known = await self._members.find(place, event.get_user_id())
 
         async def respond(response: Response) -> None:
@@ -126,9 +131,3 @@ class OfficialQQPlatform(Platform):
             await self._answers.give(place, window, person, response)
 
         await self._dispatcher.press(Caller(place, person), command, respond)
-
-
-def _is_press(event: InteractionCreateEvent) -> bool:
-    """In a group or a private chat. The same event also reports menus, and QQ's guilds."""
-    who = {1: event.group_openid and event.group_member_openid, 2: event.user_openid}
-    return event.type == _BUTTON and bool(who.get(event.chat_type))

@@ -7,8 +7,10 @@ any challenge that it is sent, with the key that it checks events by.
 import asyncio
 import contextlib
 import json
+from typing import Any, NamedTuple
 
 import nonebot
+from cachetools import LRUCache
 from nonebot.adapters.qq import ActionFailed, Adapter, Bot, NetworkError, QQAdapterException
 from nonebot.adapters.qq.config import BotInfo, Config
 from nonebot.drivers import Request, Response
@@ -21,9 +23,17 @@ from bot.text.clean import one_line, redact
 _TIMEOUT_SECONDS = 15.0
 _ADDRESS_NOT_LISTED = "11298"
 _TOO_MANY_TOKENS = "100001"
+_DEAD_TOKEN = ("11243", "11244", "11245")
 
 # The adapter raises ValueError for an answer that is not what it expects.
 API_ERRORS = (QQAdapterException, ValueError)
+
+
+class Indexed(NamedTuple):
+    """Is the message that an index stands for. A quote names its source by index, not by id."""
+
+    id: str
+    is_ours: bool
 
 
 class Connection(Adapter):
@@ -33,11 +43,15 @@ class Connection(Adapter):
             {"qq_api_base": settings.api_base, "qq_auth_base": settings.auth_url}
         )
         self.bot = Bot(self, settings.app_id, BotInfo(id=settings.app_id, secret=secret))
+        self.indexes: LRUCache[str, Indexed] = LRUCache(8192)
         self._secret_env = settings.secret_env
         self._http = web.client()
 
     async def aclose(self) -> None:
         await self._http.aclose()
+
+    def forget_token(self) -> None:
+        self.bot._access_token = None  # The adapter offers no other way.
 
     async def request(self, setup: Request) -> Response:
         try:
@@ -49,28 +63,40 @@ class Connection(Adapter):
                     content=setup.content,
                     json=setup.json,
                 )
-            answer = Response(got.status_code, content=got.content, request=setup)
         except web.FAULTS as error:
             raise NetworkError(type(error).__name__) from None
+        answer = Response(got.status_code, content=got.content, request=setup)
         if setup.url == self.get_auth_base():
             self._check_token(answer)
+        elif _code(body := _body(answer)) in _DEAD_TOKEN:
+            answer.status_code = 401  # QQ also says it with 500. The adapter renews only on this.
+        elif isinstance(receipt := body.get("ext_info"), dict) and receipt.get("ref_idx"):
+            self.indexes[str(receipt["ref_idx"])] = Indexed(str(body.get("id")), is_ours=True)
         return answer
 
     def _check_token(self, answer: Response) -> None:
         """QQ refuses a secret with HTTP 200."""
-        try:
-            body = json.loads(answer.content or "")
-            code = str(body.get("code"))
-        except (ValueError, AttributeError):
-            raise NetworkError(f"HTTP {answer.status_code} without a token") from None
+        if not (body := _body(answer)):
+            raise NetworkError(f"HTTP {answer.status_code} without a token")
+        code = _code(body)
         passing = answer.status_code >= 500 or answer.status_code == 429 or code == _TOO_MANY_TOKENS
         if "access_token" not in body and not passing:
             raise UserError("official_qq.bad_secret", name=self._secret_env)
 
 
+def _body(answer: Response) -> dict[str, Any]:
+    with contextlib.suppress(ValueError):
+        if isinstance(body := json.loads(answer.content or ""), dict):
+            return body
+    return {}
+
+
+def _code(body: dict[str, Any]) -> str:
+    return str(body.get("code") or body.get("err_code") or "")
+
+
 def code_of(error: Exception) -> str:
-    known = isinstance(error, ActionFailed) and isinstance(error.body, dict)
-    return str(getattr(error, "code", "")) if known else ""
+    return _code(_body(error.response)) if isinstance(error, ActionFailed) else ""
 
 
 def reason_of(error: Exception) -> str:

@@ -22,6 +22,7 @@ from nonebot.adapters.qq.models import (
 
 from bot import backoff, web
 from bot.i18n import UserError
+from bot.platforms.qq.official import events
 from bot.platforms.qq.official.connection import API_ERRORS, Connection, raise_if_lasting, reason_of
 
 log = logging.getLogger(__name__)
@@ -30,10 +31,12 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 120.0
 _HELLO_SECONDS = 30.0
 _CLOSING = aiohttp.ClientWSTimeout(ws_close=2)
 _STEADY_SECONDS = 60.0  # A session this long was no part of a loop.
+_RATE_LIMIT_SECONDS = 60.0  # As Tencent's own SDK waits.
 _MISSED_HEARTBEATS = 2.5
 _MESSAGES, _INTERACTIONS = 1 << 25, 1 << 26  # Intents.
 # Close codes.
-_RESUMABLE = (4008, 4009)
+_BAD_TOKEN, _RATE_LIMITED = 4004, 4008
+_RESUMABLE = (_BAD_TOKEN, _RATE_LIMITED, 4009)
 _INTENT_REFUSED = (4013, 4014)
 _FINAL = {4914: "official_qq.sandbox_only", 4915: "official_qq.banned"}
 
@@ -65,17 +68,18 @@ class Gateway:
         """Until cancelled, or refused for good."""
         pauses = backoff.pauses(_FIRST_PAUSE, _LONGEST_PAUSE)
         while True:
-            started = time.monotonic()
+            started, least_pause = time.monotonic(), 0.0
             try:
                 await self._session()
             except (*API_ERRORS, *web.FAULTS) as error:
                 raise_if_lasting(error)
                 if isinstance(error, _Closed):
                     self._closed(error.code)
+                    least_pause = _RATE_LIMIT_SECONDS if error.code == _RATE_LIMITED else 0
                 log.warning("Official QQ: not connected, and trying again: %s", reason_of(error))
             if time.monotonic() - started > _STEADY_SECONDS:
                 pauses = backoff.pauses(_FIRST_PAUSE, _LONGEST_PAUSE)
-            await asyncio.sleep(next(pauses))
+            await asyncio.sleep(max(next(pauses), least_pause))
 
     def _closed(self, code: int) -> None:
         if code in _FINAL:
@@ -85,6 +89,8 @@ class Gateway:
                 raise UserError("official_qq.needs_intent") from None
             self._buttons = False
             self._on_no_buttons()
+        if code == _BAD_TOKEN:
+            self._connection.forget_token()
         if code >= 4000 and code not in _RESUMABLE:
             self._bot.reset()
 
@@ -131,20 +137,16 @@ class Gateway:
                 self._dispatch(payload)
 
     def _dispatch(self, payload: Dispatch) -> None:
-        data = payload.data
-        if isinstance(data, dict) and isinstance(data.get("author"), dict):
-            # The adapter insists on fields that QQ's own documentation does not promise.
-            data["author"] = {"id": "", "bot": False, "member_role": "member"} | data["author"]
-            data.setdefault("group_id", "")
         try:
-            event = self._connection.payload_to_event(payload)
+            is_ready = payload.type == "READY"
+            event = self._connection.payload_to_event(payload) if is_ready else events.read(payload)
         except ValueError:  # Not shown, since it would quote the message.
             log.warning("Official QQ: ignored a malformed event of type %.40r", payload.type)
             return
         if isinstance(event, ReadyEvent):
             self._bot.on_ready(event)
             log.info("Official QQ: connected as %s", event.user.username)
-        else:
+        elif event:
             self._on_event(event)
 
     async def _beat(self, socket: ClientWebSocketResponse, interval: float) -> None:

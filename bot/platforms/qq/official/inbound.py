@@ -1,32 +1,30 @@
 """Official QQ's messages and people, in the core's terms."""
 
 import asyncio
+import dataclasses
+from collections.abc import Mapping
 from functools import partial
 
 from cachetools import TTLCache
-from nonebot.adapters.qq import (
-    Bot,
-    C2CMessageCreateEvent,
-    GroupMessageCreateEvent,
-    InteractionCreateEvent,
-    Message,
-)
+from nonebot.adapters.qq import Bot, Event
 
 from bot.chat import Incoming, Person, Place, Quote, Upload
 from bot.downloads import fetch
 from bot.i18n import UserError
-from bot.platforms.qq.official.connection import API_ERRORS
+from bot.platforms.enclosed import label, text_file
+from bot.platforms.qq.official import content
+from bot.platforms.qq.official.connection import API_ERRORS, Indexed
+from bot.platforms.qq.official.events import Element, Heard
 
 PLATFORM = "official_qq"
 _LOOKUP_SECONDS = 3.0
 _ROLE_MEMORY_SECONDS = 600
 _NOT_GRANTED = 11253  # An error code.
-_QUOTING = 103  # A message type.
 
-Heard = C2CMessageCreateEvent | GroupMessageCreateEvent
+Indexes = Mapping[str, Indexed]
 
 
-def place_of(event: Heard | InteractionCreateEvent) -> Place:
+def place_of(event: Event) -> Place:
     if group := getattr(event, "group_openid", None):
         key = f"{PLATFORM}:group:{group}"
         return Place(PLATFORM, key, key)
@@ -42,16 +40,24 @@ def openid_of(someone: Place | Person) -> str:
     return (someone.channel if isinstance(someone, Place) else someone.id).rpartition(":")[2]
 
 
-def incoming(bot: Bot, event: Heard) -> Incoming:
-    sender, segments = event.author, event.get_message()
-    role, is_bot = getattr(sender, "member_role", None), getattr(sender, "bot", False)
-    author = _person(event.get_user_id(), sender.username, role, is_bot)
-    mentioned = any(m.scope == "single" and m.is_you for m in event.mentions or ())
-    calls_bot = mentioned or (event.to_me and isinstance(event, GroupMessageCreateEvent))
-    typed = "".join(s.data["text"] if s.type == "text" else " " for s in segments)
-    text = _readable(segments) or ("…" if calls_bot else "")
-    quote, upload = _quote(bot, event), _upload(event)
-    return Incoming(place_of(event), event.id, author, text, typed, calls_bot, quote, upload)
+def incoming(bot: Bot, event: Event, indexes: Indexes | None = None) -> Incoming:
+    """Takes one of NoneBot's own message events too."""
+    heard = event if isinstance(event, Heard) else Heard.model_validate(event.model_dump())
+    sender, place = heard.author, place_of(heard)
+    author = _person(heard.get_user_id(), sender.username, sender.member_role, sender.bot)
+    mentioned = any(user.is_you and user.scope != "all" for user in heard.mentions)
+    calls_bot = mentioned or (heard.to_me and not place.private)
+    text = content.readable(heard) or ("…" if calls_bot else "")
+    quote, upload = _quote(bot, heard, indexes or {}), _upload(heard)
+    return Incoming(place, heard.id, author, text, content.typed(heard), calls_bot, quote, upload)
+
+
+async def with_text_file(message: Incoming) -> Incoming:
+    file = message.upload
+    if file and (named := label("file", file.name)) in message.text:
+        text = message.text.replace(named, await text_file(file) or named, 1)
+        return dataclasses.replace(message, text=text)
+    return message
 
 
 class Members:
@@ -98,31 +104,24 @@ def _person(openid: str, name: str | None, role: str | None, is_bot: bool) -> Pe
     return Person(f"{PLATFORM}:{openid}", name or f"QQ-{openid[-4:]}", moderator, bot=is_bot)
 
 
-def _readable(segments: Message) -> str:
-    pieces = []
-    for segment in segments:
-        if segment.type == "text":
-            pieces.append(segment.data["text"])
-        elif segment.type != "mention_user":
-            pieces.append(f"[{segment.type}]")
-        elif not segment.data.get("is_bot"):
-            pieces.append(f"@{segment.data.get('username') or '…'}")
-    return "".join(pieces).strip()
-
-
-def _quote(bot: Bot, event: Heard) -> Quote | None:
-    if event.message_type != _QUOTING or not event.msg_elements:
+def _quote(bot: Bot, event: Heard, indexes: Indexes) -> Quote | None:
+    """QQ gives a quoted message's index and words, and often not its author."""
+    if event.message_type != content.QUOTING:
         return None
-    quoted = event.msg_elements[0]
-    name = (quoted.author and quoted.author.username) or ""
-    ours = bool(quoted.author and quoted.author.bot) and name == bot.self_info.username
-    return Quote(name, _readable(Message.from_qq_message(quoted)), ours, quoted.msg_idx or "")
+    quoted = event.msg_elements[0] if event.msg_elements else Element()
+    name, text = quoted.author.username, content.readable(quoted)
+    index = quoted.msg_idx or event.message_scene.value("ref_msg_idx")
+    if known := indexes.get(index):
+        return Quote(name, text, known.is_ours, known.id, may_be_notice=known.is_ours)
+    is_ours = quoted.author.bot and name == bot.self_info.username
+    return Quote(name, text, is_ours, index or "?", untraced=not is_ours)
 
 
 def _upload(event: Heard) -> Upload | None:
     """The message's own file, or that of the one it quotes."""
-    for files in (event.attachments, *(quoted.attachments for quoted in event.msg_elements or ())):
-        for file in files or ():
+    for files in (event.attachments, *(quoted.attachments for quoted in event.msg_elements)):
+        for file in files:
             if file.url:
-                return Upload(file.filename or "file", file.size or 0, partial(fetch, file.url))
+                url = file.url if "://" in file.url else f"https://{file.url.lstrip('/')}"
+                return Upload(file.filename or "file", file.size, partial(fetch, url))
     return None

@@ -1,11 +1,11 @@
-"""The story's messages. They wait for a window, and arrive once even if the bot is killed."""
+"""The story's messages. In a window, they arrive once even if the bot is killed."""
 
 from functools import partial
 
 from bot.chat import Host, Outgoing, Progress, Undeliverable
 from bot.platforms.qq import markdown
-from bot.platforms.qq.official.outbound import UNKNOWN_ID, Sender, parts_of
-from bot.platforms.qq.official.windows import Attempt, Windows
+from bot.platforms.qq.official.outbound import UNKNOWN_ID, Part, Sender, parts_of
+from bot.platforms.qq.official.windows import Attempt, Window, Windows
 
 
 class Letters:
@@ -27,7 +27,7 @@ class Letters:
             done.pop()
             self._windows.restore(place, attempt, parts[len(done)].text)
         while left := parts[len(done) :]:
-            window = await self._windows.wait(place, message.reply_to, left[0].text)
+            window = await self._window(message, left)
             language, note = self._host.language_at(place), partial(_mark, progress, done)
             try:
                 if sent := await self._sender.send(place, window, left, language, note):
@@ -40,6 +40,14 @@ class Letters:
                 await progress.save()
         if failure:
             raise failure
+
+    async def _window(self, message: Outgoing, left: list[Part]) -> Window:
+        """A window's last reply is kept for saying that more will follow, until that is certain."""
+        place, text = message.place, left[0].text
+        found = self._windows.find(place, message.reply_to, text)
+        if not found or (found.replies_left == 1 < len(left) and text not in found.unconfirmed):
+            found = self._windows.unprompted(place) or found
+        return found or await self._windows.wait(place, message.reply_to, text)
 
 
 async def _mark(progress: Progress, done: list[str], attempt: Attempt) -> None:

@@ -37,6 +37,9 @@ _WINDOW_CLOSED = (
     *("22009", "304027", "304103", "40034005", "40034128"),  # Too late, or too many.
     *("40034024", "40034025", "40034026", "40034027"),  # Not an id that can be answered.
 )
+_NOT_UNPROMPTED = ("40034100", "40034102", "40034105", "40054013")  # No quota, or no leave.
+_NO_BUTTONS = ("50056", "304036", "304037", "40034012", "40034127")  # For this bot, anywhere.
+_PASSING = ("40034004", "40034100", "40054006", "40054016", "50055001", "50055002")
 
 Note = Callable[[Attempt], Awaitable[None]]
 
@@ -114,25 +117,25 @@ class Sender:
         self, place: Place, window: Window, part: Part, ending: str, note: Note | None
     ) -> str | None:
         """Gives up one thing after another that QQ objects to."""
-        buttons = offered = bool(part.actions) and self.keyboards
-        links = True
+        buttons, links = bool(part.actions) and self.keyboards, True
         for _ in range(_MOST_TRIES):
             repeated = window.unconfirmed.pop(part.text, None)
             sequence = repeated or window.next_sequence()
             content = self._content(replace(part, text=part.text + ending), buttons, links)
-            if note:
+            answering = {window.kind: window.id, "msg_seq": sequence} if window.id else {}
+            if note and answering:
                 await note(Attempt(window.kind, window.id, sequence))
             try:
-                sent = await self._post(
-                    place, {window.kind: window.id, "msg_seq": sequence} | content
-                )
+                sent = await self._post(place, answering | content)
             except Unreachable:
                 window.unconfirmed[part.text] = sequence
                 raise
             except _Refused as refusal:
-                if refusal.code in _WINDOW_CLOSED:
-                    window.replies_left = 0
-                    return None
+                if refusal.code in _WINDOW_CLOSED + (() if answering else _NOT_UNPROMPTED):
+                    break
+                if refusal.code in _PASSING:
+                    window.unconfirmed[part.text] = sequence
+                    raise Unreachable(refusal) from None
                 if refusal.code == _DUPLICATE:
                     if not repeated:  # Used before a restart.
                         continue
@@ -141,15 +144,20 @@ class Sender:
                     continue
                 elif buttons:
                     buttons = False
+                    if refusal.code in _NO_BUTTONS:
+                        self._on_no_buttons()
                     continue
-                else:
+                elif answering:
                     raise
+                else:  # A reply may yet be taken, whatever the reason was.
+                    break
                 sent = UNKNOWN_ID  # The earlier try had arrived.
             window.replies_left -= 1
-            if offered and not buttons:
-                self._on_no_buttons()
             return sent
-        raise Undeliverable("QQ took every msg_seq for a duplicate")
+        else:
+            raise Undeliverable("QQ took every msg_seq for a duplicate")
+        window.replies_left = 0
+        return None
 
     def _content(self, part: Part, buttons: bool, links: bool) -> dict[str, Any]:
         if part.media:
@@ -175,7 +183,7 @@ class Sender:
             status = error.status_code if isinstance(error, ActionFailed) else 0
             if (code := code_of(error)) in _IN_REVIEW:
                 return UNKNOWN_ID
-            understood = code in (_DUPLICATE, *_LINK_REFUSED, *_WINDOW_CLOSED)
+            understood = code in (_DUPLICATE, *_LINK_REFUSED, *_WINDOW_CLOSED, *_NOT_UNPROMPTED)
             if (status in (401, 408, 429) or status >= 500) and not understood:
                 raise Unreachable(reason_of(error)) from None
             raise _Refused(error) from None

@@ -1,7 +1,12 @@
-"""QQ lets a bot speak only in answer to something: a few times, and for a while."""
+"""QQ lets a bot answer a message a few times, and for a while.
+
+A chat may also let it speak unprompted, within quotas. Only trying shows whether it does.
+"""
 
 import asyncio
 import contextlib
+import math
+import sys
 import time
 from dataclasses import dataclass, field
 from typing import Literal
@@ -16,6 +21,7 @@ _WINDOWS_A_CHAT = 64
 _SEQUENCE_RANGE = 60_000
 _MOST_CHATS_WAITING = 500  # Each keeps its story in memory.
 _PATIENCE_SECONDS = 3600.0
+_UNPROMPTED_SECONDS = 600.0  # After this long, a chat that refused is tried again.
 
 Kind = Literal["msg_id", "event_id"]
 
@@ -32,7 +38,7 @@ class Attempt:
 @dataclass
 class Window:
     kind: Kind
-    id: str
+    id: str  # It is empty for speaking unprompted.
     replies_left: int
     closes_at: float
     last_sequence: int = 0
@@ -54,6 +60,7 @@ class Windows:
         self._settings = settings
         longest = max(settings.group_window_seconds, settings.private_window_seconds)
         self._chats: TTLCache[str, dict[str, Window]] = TTLCache(16384, longest)  # Oldest first.
+        self._unprompted: TTLCache[str, Window] = TTLCache(16384, _UNPROMPTED_SECONDS)
         self._released: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
 
     def open(self, place: Place, kind: Kind, id: str) -> Window | None:
@@ -63,6 +70,7 @@ class Windows:
             return None
         windows[id] = window = self._new(place, kind, id)
         window.held = True
+        self._unprompted.pop(place.channel, None)  # Its owner may have allowed it since.
         if len(windows) > _WINDOWS_A_CHAT:
             del windows[next(iter(windows))]
         self._chats[place.channel] = windows  # Its time to live starts again.
@@ -90,6 +98,14 @@ class Windows:
         tried = [window for window in free if text in window.unconfirmed]
         candidates = (*tried, *(w for w in free if w.id == reply_to), *free[-1:])
         return next((window for window in candidates if window.is_open), None)
+
+    def unprompted(self, place: Place) -> Window | None:
+        """Gives None after a refusal, and while a window is held, as that is about to be free."""
+        if any(window.held for window in self._chats.get(place.channel, {}).values()):
+            return None
+        fresh = Window("msg_id", "", sys.maxsize, math.inf)
+        window = self._unprompted.setdefault(place.channel, fresh)
+        return window if window.is_open else None
 
     async def wait(self, place: Place, reply_to: str | None, text: str) -> Window:
         """For as long as it takes, unless so many chats are waiting that some must give up."""
