@@ -5,7 +5,7 @@ import contextlib
 import dataclasses
 import logging
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import Any
 
 import discord
@@ -13,13 +13,23 @@ import yarl
 
 from bot import backoff, web
 from bot.api import StorageError
-from bot.chat import Capabilities, Outgoing, Place, Platform, Progress, Undeliverable, Unreachable
+from bot.chat import (
+    Capabilities,
+    Incoming,
+    Outgoing,
+    Place,
+    Platform,
+    Priority,
+    Progress,
+    Undeliverable,
+    Unreachable,
+)
 from bot.commands.dispatcher import Dispatcher, Response
 from bot.i18n import UserError
-from bot.platforms.discord import inbound, interactions, slash
+from bot.platforms.discord import content, in_flight, inbound, interactions, slash
 from bot.platforms.discord.checkup import FAULTS, may_read_messages, prepare_library
 from bot.platforms.discord.invite import invite_link
-from bot.platforms.discord.outbound import NO_PINGS, Sender, mark
+from bot.platforms.discord.outbound import NO_PINGS, Sender, mark, may_pass
 from bot.settings.operation import DiscordSettings
 from bot.text.clean import one_line
 
@@ -61,7 +71,7 @@ class DiscordPlatform(Platform):
                 break
             except FAULTS as error:
                 reason = one_line(str(error) or type(error).__name__)
-                if isinstance(error, discord.HTTPException) and error.status < 429:
+                if isinstance(error, discord.HTTPException) and not may_pass(error):
                     raise UserError("setup.discord_unreachable", reason=reason) from None
                 log.warning("Discord is out of reach; trying again in %.0f s: %s", pause, reason)
             self._ready.clear()
@@ -107,6 +117,9 @@ class DiscordPlatform(Platform):
         return f"https://discord.com/channels/{guild}/{inbound.channel_id(place)}/{message_id}"
 
     def sibling(self, place: Place, channel_id: str) -> Place | None:
+        server = None if place.private else int(place.server.removeprefix("discord:"))
+        if server and not inbound.has_arrived(self._client.get_guild(server)):
+            return inbound.place_of(int(channel_id), server)  # A delivery checks it.
         channel = self._client.get_channel(int(channel_id))
         if not isinstance(channel, discord.TextChannel | discord.Thread):
             return None
@@ -124,7 +137,8 @@ class DiscordPlatform(Platform):
             return None
         with contextlib.suppress(*FAULTS):
             if isinstance(home, discord.ForumChannel):
-                thread = (await home.create_thread(name=title, content="🌿")).thread
+                tags = _tags_for_fork(home, channel)
+                thread, _ = await home.create_thread(name=title, content="🌿", applied_tags=tags)
             else:
                 thread = await home.create_thread(
                     name=title, type=discord.ChannelType.public_thread
@@ -148,6 +162,13 @@ class DiscordPlatform(Platform):
                 await asyncio.sleep(_TYPING_SECONDS)
 
 
+def _tags_for_fork(forum: discord.ForumChannel, post: object) -> list[discord.ForumTag]:
+    """Gives the post's own, as far as anyone may apply them. A forum may insist on one."""
+    free = [tag for tag in forum.available_tags if not tag.moderated]
+    own = [tag for tag in free if tag in getattr(post, "applied_tags", ())]
+    return own or (free[:1] if forum.flags.require_tag else [])
+
+
 class _Client(discord.AutoShardedClient):
     def __init__(
         self, dispatcher: Dispatcher, settings: DiscordSettings, ready: asyncio.Event
@@ -158,6 +179,7 @@ class _Client(discord.AutoShardedClient):
             ),
             allowed_mentions=NO_PINGS,
             connector=web.Connector(),
+            http_trace=in_flight.without_blind_retries(self),
             max_messages=None,
             guild_ready_timeout=0.5,
         )
@@ -192,16 +214,33 @@ class _Client(discord.AutoShardedClient):
     async def on_message(self, message: discord.Message) -> None:
         if message.is_system() or inbound.is_ours(message, self):
             return
-        await self._dispatcher.receive_talk(inbound.incoming(message, self))
+        await self._read(message, self._dispatcher.receive_talk)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         message = event.message
         is_result = inbound.is_late_result(message)
-        if (message.edited_at or is_result) and not inbound.is_ours(message, self):
-            edited = inbound.incoming(message, self)
+
+        async def take(edited: Incoming) -> None:
             if is_result:
                 await self._dispatcher.host.hear(edited)
             await self._dispatcher.host.revise(edited.place, edited.id, edited.text)
+
+        if (message.edited_at or is_result) and not inbound.is_ours(message, self):
+            await self._read(message, take)
+
+    async def _read(
+        self, message: discord.Message, take: Callable[[Incoming], Awaitable[None]]
+    ) -> None:
+        """A message keeps its place in the channel's queue while its text files are fetched."""
+        heard, host = inbound.incoming(message, self), self._dispatcher.host
+
+        async def take_with_files() -> None:
+            await take(await content.with_text_files(heard, message))
+
+        if content.text_files(message) and host.may_be_playing(heard.place):
+            host.enqueue(heard.place, take_with_files, Priority.TALK)
+        else:
+            await take(heard)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         place = inbound.place_of(event.channel_id, event.guild_id)

@@ -15,7 +15,7 @@ from bot.text.clean import one_line
 
 Results = AsyncIterator[tuple[Literal["fine", "note", "problem"], Text]]
 
-FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
+FAULTS = (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError)
 _SERVERS_IN_DETAIL = 10
 _NAMED_CHANNELS = 8
 

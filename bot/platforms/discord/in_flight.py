@@ -5,9 +5,11 @@ the channel's history says whether the post went out.
 """
 
 import contextlib
+import re
 import zlib
 from datetime import timedelta
 
+import aiohttp
 import discord
 
 from bot.platforms.discord import embeds, inbound
@@ -15,6 +17,11 @@ from bot.platforms.discord import embeds, inbound
 _PREFIX = "?"
 _CLOCK_ERROR = timedelta(seconds=1)
 _SEARCHED = 100  # One request's worth.
+_WEBHOOK = re.compile(r"/webhooks/(\d+)/")
+
+
+class _WebhookServerError(aiohttp.ClientError):
+    """Discord failed while it handled a webhook's post."""
 
 
 def mark(*texts: str) -> str:
@@ -40,6 +47,24 @@ async def find(
             if inbound.is_ours(message, client) and _checksum(text) in checksums:
                 found = message
     return found
+
+
+def without_blind_retries(client: discord.Client) -> aiohttp.TraceConfig:
+    """discord.py repeats a webhook's post after a server's error, though it may have gone out.
+
+    This makes such a post fail instead, so that the next try looks for it first.
+    """
+
+    async def check(_session: object, _: object, end: aiohttp.TraceRequestEndParams) -> None:
+        if end.method == "POST" and end.response.status >= 500:
+            hook = _WEBHOOK.search(end.url.path)
+            if hook and int(hook[1]) != client.application_id:  # That one answers commands.
+                end.response.release()
+                raise _WebhookServerError
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(check)
+    return trace
 
 
 def _checksum(text: str) -> str:

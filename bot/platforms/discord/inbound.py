@@ -7,15 +7,11 @@ from datetime import timedelta
 import discord
 
 from bot.chat import Incoming, Person, Place, Quote
+from bot.platforms.discord.content import CUSTOM_EMOJI, MENTION, MESSAGE_LINK, extras
 
 PLATFORM = "discord"
 _InGuild = discord.abc.GuildChannel | discord.Thread
-_MENTION = re.compile(r"<(@[!&]?|#)(\d+)>")
-_CUSTOM_EMOJI = re.compile(r"<a?(:\w+:)\d+>")
-# A webhook cannot reply, so proxies link to the message: in an embed, or in a quote at the top.
-_MESSAGE_LINK = re.compile(r"\]\(<?https://(?:\w+\.)?discord(?:app)?\.com/channels/")
 _LEADING_QUOTE = re.compile(r"(?:> .*\n)+")
-_EMBED_LIMIT = 1000
 _DEFERRAL = timedelta(minutes=15)
 
 
@@ -26,6 +22,11 @@ def place_of(channel_id: int, guild_id: int | None, name: str = "") -> Place:
 
 def channel_id(place: Place) -> int:
     return int(place.channel.removeprefix("discord:"))
+
+
+def has_arrived(guild: discord.Guild | None) -> bool:
+    """Servers come one by one after a sign-in or an outage. Until then each is an empty shell."""
+    return guild is not None and not guild.unavailable and guild.me is not None
 
 
 def person_of(user: discord.User | discord.Member, permissions: discord.Permissions) -> Person:
@@ -57,17 +58,13 @@ def incoming(message: discord.Message, client: discord.Client) -> Incoming:
     own_role = guild.self_role if guild else None  # Discord's picker offers it beside the bot.
     own_ids = {str(item.id) for item in (client.user, own_role) if item}
     content = _content(message)
-    mentioned = {found[2] for found in _MENTION.finditer(content)}
-    extras = [f"[{item.filename}]" for item in message.attachments]
-    extras += [f"[{sticker.name}]" for sticker in message.stickers]
-    if message.author.bot:
-        extras += [_embedded(embed) for embed in message.embeds if embed.type in ("rich", None)]
+    mentioned = {found[2] for found in MENTION.finditer(content)}
     return Incoming(
         place_of(channel.id, guild.id if guild else None, getattr(channel, "name", None) or ""),
         str(message.id),
         _author(message),
-        text=" ".join([_readable(message, own_ids), *extras]),
-        typed=_MENTION.sub(" ", _CUSTOM_EMOJI.sub(" ", content)),
+        text=" ".join([_readable(message, own_ids), *extras(message)]),
+        typed=MENTION.sub(" ", CUSTOM_EMOJI.sub(" ", content)),
         mentions_bot=bool(mentioned & own_ids),
         quote=_quote(message, client),
         relayed=_is_relayed(message),
@@ -87,19 +84,9 @@ def _is_relayed(message: discord.Message) -> bool:
 
 def _content(message: discord.Message) -> str:
     quote = _LEADING_QUOTE.match(message.content) if _is_relayed(message) else None
-    if quote and _MESSAGE_LINK.search(quote[0]):
+    if quote and MESSAGE_LINK.search(quote[0]):
         return message.content[quote.end() :]
     return message.content
-
-
-def _embedded(embed: discord.Embed) -> str:
-    """Dice bots put their results here. Other types of embed are previews of links."""
-    if _MESSAGE_LINK.search((embed.description or "")[:80]):
-        return ""
-    fields = (f"{field.name}: {field.value}" for field in embed.fields)
-    parts = (embed.author.name, embed.title, embed.description, *fields, embed.footer.text)
-    text = _CUSTOM_EMOJI.sub(r"\1", "\n".join(filter(None, parts)))
-    return _MENTION.sub("@?", text)[:_EMBED_LIMIT]
 
 
 def _author(message: discord.Message) -> Person:
@@ -114,8 +101,8 @@ def _readable(message: discord.Message, own_ids: set[str]) -> str:
     names = {str(user.id): f"@{user.display_name}" for user in message.mentions}
     names |= {str(role.id): f"@{role.name}" for role in message.role_mentions}
     names |= {str(item.id): f"#{item.name}" for item in message.channel_mentions}
-    content = _CUSTOM_EMOJI.sub(r"\1", _content(message))
-    text = _MENTION.sub(lambda m: "" if m[2] in own_ids else names.get(m[2], "@?"), content)
+    content = CUSTOM_EMOJI.sub(r"\1", _content(message))
+    text = MENTION.sub(lambda m: "" if m[2] in own_ids else names.get(m[2], "@?"), content)
     return text.strip() or ("…" if content else "")
 
 
@@ -125,4 +112,8 @@ def _quote(message: discord.Message, client: discord.Client) -> Quote | None:
         return None
     spoken_by_her = is_ours(quoted, client) and quoted.interaction_metadata is None
     author, text = quoted.author.display_name, _readable(quoted, set())
+    if not is_ours(quoted, client):
+        text = " ".join([text, *extras(quoted)]).strip()
+    elif not spoken_by_her:  # An answer to a command is no part of the story.
+        text = ""
     return Quote(author, text, spoken_by_her, str(quoted.id), may_be_notice=not quoted.webhook_id)

@@ -56,6 +56,8 @@ class Sender:
     async def _reconcile(self, message: Outgoing, progress: Progress) -> None:
         channel = self._client.get_partial_messageable(inbound.channel_id(message.place))
         home = None if message.place.private else await self._home(channel.id)
+        if home and inbound.place_of(channel.id, home.guild.id).server != message.place.server:
+            raise Undeliverable("the channel is another server's")
         await self._clear_up(channel, progress)
         voice, (label, parts) = message.voice, _as_text(message)
         if embed := self._embed(message, home):
@@ -104,6 +106,8 @@ class Sender:
     async def _home(self, channel_id: int) -> Home | None:
         """The channel whose webhooks serve this one."""
         found = self._client.get_channel(channel_id) or await self._client.fetch_channel(channel_id)
+        if (guild := getattr(found, "guild", None)) and not inbound.has_arrived(guild):
+            raise Unreachable("its server has not loaded yet")
         home = found.parent if isinstance(found, discord.Thread) else found
         return home if isinstance(home, Home) else None
 
@@ -131,7 +135,7 @@ class Sender:
                     )
                     return f"{sent.id}/{hook.id}"
                 except discord.HTTPException as error:
-                    if _may_pass(error):
+                    if may_pass(error):
                         raise
                     if error.code != _UNKNOWN_WEBHOOK:
                         break  # A name or an avatar that Discord will not have.
@@ -209,13 +213,13 @@ def _in_our_terms() -> Iterator[None]:
     try:
         yield
     except discord.HTTPException as error:
-        raise (Unreachable if _may_pass(error) else Undeliverable)(error) from error
+        raise (Unreachable if may_pass(error) else Undeliverable)(error) from error
     except (aiohttp.ClientError, OSError) as error:
         raise Unreachable(type(error).__name__) from error  # Its text may hold a webhook's URL.
 
 
-def _may_pass(error: discord.HTTPException) -> bool:
-    return error.status == 429 or error.status >= 500
+def may_pass(error: discord.HTTPException) -> bool:
+    return error.status in (408, 429) or error.status >= 500
 
 
 def _ids(part: str) -> tuple[int, int]:

@@ -15,6 +15,7 @@ Json = dict[str, Any]
 _SUBCOMMAND, _GROUP = 1, 2
 _OPTION_TYPES = {str: 3, int: 4, bool: 5, Upload: 11}
 _IN_GUILDS, _IN_BOT_DMS = 0, 1
+_GUILD_INSTALL = 0
 _MOST_CHILDREN, _MOST_CHARACTERS = 25, 8000
 
 
@@ -32,7 +33,9 @@ def definition(commands: CommandSet = BUILT_IN) -> Json:
         else:
             children[name] = node
     root = _node(1, "rp", Text("help.group_rp"))
-    return root | {"options": list(children.values()), "contexts": [_IN_GUILDS, _IN_BOT_DMS]}
+    # Where only a user has installed the app, the bot could neither hear nor answer.
+    where = {"contexts": [_IN_GUILDS, _IN_BOT_DMS], "integration_types": [_GUILD_INSTALL]}
+    return root | {"options": list(children.values())} | where
 
 
 def read(data: Json, commands: CommandSet = BUILT_IN) -> tuple[Command | None, list[Json]]:

@@ -28,6 +28,7 @@ _CHANNEL_LIMIT = 15
 _OUR_SHARE = 5  # Other bots need some too.
 _NAME = "Talekeep"
 _RETRY_SECONDS = 60.0
+_ATTACHMENT = re.compile(r"https?://(?:cdn|media)\.discordapp\.(?:com|net)/attachments/")
 _FORBIDDEN = re.compile(r"(cl)(yde)|(disc)(ord)|^(every)(one)$|^(he)(re)$", re.IGNORECASE)
 
 
@@ -37,7 +38,10 @@ def username(name: str) -> str:
 
 
 def web_avatar(voice: Voice) -> str | None:
-    return voice.avatar if voice.avatar and re.match("https?://", voice.avatar) else None
+    """The query of a link to a Discord attachment expires. Discord itself needs none."""
+    if not (voice.avatar and re.match("https?://", voice.avatar)):
+        return None
+    return voice.avatar.partition("?")[0] if _ATTACHMENT.match(voice.avatar) else voice.avatar
 
 
 @dataclass

@@ -82,6 +82,7 @@ class Channel:
     forum: bool = field(default=False, repr=False)
     recipient: User | None = field(default=None, repr=False)
     denied: int = field(default=0, repr=False)  # To @everyone. It is shown, and not enforced.
+    tags: dict[int, str] = field(default_factory=dict, repr=False)  # A forum's or a post's.
 
     @property
     def type(self) -> int:

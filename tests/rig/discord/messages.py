@@ -51,6 +51,8 @@ class Message:
     components: list[Json] = field(default_factory=list, repr=False)
     flags: int = field(default=0, repr=False)
     reply_to: "Message | None" = field(default=None, repr=False)
+    forwarded: "Message | None" = field(default=None, repr=False)
+    poll: Json | None = field(default=None, repr=False)
     webhook: Webhook | None = field(default=None, repr=False)
     invoker: User | None = field(default=None, repr=False)  # whose interaction this answers
     interaction: Json | None = field(default=None, repr=False)

@@ -1,6 +1,7 @@
 """The listening server, its guild, and the switches that make it misbehave."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Self
 
 from aiohttp import web
@@ -95,9 +96,10 @@ class Server:
     def add_channel(self, name: str) -> Channel:
         return self._world.add_channel(Channel(name))
 
-    def add_forum(self, name: str) -> Channel:
-        """Its posts are threads."""
-        return self._world.add_channel(Channel(name, forum=True))
+    def add_forum(self, name: str, tags: Sequence[str] = ()) -> Channel:
+        """Its posts are threads. If it has tags, each post needs one."""
+        tagged = {snowflake(): tag for tag in tags}
+        return self._world.add_channel(Channel(name, forum=True, tags=tagged))
 
     def open_dm(self, user: User) -> Channel:
         return self._world.dm(user)
@@ -106,8 +108,9 @@ class Server:
         """Send its creation event again."""
         self._world.announce("MESSAGE_CREATE", message)
 
-    def add_thread(self, parent: Channel, name: str) -> Channel:
-        return self._world.add_channel(Channel(name, parent))
+    def add_thread(self, parent: Channel, name: str, tags: Sequence[str] = ()) -> Channel:
+        applied = {key: tag for key, tag in parent.tags.items() if tag in tags}
+        return self._world.add_channel(Channel(name, parent, tags=applied))
 
     def add_webhook(self, channel: Channel, name: str) -> Webhook:
         """Another application's: listed without its token, and counted towards the 15."""
@@ -146,6 +149,13 @@ class Server:
         """As if 15 minutes had passed for every interaction token so far."""
         for interaction in self._interactions.values():
             interaction.expires = float("-inf")
+
+    def hold_guild(self) -> None:
+        """A bot that signs in does not get the guild until ``send_guild``."""
+        self._world.gateway.guild_is_late = True
+
+    def send_guild(self) -> None:
+        self._world.gateway.send_guild()
 
     async def drop_gateway(self) -> None:
         """Close the connection. A bot that resumes is sent what it missed."""

@@ -7,6 +7,13 @@ from urllib.parse import quote
 from .guild import EPOCH_MS, Channel, Guild, Json, Role, User
 from .messages import File, Message, Webhook
 
+_REQUIRE_TAG = 1 << 4
+# What a forward carries of a message. Its author is not among them.
+_SNAPSHOT = (
+    *("type", "content", "embeds", "attachments", "timestamp", "edited_timestamp"),
+    *("flags", "mentions", "mention_roles", "components"),
+)
+
 
 def now() -> str:
     return datetime.now(UTC).isoformat()
@@ -84,11 +91,16 @@ class Wire:
                 "deny": str(int(item.denied)),
             }
             overwrites = [denial] if item.denied else []
+            if item.tags:
+                plain = {"moderated": False, "emoji_id": None, "emoji_name": None}
+                tags = [{"id": str(key), "name": tag, **plain} for key, tag in item.tags.items()]
+                data.update(available_tags=tags, flags=_REQUIRE_TAG)
             return {**data, "position": 0, "nsfw": False, "permission_overwrites": overwrites}
         return {
             **data,
             "parent_id": str(item.parent.id),
             "owner_id": str((item.creator or self._guild.owner).id),
+            "applied_tags": [str(key) for key in item.tags],
             "message_count": 0,
             "member_count": 1,
             "thread_metadata": {
@@ -140,6 +152,8 @@ class Wire:
                 for name, users in item.reactions.items()
             ],
         }
+        if item.poll:
+            data["poll"] = item.poll
         if hook := item.webhook:
             data.update(webhook_id=str(hook.id), application_id=str(hook.application_id))
             data["author"]["discriminator"] = "0000"
@@ -147,6 +161,11 @@ class Wire:
             data.update(webhook_id=str(guild.bot.id), application_id=str(guild.bot.id))
             data["interaction_metadata"] = item.interaction
             data["type"] = 20 if item.interaction["type"] == 2 else 0
+        if source := item.forwarded:
+            copied = self.message(source, nested=True)
+            where = {"message_id": copied["id"], "channel_id": copied["channel_id"]}
+            data["message_reference"] = {"type": 1, **where}
+            data["message_snapshots"] = [{"message": {key: copied[key] for key in _SNAPSHOT}}]
         if target := item.reply_to:
             where = {"channel_id": str(target.channel.id)}
             if not target.channel.recipient:
