@@ -151,6 +151,8 @@ class Stage:
 
     def may_be_playing(self, place: Place) -> bool:
         """Gives False only where it is known that nobody is, so adapters can skip look-ups."""
+        if not (place.private or self.services.meter.allows(place)):
+            return False
         table = self.table(place)
         return table.playing or not table.loaded
 
@@ -202,6 +204,8 @@ class Stage:
         async with self.at(place) as table:
             if not (table.story or table.damage):
                 return
+            if text:
+                table.reposts.note_edit(message_id, text)
             if not (text := text and understanding.stored_text(table, text)):
                 table.reposts.note_deletion(message_id)
             database = self.services.database

@@ -7,6 +7,7 @@ import itertools
 import pytest
 
 from bot.chat import Capabilities, Person
+from bot.play.intake import reposts
 from tests.harness import BOB, GM, LIN, TAVERN, until
 from tests.rig.discord.guild import User
 from tests.rig.discord.messages import Message
@@ -215,3 +216,33 @@ async def test_on_discord(home, discord, server, model):
     assert talk(model) == ["Kael: Mira, hello", "Kael (> Mira: Hello, Kael.): ale, please"]
     assert "d20" not in model.prompt and "slow" not in model.prompt
     assert "Only a moderator" in (await discord.slash(tavern, player, "rp off")).text
+
+
+async def test_a_reproxy_renames_the_line_and_keeps_its_player(home, proxy, model, monkeypatch):
+    monkeypatch.setattr(reposts, "_PAIRING_SECONDS", 0.5)
+    assert await proxy.say("k: Mira, ale", "Kael", "Mira, ale")
+    first = proxy.last
+    await asyncio.sleep(0.6)
+    await proxy.post("pk;reproxy Juno")
+    await proxy.repost("Juno", "Mira, ale")
+    await proxy.delete(first)
+    assert await proxy.replies() == []
+    await proxy.post("Mira, and me?", BOB)
+    await proxy.replies()
+    assert [message["content"] for message in model.messages[1:2]] == ["Juno: Mira, ale"]
+    assert model.prompt.count("Mira, ale") == 1
+    erased = (await home.cli("erase", LIN.id, "--yes"))[1]
+    assert "Messages: 1" in erased
+
+
+async def test_a_tag_that_is_edited_in_makes_the_line_a_character_s(
+    proxy, game, model, monkeypatch
+):
+    monkeypatch.setattr(reposts, "_PAIRING_SECONDS", 0.5)
+    message = await proxy.post("Mirra, ale")
+    await asyncio.sleep(0.6)
+    await game.stage.revise(TAVERN, message, "k: Mira, ale")
+    await proxy.repost("Kael", "Mira, ale")
+    await proxy.delete(message)
+    assert await proxy.replies() == ["Reply 1."]
+    assert model.prompt.count(", ale") == 1 and "Kael: Mira, ale" in model.prompt

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import dataclasses
 import time
+from collections import deque
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -17,9 +18,11 @@ from bot.text.clean import one_line
 from bot.text.words import is_boundary
 
 _PAIRING_SECONDS = 5.0
+_RENAMING_SECONDS = 75.0  # PluralKit allows a minute, and takes a while itself.
 _EXPECTED_SECONDS = 3.0  # How long a reply waits for a repost that its tag has promised.
 _TAG_LENGTH, _TAG_WORDS = 40, 3
 _TAGS_A_PLAYER = 50
+_MOST_EARLIER = 16  # Messages, and reposts, that a player may still have reposted anew.
 
 
 class Tag(NamedTuple):
@@ -52,6 +55,7 @@ class Original:
     guess: Tag | None = None  # It is in the story as the character who had this tag before.
     deleted: bool = False
     reposted: bool = False
+    edited: bool = False  # Then `unclaimed` has its mentions and files spelled out.
 
 
 class Reposts:
@@ -61,6 +65,8 @@ class Reposts:
         self._hold = hold_seconds
         self._recent: dict[str, Original] = {}  # By message.
         self._characters: LRUCache[str, dict[Tag, Person]] = LRUCache(256)  # By account.
+        self._earlier: deque[Original] = deque(maxlen=_MOST_EARLIER)
+        self._reposts: deque[tuple[Original, Incoming]] = deque(maxlen=_MOST_EARLIER)
         self._change = asyncio.Event()
         self.held: dict[str, Original] = {}  # By entry: those whose reply waits.
 
@@ -84,10 +90,21 @@ class Reposts:
         if original := self._recent.get(message_id):
             original.deleted = True
 
+    def note_edit(self, message_id: str, text: str) -> None:
+        """A tag that is edited into a message has it reposted too, however old it is."""
+        earlier = (each for each in self._earlier if each.message.id == message_id)
+        original = self._recent.get(message_id) or next(earlier, None)
+        if original and not original.reposted:
+            original.unclaimed, original.edited, original.at = text, True, time.monotonic()
+            self._recent.pop(message_id, None)  # They are kept oldest first.
+            self._recent[message_id] = original
+
     def forget(self) -> None:
         """All but the messages whose replies are held, which are yet to be settled."""
         self._characters.clear()
         self._recent.clear()
+        self._earlier.clear()
+        self._reposts.clear()
 
     def unlearn(self, original: Original) -> None:
         if original.guess is not None:
@@ -124,7 +141,7 @@ class Reposts:
     def pair(self, repost: Incoming, roster: Roster) -> tuple[Original, Incoming] | None:
         """Its original, and the repost as that player's character's."""
         self._drop_old()
-        name, words = one_line(repost.author.name), repost.typed.strip()
+        name = one_line(repost.author.name)
 
         def likelihood(match: tuple[Original, Tag]) -> tuple[bool, ...]:
             original, marks = match[0], str(match[1])
@@ -134,9 +151,11 @@ class Reposts:
 
         tags = ((original, _tag(original, repost)) for original in self._recent.values())
         if not (matches := [(original, tag) for original, tag in tags if tag is not None]):
-            return None
+            return self._pair_renamed(repost, roster)
         original, tag = max(matches, key=likelihood)
-        original.unclaimed = original.unclaimed.replace(words, "\n", 1)
+        original.unclaimed = original.unclaimed.replace(_words(original, repost), "\n", 1)
+        if not original.reposted:
+            self._reposts.append((original, repost))
         message = original.message
         # The name finds a character who has several tags, and the tag one who has been renamed.
         speaker = _character_named(name, message.author.id, roster)
@@ -148,10 +167,27 @@ class Reposts:
         # A webhook cannot reply to a message, so only the original says what was quoted.
         return original, dataclasses.replace(repost, author=character, quote=message.quote)
 
+    def _pair_renamed(self, repost: Incoming, roster: Roster) -> tuple[Original, Incoming] | None:
+        """`pk;reproxy` has the same webhook post the same words again, under another name."""
+        hook, name = repost.author.id.partition("/")[0], one_line(repost.author.name)
+        for original, earlier in reversed(self._reposts):
+            is_same = earlier.text == repost.text and earlier.author.id.startswith(f"{hook}/")
+            is_in_time = time.monotonic() - original.at < _RENAMING_SECONDS
+            if is_same and is_in_time and earlier.author != repost.author:
+                self._reposts.remove((original, earlier))
+                self._reposts.append((original, repost))
+                original.reposted = False  # This one takes the entry over in its turn.
+                account, quote = original.message.author.id, original.message.quote
+                speaker = _character_named(name, account, roster) or f"{account}/{digest(name)[:8]}"
+                character = Person(speaker, name)
+                return original, dataclasses.replace(repost, author=character, quote=quote)
+        return None
+
     def _drop_old(self) -> None:
         oldest = time.monotonic() - _PAIRING_SECONDS
         while self._recent and (first := next(iter(self._recent.values()))).at < oldest:
             del self._recent[first.message.id]
+            self._earlier.append(first)
             if first.guess is None:  # A guess stays until its turn has settled it.
                 self.held.pop(first.entry, None)
 
@@ -161,9 +197,13 @@ def _character_named(name: str, account: str, roster: Roster) -> str | None:
     return next((subject for subject in named if subject.startswith(f"{account}/")), None)
 
 
+def _words(original: Original, repost: Incoming) -> str:
+    return (repost.text if original.edited else repost.typed).strip()
+
+
 def _tag(original: Original, repost: Incoming) -> Tag | None:
     """What stands around the reposted words on their lines, if it is short enough for a tag."""
-    text, words = original.unclaimed, repost.typed.strip()
+    text, words = original.unclaimed, _words(original, repost)
     if not words:  # Only a mention or a file.
         files, message = repost.text.strip(), original.message
         same = message.mentions_bot if repost.mentions_bot else files and files in message.text
