@@ -8,13 +8,13 @@ from pydantic import BaseModel, ConfigDict, JsonValue, StringConstraints
 
 from bot.api.operations import Operations, everyone_at, refusals_as_errors
 from bot.i18n import UserError
-from bot.play.facts import describe, reviews
+from bot.play.facts import describe, news, reviews
 from bot.play.table import Table
 from bot.storage import replay
 from bot.storage.ledger import new_id
 from bot.story import proposal, secrecy, state, targets
 from bot.story.audience import OPENLY, Audience, is_open
-from bot.story.entries import Archived, Finalized, Written
+from bot.story.entries import Archived, Decided, Finalized, Written
 from bot.story.recaps import recap
 from bot.story.records import Change, Commit, Issue, Item, Memory, Review, Source
 from bot.story.simulation.records import ENTITY, SUBJECT
@@ -66,6 +66,7 @@ class TurnFacts:
     doubts: tuple[str, ...]  # These, and the details of refusals, are for moderators.
     refused: tuple[Issue, ...]
     is_secret: bool
+    decided: tuple[tuple[Review, Decided], ...] = ()  # As they were decided, less any secrets.
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,18 @@ class Facts(Operations):
     """What is written by hand takes the JSON fields of its command, as docs/state.md has them."""
 
     async def sheet(self) -> Sheet:
-        """Gives what the asker may know of everyone's state."""
+        """Gives everyone's state as the asker knows it. A moderator knows the secrets too."""
         async with self._as_anyone() as table:
             view = table.current.view
             known = view.books.state.known_to(self._reader(table))
-            is_secret = known != view.books.state.known_to(everyone_at(table))
-            facts = {subject: dict(paths) for subject, paths in known.subjects.items()}
+            facts = known.subjects
+            if table.is_moderator(self._person):
+                for subject, paths in view.books.state.subjects.items():
+                    # A simulation's secrets are in its report, as its moderator may be playing.
+                    if not subject.startswith((SUBJECT, ENTITY)):
+                        true = {path: fact for path, fact in paths.items() if fact.source != "tick"}
+                        facts |= {subject: facts.get(subject, {}) | true} if true else {}
+            is_secret = facts != view.books.state.known_to(everyone_at(table)).subjects
             return Sheet(facts, {key: view.roster.label(key) for key in facts}, is_secret)
 
     async def of_turn(self, number: int | None = None) -> TurnFacts:
@@ -100,7 +107,7 @@ class Facts(Operations):
             for result in reversed(books.recent.values()):
                 audience = books.recent_audiences[result.turn]
                 if number in (None, result.turn_number) and reader.knows(audience):
-                    return self._turn_facts(table, result, audience)
+                    return await self._turn_facts(table, result, audience)
             raise UserError("state.no_such_turn")
 
     async def set(self, change: Json) -> Recorded:
@@ -158,7 +165,7 @@ class Facts(Operations):
             kept = len(body.events), len(body.memories)
             return Archive(*kept, repeats=len(events) + len(memories) - sum(kept))
 
-    def _turn_facts(self, table: Table, result: Finalized, audience: Audience) -> TurnFacts:
+    async def _turn_facts(self, table: Table, result: Finalized, audience: Audience) -> TurnFacts:
         """The model's doubts and slips may tell a secret, so a player gets only their kinds."""
         reader, is_moderator = self._reader(table), table.is_moderator(self._person)
         recorded = tuple(
@@ -168,6 +175,10 @@ class Facts(Operations):
         )
         pending = [r for r in table.current.view.books.reviews.values() if r.turn == result.turn]
         waiting = tuple(r for r in pending if is_moderator or not reviews.is_secret(table, r))
+        told = await news.read(table, result.turn, "")
+        decided = tuple(
+            d for d in told.decided if is_moderator or not reviews.is_secret(table, d[0])
+        )
         refused = tuple(
             issue if is_moderator else issue.model_copy(update={"detail": "", "summary": ""})
             for issue in result.issues
@@ -177,11 +188,15 @@ class Facts(Operations):
         is_secret = (
             not is_open(audience)
             or bool(is_moderator and (doubts or refused))
-            or any(reviews.is_secret(table, review) for review in waiting)
+            or any(
+                reviews.is_secret(table, review) for review in (*waiting, *(r for r, _ in decided))
+            )
             or not all(secrecy.may_read(everyone, item, audience) for item in recorded)
         )
         hidden = len(pending) - len(waiting)
-        return TurnFacts(result.turn_number, recorded, waiting, hidden, doubts, refused, is_secret)
+        return TurnFacts(
+            result.turn_number, recorded, waiting, hidden, doubts, refused, is_secret, decided
+        )
 
     async def _write(
         self, table: Table, source: Source, item: Item, reason: str, corrects: str | None = None

@@ -27,6 +27,7 @@ class Decision:
     review_id: str
     is_made: bool
     text: Text  # What was decided, or why it could not be. The whole channel may read it.
+    is_accepted: bool = False
 
 
 class Preview(BaseModel):
@@ -71,9 +72,18 @@ class Reviews(Operations):
         async with self._as_moderator() as table:
             ids, waiting = list(review_ids), table.story.view.books.reviews if table.story else {}
             touched = [waiting[review_id] for review_id in ids if review_id in waiting]
-            decisions = [await self._decide(table, review_id, accept) for review_id in ids]
+            async with table.together():
+                decisions = [await self._decide(table, review_id, accept) for review_id in ids]
             await reviews.show_anew(table, touched)
             return decisions
+
+    async def decide_shown(self, verdicts: Mapping[str, bool]) -> list[Decision]:
+        """Decides a notice's items. Those decided already are passed over, unless all are."""
+        async with self._as_moderator() as table:
+            waiting = table.story.view.books.reviews if table.story else {}
+            chosen = [key for key in verdicts if key in waiting] or list(verdicts)[:1]
+            accepted = await self.decide((key for key in chosen if verdicts[key]), True)
+            return accepted + await self.decide((k for k in chosen if not verdicts[k]), False)
 
     async def amend(self, review_id: str, fields: Mapping[str, JsonValue]) -> Review:
         """Changes an item, which goes on waiting. docs/state.md lists the fields."""
@@ -134,14 +144,14 @@ class Reviews(Operations):
             raise
         except UserError as error:
             return Decision(review_id, False, error.text)
-        return Decision(review_id, True, done)
+        return Decision(review_id, True, done, accept)
 
     def _preview_stem(self, accept: bool) -> str:
         return f"preview:{self._person.id}:{accept}"
 
 
 def _digest(review: Review) -> str:
-    return digest(review.item.model_dump_json())[:16]
+    return digest("".join(item.model_dump_json() for item in review.items))[:16]
 
 
 def find(table: ReadOnlyTable, ref: str) -> Review:

@@ -12,7 +12,7 @@ from bot.commands.json_argument import (
     read_object,
 )
 from bot.i18n import Text
-from bot.story import amounts
+from bot.story import amounts, payments
 from bot.story.records import Change, Review
 from bot.story.view import View
 from bot.text.words import fold
@@ -21,13 +21,13 @@ from bot.text.words import fold
 def form(context: Context, review: Review, number: int) -> Answer:
     item = review.item
     if isinstance(item, Change):
-        fields = {
-            "value": form_text(item.value),
-            "from": form_text(item.before),
-            "durability": item.durability,
-            "op": item.op,
-            "subject": context.table.current.view.roster.label(item.subject),
-        }
+        label = context.table.current.view.roster.label
+        fields = {"value": form_text(item.value), "from": form_text(item.before)}
+        if payments.is_a_belonging(item) and (item.relative or item.unclear):
+            del fields["from"]  # An amount has none, and a form has room for five.
+            other = label(review.others[0].subject) if len(review.others) == 1 else ""
+            fields["to" if item.op == "remove" else "payer"] = other
+        fields |= {"durability": item.durability, "op": item.op, "subject": label(item.subject)}
     else:
         fields = {"summary": item.summary}
     asking = ask_for(context, f"review amend {review.id}", "", 0, fields)
@@ -48,10 +48,10 @@ def _from_words(view: View, change: Change, words: str) -> dict[str, JsonValue]:
     number, sign = amounts.number_in(words), fold(words)[:1]
     if sign == "=":
         data["op"] = "replace"
-    elif number is not None:
+    elif sign in ("+", "-", "−") and (change.relative or payments.is_a_belonging(change)):
+        data["op"] = "add"
+    if number is not None:
         data["value"] = number
-        if sign in "+-−" and (change.relative or change.path.startswith("/inventory/")):
-            data["op"] = "add"
     if view.books.state.conflict(change):
         data["from"] = None
     return data

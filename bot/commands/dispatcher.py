@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from bot.api.channel import Channel
 from bot.chat import Action, File, Host, Incoming, Person, Place
-from bot.commands import parser, registry, review
+from bot.commands import parser, registry, review, verdicts
 from bot.commands.command import (
     Answer,
     Command,
@@ -112,10 +112,11 @@ class Dispatcher:
                     detach,
                 )
             return
-        verdict = None if message.missed else parser.read_verdict(text)
-        if verdict and (card := await self._card_meant(message, text)):
-            caller = Caller(card.place, message.author, not text.isascii())
-            await self._run(caller, partial(_decide, card, *verdict), respond, message.id)
+        said = None if message.missed else verdicts.read(text)
+        if said is not None and (card := await self._card_meant(message, text)):
+            chinese = any(sign.isalpha() and not sign.isascii() for sign in text)
+            caller = Caller(card.place, message.author, chinese, typing=True)
+            await self._run(caller, partial(_decide, card, said), respond, message.id)
         else:
             await self.stage.hear(message)
 
@@ -123,7 +124,7 @@ class Dispatcher:
         """Gives the notice that a verdict quotes, or that a moderator's bare one follows."""
         if message.quote:
             return await self.stage.card(message.place, message.quote.id)
-        if not parser.is_plainly_a_verdict(text):
+        if not verdicts.is_plain(text):
             return None
         async with self.stage.at(message.place) as table:
             if not (table.playing and table.is_moderator(message.author)):
@@ -155,9 +156,8 @@ class Dispatcher:
         async with self.stage.at(card.place) as table:
             allowed = table.is_moderator(person)
         if allowed:
-            await self._run(
-                Caller(card.place, person), partial(_decide, card, accept, None), respond
-            )
+            said = [verdicts.Verdict(accept, (), takes_the_rest=True)]
+            await self._run(Caller(card.place, person), partial(_decide, card, said), respond)
 
     async def suggest(
         self, caller: Caller, command: Command, name: str, values: Mapping[str, str]
@@ -278,18 +278,13 @@ async def _pressed(command: str, context: Context) -> _Result:
     return await _execute(context, parser.parse(f"/rp {command}"))
 
 
-async def _decide(card: Card, accept: bool, number: str | None, context: Context) -> _Result:
+async def _decide(card: Card, said: list[verdicts.Verdict], context: Context) -> _Result:
     """The card is its own preview, so nothing more is asked."""
     if not context.table.is_moderator(context.person):
-        path = (review.accept if accept else review.reject).path
+        path = (review.reject if said and not said[0].accept else review.accept).path
         raise NotAllowed("command.moderators_only", path=path)
-    if not (chosen := [item for n, item in card.reviews.items() if number in (None, str(n))]):
-        raise UserError(
-            "review.unknown" if str(number).isdecimal() else "review.surplus", ref=number
-        )
-    card_will_show_it = context.table.platform.capabilities.edits
-    lines = await review.decide_all(context, chosen, accept, only_failures=card_will_show_it)
-    return Answer(lines), Visibility.PUBLIC
+    chosen = {card.reviews[n]: yes for n, yes in verdicts.by_number(said, card.reviews).items()}
+    return Answer(await review.decide_notice(context, chosen)), Visibility.PUBLIC
 
 
 def _worth_answering(table: ReadOnlyTable, person: Person) -> bool:

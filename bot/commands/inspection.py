@@ -79,7 +79,7 @@ async def inspect(context: Context, arguments: Subject) -> Answer:
 
 def fact_lines(now: Status) -> list[Text]:
     lines = [
-        Text("state.status_recorded", **now.recorded),
+        Text("state.status_recorded", **describe.totals(now.recorded)),
         Text("state.status_pending", count=now.pending_reviews),
     ]
     if now.simulation is not None:

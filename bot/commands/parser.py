@@ -3,6 +3,7 @@
 import re
 
 from bot.chat import Upload
+from bot.commands import verdicts
 from bot.commands.command import Command, Invocation
 from bot.commands.registry import BUILT_IN, BY_PATH, CommandSet
 from bot.i18n import Language, UserError
@@ -12,16 +13,6 @@ from bot.text.words import fold, suggestion
 # Chinese needs no space after the prefix, and an input method may widen the slash.
 _PREFIX = re.compile(r"\A\s*[/／](?:(?:rp|ｒｐ)(?![!-~])|角色(?!卡))\s*", re.IGNORECASE)
 _WORD = re.compile(r"(\S*)\s*")
-_YES, _NO = "同意|接受|通过|批准|accept|approve", "不同意|不通过|拒绝|驳回|否决|reject"
-# These are everyday words too, so they decide only in a reply to a notice.
-_CASUAL_YES = "确认|确定|可以|好的?|行|准|没问题|ok|okay|yes|accepted|approved"
-_CASUAL_NO = "不行|不可以|不准|不要|否|no|rejected"
-_ALL, _END = "(?:全部|全都|都|all)?", "[了吧啦哦]?[。.!~]*"
-_VERDICT = re.compile(
-    rf"{_ALL}(?:({_YES}|{_CASUAL_YES})|{_NO}|{_CASUAL_NO})"
-    rf" ?(?:第?([0-9][0-9 ,、]{{0,20}}?)[项条]?|{_ALL}){_END}"
-)
-_PLAIN_VERDICT = re.compile(rf"{_ALL}(?:{_YES}|{_NO})")
 _MENTION = re.compile(rf"/rp ({'|'.join(BY_PATH)})\b", re.ASCII)
 _LONGEST_PATH = 2
 _CHINESE_CHOICES = {
@@ -58,15 +49,11 @@ def as_typed(notice: str, language: Language) -> str:
     return with_chinese_commands(notice) if language == "zh" else notice
 
 
-def is_plainly_a_verdict(text: str) -> bool:
-    """Tells whether it decides a notice that it merely follows, without quoting it."""
-    return bool(read_verdict(text) and _PLAIN_VERDICT.match(fold(text)))
-
-
 def read_verdict(text: str) -> tuple[bool, str | None] | None:
-    """From a reply to a review notice: whether to accept, and which item if not all."""
-    found = _VERDICT.fullmatch(fold(text))
-    return (bool(found[1]), found[2]) if found else None
+    """Gives the first verdict of a reply to a notice: whether to accept, and which item."""
+    if not (said := verdicts.read(text)):
+        return None
+    return said[0].accept, next((str(span[0]) for span in said[0].spans), None)
 
 
 def takes_upload(text: str) -> bool:

@@ -1,11 +1,12 @@
 """Listing, accepting, rejecting and amending what waits for a moderator."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
 from pydantic import Field
 
-from bot.api.reviews import Preview
+from bot.api.reviews import Decision, Preview
 from bot.chat import Action
 from bot.commands import amending, selection
 from bot.commands.command import (
@@ -25,7 +26,7 @@ from bot.play.facts import describe, notices, plain, reviews, turn_notice
 from bot.play.read_only import ReadOnlyTable
 from bot.story.records import Review
 
-_MOST_LISTED = 50
+_MOST_LISTED, _MOST_TOLD, _MOST_FAILURES = 50, 8, 5
 
 
 def _pending(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -99,7 +100,32 @@ async def decide_all(
     context: Context, review_ids: Iterable[str], accept: bool, only_failures: bool = False
 ) -> list[Text]:
     decisions = await context.channel.reviews.decide(review_ids, accept)
-    return [each.text for each in decisions if not (each.is_made and only_failures)]
+    return _outcome(context, decisions, only_failures)
+
+
+async def decide_notice(context: Context, verdicts: Mapping[str, bool]) -> list[Text]:
+    """A notice is its own preview, and where it is edited it shows the outcome too."""
+    decisions = await context.channel.reviews.decide_shown(verdicts)
+    return _outcome(context, decisions, only_failures=context.table.platform.capabilities.edits)
+
+
+def _outcome(
+    context: Context, decisions: list[Decision], only_failures: bool = False
+) -> list[Text]:
+    """Tells of each of a few decisions, and counts many."""
+    made = [] if only_failures else [each for each in decisions if each.is_made]
+    lines = [each.text for each in made]
+    if len(made) > _MOST_TOLD:
+        counts = Counter(each.is_accepted for each in made)
+        name = describe.safe(context.person.name, 80)
+        lines = [
+            Text(f"review.{'accepted' if accepted else 'rejected'}_many", name=name, count=count)
+            for accepted, count in counts.items()
+        ]
+    failed = [each.text for each in decisions if not each.is_made]
+    reasons = list({text.render(context.language): text for text in failed}.values())
+    more = len(reasons) - _MOST_FAILURES
+    return lines + reasons[:_MOST_FAILURES] + [Text("review.more_failed", count=more)] * (more > 0)
 
 
 async def _shown(context: Context, review: Review, *heading: Text) -> Answer:
@@ -128,10 +154,8 @@ def _discretion(table: ReadOnlyTable, shown: Iterable[Review]) -> Visibility | N
 
 
 async def _decide_turn(context: Context, turn: str, accept: bool) -> Answer:
-    """A notice is its own preview, and where it is edited it shows the outcome too."""
-    ids = [review.id for review in await context.channel.reviews.of_turn(turn)]
-    edits = context.table.platform.capabilities.edits
-    lines = await decide_all(context, ids, accept, only_failures=edits)
+    waiting = await context.channel.reviews.of_turn(turn)
+    lines = await decide_notice(context, {review.id: accept for review in waiting})
     return Answer(lines) if lines else Answer(Text("review.done"), routine=True)
 
 
@@ -142,7 +166,7 @@ async def _decide(context: Context, chosen: Selection, accept: bool) -> Answer:
     preview = await queue.take_preview(accept, chosen.preview, risk if chosen.yes else None)
     waiting = await queue.pending()
     if preview and (chosen.preview or any(review.id in preview.items for review in waiting)):
-        lines = [decision.text for decision in await queue.confirm(preview)]
+        lines = _outcome(context, await queue.confirm(preview))
         left = len(await queue.pending())
         return Answer([*lines, Text("review.left", count=left)] if left else lines)
     if chosen.preview:

@@ -6,9 +6,11 @@ from bot.api.inspection import Records
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command, secret_if
 from bot.i18n import Text
 from bot.play.facts import describe, plain
+from bot.story.audience import is_open
 from bot.story.books import AuditLine, Books
+from bot.story.entries import Decided
 from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS
-from bot.story.records import Issue, Item
+from bot.story.records import Issue, Item, Review
 from bot.story.state import Fact, segments
 from bot.story.view import View
 
@@ -39,6 +41,7 @@ async def show_turn(context: Context, arguments: TurnNumber) -> Answer:
     waiting += [Text("review.a_secret")] * turn.secrets_waiting
     lines = [
         *(_with_quote(view, item) for item in turn.recorded),
+        *(_decided(view, review, decision) for review, decision in turn.decided),
         *(Text("state.waiting", what=what) for what in waiting),
         *(Text("state.uncertain", summary=describe.safe(text)) for text in turn.doubts),
         *(_refusal(issue, in_full) for issue in turn.refused),
@@ -50,6 +53,13 @@ async def show_turn(context: Context, arguments: TurnNumber) -> Answer:
 def _with_quote(view: View, item: Item) -> Text:
     quote = describe.quote(item.evidence)
     return Text("state.quoted", what=plain.item(view, item), quote=quote and f" · {quote}")
+
+
+def _decided(view: View, review: Review, decision: Decided) -> Text:
+    key = "review.accepted" if decision.accepted else "review.rejected"
+    what = Text(key, name=describe.safe(decision.by.name), what=plain.review(view, review))
+    quote = describe.quote(review.item.evidence)
+    return Text("state.quoted", what=what, quote=quote and f" · {quote}")
 
 
 def _refusal(issue: Issue, in_full: bool) -> Text:
@@ -127,9 +137,17 @@ def _sheet_order(path: str) -> tuple[int, str]:
 def _on_sheet(view: View, path: str, fact: Fact) -> Text:
     field, value = plain.field(view, path), plain.value(fact.value)
     text = Text("plain.titled", title=field, value=value) if field else value
+    if field and fact.value is True:
+        text = field
+    elif plain.is_its_full_name(path, fact.value):
+        text = value
+    if seen := next((each for each in fact.seeming if is_open(each.audience)), None):
+        text = Text("state.seeming", text=text, seen=plain.value(seen.value))
+    elif not is_open(fact.audience):
+        text = Text("state.secret", text=text)
     count = fact.turns_left(view.turns, view.table_turns)
     left = Text("state.turns_left", count=count) if count else ""
-    return Text("state.sheet_fact", text=field if field and fact.value is True else text, left=left)
+    return Text("state.sheet_fact", text=text, left=left)
 
 
 def _provenance(view: View, path: str, fact: Fact) -> Text:

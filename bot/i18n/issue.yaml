@@ -62,3 +62,18 @@ event_refused:
 not_a_number:
   en: "that is no number to count with ({detail})"
   zh: "那不是可以加减的数字（{detail}）"
+no_amount:
+  en: "{detail} needs one clear amount, such as 3"
+  zh: "{detail} 需要一个明确的数目，例如 3"
+too_little:
+  en: "that is more than there is ({detail})"
+  zh: "超出了现有的数目（{detail}）"
+several_parties:
+  en: "this payment has several receivers, so give “to” as well, or reject it and use /rp state set"
+  zh: "这笔往来有多个收方：请同时写上“to”，或拒绝后用 /rp state set 记录"
+no_payment:
+  en: "“payer” and “to” are for a belonging that passes between two different people"
+  zh: "“payer”和“to”只用于在两个不同的人之间转手的物品"
+queue_full:
+  en: "too many items wait for review already (the limit is {detail})"
+  zh: "待审项太多（上限是 {detail}）"

@@ -59,6 +59,12 @@ field_from:
 field_subject:
   en: "Whose (empty for the persona)"
   zh: "属于谁（留空为角色）"
+field_to:
+  en: "Who receives it"
+  zh: "交给谁"
+field_payer:
+  en: "Who pays it, if anyone"
+  zh: "由谁付出（可留空）"
 field_op:
   en: "replace, add or remove"
   zh: "replace、add 或 remove"

@@ -3,8 +3,8 @@ event:
   en: "{summary}"
   zh: "{summary}"
 memory:
-  en: "Remembers: {summary}"
-  zh: "记住：{summary}"
+  en: "{name} remembers “{summary}”"
+  zh: "{name}记得“{summary}”"
 for_now:
   en: "{what} (for now)"
   zh: "{what}（暂时）"
@@ -41,6 +41,12 @@ toward:
 amount:
   en: "{name} {amount} {what}"
   zh: "{name} {amount} {what}"
+unclear_amount:
+  en: "{name} {sign}? {what} (“{words}”)"
+  zh: "{name} {sign}? {what}（“{words}”）"
+more:
+  en: "and {count} more"
+  zh: "另有 {count} 项"
 shift:
   en: "{name}'s {what} {amount}"
   zh: "{name}：{what} {amount}"
@@ -51,7 +57,7 @@ gains:
   en: "{name} gains {what}"
   zh: "{name}得到{what}"
 ends:
-  en: "{name}: {what} (no longer)"
+  en: "Ended for {name}: {what}"
   zh: "{name}：{what}（已解除）"
 moves:
   en: "{name} → {place}"

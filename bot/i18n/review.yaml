@@ -52,7 +52,13 @@ already_decided:
 not_on_this_branch:
   en: "That is not waiting on the current branch of this story, so nothing changed. /rp review list shows what is."
   zh: "这一项已不在当前的故事里，未作改动。用 /rp review list 查看还有哪些待确认。"
-stale:
+cannot_accept_no_amount:
+  en: "“{what}” has no clear amount. Nothing changed: amend it or reject it."
+  zh: "“{what}”的数目不明确。未作改动：请修改或拒绝它。"
+cannot_accept_too_little:
+  en: "“{what}” is more than the payer has ({now}). Nothing changed: amend it or reject it."
+  zh: "“{what}”超出了付款方现有的数目（{now}）。未作改动：请修改或拒绝它。"
+cannot_accept_out_of_date:
   en: "“{what}” is out of date, as the value is now {now}. Nothing changed: amend it or reject it."
   zh: "“{what}”已过时，现在是 {now}。未作改动：请修改或拒绝它。"
 none:
@@ -74,8 +80,8 @@ mixed:
   en: "Name one item, or use “all” and --risk, but not both. Nothing changed."
   zh: "单个待审项不能和“all”或 --risk 混用。未作改动。"
 surplus:
-  en: "Name one item or one risk at a time, or use “all”. Nothing changed."
-  zh: "一次只能指定一项或一个风险等级；批量请用“all”。未作改动。"
+  en: "Name one item or one risk at a time, or use “all”. Nothing changed. A reply to a notice can name several."
+  zh: "这条命令一次只处理一项或一个风险等级，或者写“全部”。未作改动。要一次处理几项，可以引用那条通知回复“同意 1 2”。"
 which:
   en: "Name an item by its number, #alias or id, or use “all”."
   zh: "请用序号、#短别名或 id 指定一项，或写“all”。"
@@ -142,6 +148,27 @@ doubt_uneven:
 doubt_moved:
   en: "The amount on the sheet is not what the model had in mind."
   zh: "角色卡上的数目和模型以为的不一样。"
+doubt_whole:
+  en: "No amount was named, so this is all of it. Amend it if less was meant."
+  zh: "没有写明数目，所以按全部计算。如果没有这么多，请修改。"
+doubt_total:
+  en: "The number was read as what is left, and may have meant what is paid."
+  zh: "这个数字按剩余的总数计算，但它也可能指付出的数目。"
+doubt_half:
+  en: "Only one side was recorded clearly. The other is made to match it."
+  zh: "只有一方记得清楚，另一方是照着补上的。"
+doubt_unpaid:
+  en: "Nobody is recorded as giving this. If someone did, amend it to name the payer."
+  zh: "没有记下是谁给的。如果有人付出，请修改并写明付款方。"
+doubt_twice:
+  en: "This may be the same payment, told twice."
+  zh: "这可能是同一笔往来被记了两次。"
+no_amount:
+  en: "The amount is not clear. Amend or reject it."
+  zh: "数目不明确。请修改或拒绝。"
+too_little:
+  en: "That is more than the payer has. Amend or reject it."
+  zh: "这超出了付款方现有的数目。请修改或拒绝。"
 was_amended:
   en: "Amended by a moderator."
   zh: "管理员修改过。"
@@ -163,6 +190,21 @@ accepted:
 rejected:
   en: "❌ Rejected by {name}: {what}"
   zh: "❌ {name} 已拒绝：{what}"
+accepted_many:
+  en: "✅ Accepted by {name}: {count} items"
+  zh: "✅ {name} 已同意 {count} 项"
+rejected_many:
+  en: "❌ Rejected by {name}: {count} items"
+  zh: "❌ {name} 已拒绝 {count} 项"
+more_failed:
+  en: "…and {count} more could not be decided. /rp review list says why."
+  zh: "……另有 {count} 项未能处理，原因见 /rp review list。"
+unclear_verdict:
+  en: "It is not clear which items are meant, so nothing changed. Write it as “accept {number}”, or “accept {number}, reject the rest”."
+  zh: "没看明白要处理哪几项，未作改动。请写成“同意 {number}”，或“同意 {number}，其余拒绝”。"
+queue_full:
+  en: "✗ Part of this turn was not recorded, as no more than {most} items can wait for a moderator. Deciding some makes room: /rp review list"
+  zh: "✗ 待审项最多 {most} 项，本回合有内容没能记下。处理一些即可腾出位置：/rp review list"
 rewound:
   en: "↩ The story was rewound past this turn, so nothing of it waits any longer."
   zh: "↩ 故事已回退到这个回合之前，它的待审内容不再生效。"
@@ -191,8 +233,8 @@ button_secret:
   en: "🔒 Open {number}"
   zh: "🔒 查看 {number}"
 how_to_amend:
-  en: "Type the new value after it, as in /rp review amend {number} 3. For a number, +3 and -3 are amounts and =3 is a total. JSON can also change op, subject, field, from and durability."
-  zh: "在后面写上新的内容，例如 /rp review amend {number} 3。对数字，+3、-3 表示增减，=3 表示总数。用 JSON 还可以修改 op、subject、field、from 和 durability。"
+  en: "Type the new value after it, as in /rp review amend {number} 3. For a number, +3 and -3 are amounts and =3 is a total. JSON can also change op, subject, payer, to, field, from and durability."
+  zh: "在后面写上新的内容，例如 /rp review amend {number} 3。对数字，+3、-3 表示增减，=3 表示总数。用 JSON 还可以修改 op、subject、payer、to、field、from 和 durability。"
 secrets:
   en: "🔒 {count} secrets"
   zh: "🔒 {count} 项秘密"

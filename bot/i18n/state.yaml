@@ -42,22 +42,22 @@ memory:
   zh: "记忆：{summary}"
 one_event:
   en: "{count} event"
-  zh: "{count} 事件"
+  zh: "{count} 个事件"
 many_event:
   en: "{count} events"
-  zh: "{count} 事件"
+  zh: "{count} 个事件"
 one_change:
   en: "{count} change"
-  zh: "{count} 状态变化"
+  zh: "{count} 项变化"
 many_change:
   en: "{count} changes"
-  zh: "{count} 状态变化"
+  zh: "{count} 项变化"
 one_memory:
   en: "{count} memory"
-  zh: "{count} 记忆"
+  zh: "{count} 条记忆"
 many_memory:
   en: "{count} memories"
-  zh: "{count} 记忆"
+  zh: "{count} 条记忆"
 incomplete:
   en: "✗ The reply stands, but its facts were not recorded. A moderator can use /rp turn repair; /rp status lists any further such turns."
   zh: "✗ 回复有效，但其中的事实没能记下。管理员可用 /rp turn repair 补记；之后类似的回合见 /rp status。"
@@ -94,6 +94,12 @@ sheet_line:
 sheet_fact:
   en: "{text}{left}"
   zh: "{text}{left}"
+secret:
+  en: "{text} 🔒"
+  zh: "{text} 🔒"
+seeming:
+  en: "{text} 🔒 (the table sees {seen})"
+  zh: "{text} 🔒（大家看到的是 {seen}）"
 turns_left:
   en: " (turns left: {count})"
   zh: "（还剩 {count} 回合）"
@@ -227,5 +233,5 @@ because_of_conflict:
   en: "something that does not fit how things stand"
   zh: "一项与现状不符的内容"
 status_recorded:
-  en: "Recorded: {events} events · {changes} changes · {memories} memories"
-  zh: "已记下：{events} 个事件 · {changes} 项变化 · {memories} 条记忆"
+  en: "Recorded: {events} · {changes} · {memories}"
+  zh: "已记下：{events} · {changes} · {memories}"

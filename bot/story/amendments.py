@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-from bot.story import payments, proposal, targets
+from bot.story import amounts, payments, proposal, targets
 from bot.story.records import Change, Durability, Item, Review
 from bot.story.state import segments
 from bot.story.targets import Refused
@@ -21,6 +21,8 @@ class _Change(BaseModel):
     op: proposal.Op = "replace"
     subject: proposal.Name = ""
     field: proposal.Name = ""
+    payer: proposal.Name | None = None  # Empty, for these two, is nobody in the story.
+    to: proposal.Name | None = None
 
 
 class _Summary(BaseModel):
@@ -35,14 +37,64 @@ def amended(
     """Gives the item, and the other halves of its payment. Raises Refused."""
     if not isinstance(item := review.item, Change):
         return item.model_copy(update={"summary": parse(_Summary, fields).summary}), ()
-    change = _amended(view, item, parse(_Change, fields))
-    return payments.mirrored(change, review.others, view.books.state)
+    wanted = parse(_Change, fields)
+    change = _amended(view, item, wanted)
+    if change.unclear and "value" in fields:
+        raise Refused("schema", "no_amount", change.path)
+    if wanted.payer is None and wanted.to is None:
+        return _mirrored(view, change, review)
+    return _between(view, change, review, wanted)
+
+
+def _mirrored(view: View, change: Change, review: Review) -> tuple[Change, tuple[Change, ...]]:
+    """Gives the other side of a payment the amount and the name that the first now has."""
+    state, others = view.books.state, review.others
+    if not (others and (flow := payments.flow_of(change, state)) and flow.counted):
+        return change, others
+    change = amounts.by_amount(change, flow.amount)
+    first = review.item
+    assert isinstance(first, Change)
+    parties = {each.subject: each for each in others if each.subject != first.subject}
+    if len(parties) != 1:
+        flows = [each for c in (change, *others) if (each := payments.flow_of(c, state))]
+        if change.value != first.value and not payments.is_even(flows):
+            raise Refused("conflict", "several_parties")
+        return change, others
+    [other] = parties.values()
+    if change.path != first.path:
+        path = payments.other_half(change, other.subject, state).path
+        other = other.model_copy(update={"path": path})
+    return change, (amounts.by_amount(other, -flow.amount),)
+
+
+def _between(
+    view: View, change: Change, review: Review, wanted: _Change
+) -> tuple[Change, tuple[Change, ...]]:
+    """Makes the change a payment between two, or takes one side away."""
+    state = view.books.state
+    if not (flow := payments.flow_of(change, state)):
+        raise Refused("schema", "no_payment")
+    other = next((each.subject for each in review.others), "")
+    payer, receiver = (change.subject, other) if flow.amount < 0 else (other, change.subject)
+    payer, receiver = (
+        former if name is None else name and targets.subject_named(name, former, view.roster)
+        for name, former in ((wanted.payer, payer), (wanted.to, receiver))
+    )
+    if payer == receiver:
+        raise Refused("schema", "no_payment")
+    change = amounts.by_amount(change, flow.amount) if flow.counted else change
+    own, opposite = (payer, receiver) if flow.amount < 0 else (receiver, payer)
+    halves = [change.model_copy(update={"subject": own})] if own else []
+    halves += [payments.other_half(change, opposite, state)] if opposite else []
+    first, *rest = sorted(halves, key=lambda half: half.op != "remove")
+    return first, tuple(rest)
 
 
 def _amended(view: View, change: Change, wanted: _Change) -> Change:
     given, state = wanted.model_dump(exclude_unset=True), view.books.state
     if not given:
         raise Refused("schema", "no_value", change.path)
+    given = {name: value for name, value in given.items() if name not in ("payer", "to")}
     subject = targets.subject_named(given.pop("subject", ""), change.subject, view.roster)
     domain, *names = segments(change.path)
     names = field.split(".") if (field := given.pop("field", "")) else names

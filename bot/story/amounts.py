@@ -13,6 +13,7 @@ Number = int | float
 _NUMBER = re.compile(
     r"[+-]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,9})?", re.ASCII
 )
+_WITH_A_UNIT = re.compile(r"([0-9][0-9,.]*) ?[^\W\d]\D*")
 
 
 def is_number(value: object) -> TypeGuard[Number]:
@@ -28,7 +29,9 @@ def number_in(value: JsonValue) -> Number | None:
 
 
 def count_of(value: JsonValue) -> Number | None:
-    """Tells how many there are. A thing that is merely listed is one."""
+    """Tells how many there are. A thing that is merely listed is one, and `"20 gold"` is 20."""
+    if isinstance(value, str) and (found := _WITH_A_UNIT.fullmatch(value)):
+        return number_in(found[1])
     return 1 if value is True else number_in(value)
 
 
@@ -46,16 +49,8 @@ def signed(change: Change) -> Number:
 def by_amount(change: Change, amount: Number) -> Change:
     """Gives the change as a gain or a loss, which holds whatever the total is by then."""
     op = "remove" if amount < 0 else "add"
-    unpinned = {"before": None, "pinned": False}
+    unpinned = {"before": None, "pinned": False, "unclear": False}
     return change.model_copy(update={"op": op, "value": abs(amount), "relative": True} | unpinned)
-
-
-def as_arithmetic(change: Change, now: JsonValue) -> Change:
-    """Makes `add` or `remove` of a number relative, unless the path holds something uncountable."""
-    amount = number_in(change.value)
-    if change.op == "replace" or amount is None or (now is not None and count_of(now) is None):
-        return change.model_copy(update={"relative": False}) if change.relative else change
-    return by_amount(change, amount if change.op == "add" else -abs(amount))
 
 
 def _plain(number: Decimal) -> Number:

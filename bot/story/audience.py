@@ -38,6 +38,12 @@ def common(one: Audience, other: Audience, founders: tuple[str, ...]) -> Audienc
     return both + tuple(n for n in second if OPENLY in first and is_player(n) and n not in both)
 
 
+def beyond(audience: Audience, served: set[str], founders: tuple[str, ...]) -> set[str]:
+    """Gives those of an audience who are not among the `served`."""
+    members = {OPENLY, *founders} if audience is None else set(audience)
+    return {name for name in members - served if not (is_player(name) and OPENLY in served)}
+
+
 def narrowed(audience: Audience, observers: tuple[str, ...]) -> Audience:
     """Gives the audience of one item of an entry. An item that names no observers has its entry's.
 

@@ -144,7 +144,7 @@ class Books:
     def finalize(self, result: Finalized, when: Occasion) -> None:
         if result.commit:
             self.commit(result.commit, when)
-        self.reviews |= {review.id: _with_arithmetic(review) for review in result.reviews}
+        self.reviews |= {review.id: _as_its_card_showed(review) for review in result.reviews}
         if not result.inherited and (open_turn := self.open_turns.get(result.turn)):
             if result.source != "repair":
                 open_turn.status = result.status
@@ -177,7 +177,7 @@ class Books:
     def amend(self, amendment: Amended) -> None:
         if (review := self.reviews.get(amendment.review)) is None:
             raise CorruptStory(f"{amendment.review} was amended while it was not pending")
-        self.reviews[review.id] = _with_arithmetic(
+        self.reviews[review.id] = _as_its_card_showed(
             review.amended(amendment.change, amendment.others)
         )
 
@@ -214,12 +214,13 @@ class Books:
             self.totals[name] = self.total(name) + amount
 
 
-def _with_arithmetic(review: Review) -> Review:
-    """Format 1 left `add` and `remove` of a number waiting, to be applied as a total or a wipe."""
+def _as_its_card_showed(review: Review) -> Review:
+    """Format 1 showed `add` of a number as the new total, and `remove` as leaving nothing."""
     change = review.item
-    if isinstance(change, Change) and not change.relative and amounts.is_number(change.before):
-        return review.model_copy(update={"item": amounts.as_arithmetic(change, change.before)})
-    return review
+    if review.notice or not isinstance(change, Change) or not amounts.is_number(change.before):
+        return review
+    shown = {"value": None} if change.op == "remove" else {"op": "replace"}
+    return review.model_copy(update={"item": change.model_copy(update=shown)})
 
 
 def _keep(items: dict[Key, Kept], key: Key, value: Kept, most: int) -> None:

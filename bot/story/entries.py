@@ -209,7 +209,7 @@ Body = (
 )
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="kind")])
 VERSION = 1
-SNAPSHOT_VERSION = 5  # Raise it when `view.Summary` changes: older snapshots are passed over.
+SNAPSHOT_VERSION = 6  # Raise it when `view.Summary` changes: older snapshots are passed over.
 # By the version that each one upgrades from. Stored entries are never rewritten.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 

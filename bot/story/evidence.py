@@ -7,6 +7,7 @@ from bot.story.proposal import Quote
 from bot.story.records import Evidence
 from bot.story.roster import Roster
 from bot.story.targets import Refused
+from bot.story.turn import Turn
 from bot.text.passages import Searchable, locate
 
 
@@ -19,6 +20,14 @@ class Spoken(NamedTuple):
 class Backing(NamedTuple):
     evidence: tuple[Evidence, ...]
     in_part: bool  # Another of its quotes is not in the turn.
+
+
+def spoken_in(turn: Turn) -> list[Spoken]:
+    """Lists the turn's texts in the order in which they were written."""
+    spoken = [Spoken("user", s.speaker, Searchable(s.text)) for s in (*turn.overheard, *turn.asked)]
+    if turn.ruling:
+        return [Spoken("ruling", turn.persona, Searchable(turn.ruling)), *spoken]
+    return [*spoken, Spoken("assistant", turn.persona, Searchable(turn.reply))]
 
 
 def backing(quotes: Sequence[Quote], spoken: Sequence[Spoken], roster: Roster) -> Backing:

@@ -19,6 +19,7 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 
 from bot.story.records import Durability, Operation
+from bot.story.wounds import CAUSES
 from bot.text.clean import clean
 from bot.text.words import fold, fold_key
 
@@ -39,7 +40,8 @@ DOMAINS = (
 )
 SIMULATED_DOMAINS = ("mind", "entity")  # For a simulation's subjects, and for its entities.
 _LIST_BY_KEY = {fold_key(name): name for name in LISTS}
-_OPERATIONS = {"set": "replace", "update": "replace", "delete": "remove", "subtract": "remove"}
+_OPERATIONS = {"set": "replace", "update": "replace", "gain": "add"}
+_OPERATIONS |= dict.fromkeys(("delete", "subtract", "spend", "pay", "give", "transfer"), "remove")
 
 
 def _depth(value: JsonValue) -> int:
@@ -89,6 +91,12 @@ def _quoted(evidence: object) -> object:
 
 def _operation(word: object) -> object:
     return _OPERATIONS.get(fold(word), fold(word)) if isinstance(word, str) else word
+
+
+def _cause(given: object) -> str:
+    """A model that must fill every field has many words for "it does not"."""
+    word = fold(str(given))
+    return word if word in (*CAUSES, "temporary", "true") else ""
 
 
 Value = Annotated[JsonValue, AfterValidator(_bounded)]
@@ -163,6 +171,10 @@ class Target(Proposed):
     domain: Name
     field: Name = ""
 
+    @property
+    def path(self) -> list[str]:
+        return [self.domain, *(self.field.split(".") if self.field else ())]
+
     @model_validator(mode="before")
     @classmethod
     def _from_a_path(cls, data: Any) -> Any:
@@ -176,6 +188,7 @@ class Target(Proposed):
 class ProposedChange(ChangeFields, Backed):
     target: Target = Field(validation_alias=AliasChoices("path", "target"))
     to: Name = ""  # Who receives what the subject gives up.
+    wears_off: Annotated[str, BeforeValidator(_cause)] = ""  # Why it is temporary.
     confidence: Score = 1.0
 
 
@@ -240,7 +253,7 @@ SCHEMA = _object(
     events=_list(
         _object(
             "summary quote",
-            summary=_text("what happened, in one short sentence"),
+            summary=_text("what happened, in a short sentence"),
             quote=_QUOTE,
             observedBy=_OBSERVERS,
             importance=_number("0.9 for a turning point"),
@@ -249,7 +262,7 @@ SCHEMA = _object(
     stateChanges=_list(
         _object(
             "subject op path quote",
-            subject=_text("you, a player or a fellow character, by name"),
+            subject=_text("you, a player or a cast member, by name"),
             op=_text("add/remove: a thing or an amount. replace: sets", "add", "replace", "remove"),
             path=_text(
                 "location, or domain.name: inventory.rope, conditions.arm, appearance.hair,"
@@ -259,7 +272,7 @@ SCHEMA = _object(
             value=_text("the amount or a few words; omit for a plain thing"),
             to=_text("who gets what is removed"),
             quote=_QUOTE,
-            durability=_text("wears off by itself in 20 turns; never a wound", "temporary"),
+            wearsOff=_text("only if it will pass", *CAUSES),
             observedBy=_OBSERVERS,
             confidence=_number("0.6 if unsure"),
         )

@@ -14,7 +14,9 @@ IssueClass = Literal["schema", "evidence", "permission", "conflict", "review"]
 Source = Literal["inline", "sidecar", "repair", "review-accept", "manual", "correction", "tick"]
 TurnStatus = Literal["finalized", "finalized-rejected", "incomplete"]
 # Why something waits that the review policy alone would have applied.
-Doubt = Literal["", "quote", "short", "uneven", "moved"]
+Doubt = Literal[
+    "", "quote", "short", "uneven", "moved", "whole", "total", "half", "unpaid", "twice"
+]
 _NO_FIELDS: set[str] = set()
 
 
@@ -49,6 +51,7 @@ class Change(Record):
     table_turns: bool = False  # A temporary value's time is counted in those, not in replies.
     payment: int = 0  # The changes of a turn that share this number stand or fall together.
     observed_by: tuple[str, ...] = ()  # Only these know of it. Empty is all who were there.
+    unclear: bool = False  # `value` is an amount that could not be read. It must be amended.
 
 
 class Event(Record):

@@ -34,13 +34,11 @@ def risk_of(item: Item, state: State, policy: Policy, trusted: Container[str] = 
 
 
 def _may_be_a_slip(change: Change, state: State) -> bool:
-    """It would clear a whole domain, or it counts with something that is no number."""
+    """It would clear a whole domain, or put words in the place of a number."""
     now = state.value(change.subject, change.path)
     if len(segments(change.path)) == 1 and isinstance(now, dict):
         return change.op != "add"
-    if change.op == "replace" or change.relative or change.value is None:
-        return False
-    return is_number(now) or (isinstance(now, str) and is_number(change.value))
+    return change.op == "replace" and is_number(now) and not is_number(change.value)
 
 
 def _rests_on_a_claim(change: Change, domain: str, state: State) -> bool:

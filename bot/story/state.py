@@ -1,12 +1,12 @@
 """Each subject's sparse state over its card, as a flat map from paths to facts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import JsonValue
 
 from bot.story import amounts
-from bot.story.audience import Audience, Witness, common, is_open, is_player, narrowed
+from bot.story.audience import Audience, Witness, beyond, common, is_open, is_player, narrowed
 from bot.story.hashing import canonical, digest
 from bot.story.records import Change, Commit, Evidence, Moderator, Record, Source
 from bot.text.words import fold
@@ -27,6 +27,8 @@ class Fact(Record):
     beneath: "Fact | None" = None  # What is true again then.
     audience: Audience = None
     table_turns: bool = False  # `until` counts those. In format 1 it counted replies.
+    # What it seems to those who missed a secret change. Each takes the first that they know.
+    seeming: "tuple[Fact, ...]" = ()
 
     def turns_left(self, turn: int, table_turn: int) -> int | None:
         """Gives None for a fact that lasts."""
@@ -66,11 +68,15 @@ class State:
         )
 
     def known_to(self, witness: Witness) -> "State":
-        known = {
-            subject: {p: f for p, f in facts.items() if may_know(witness, subject, p, f.audience)}
-            for subject, facts in self.subjects.items()
-        }
-        return State({subject: facts for subject, facts in known.items() if facts})
+        """Gives the state as the witness believes it to be."""
+        known: dict[str, dict[str, Fact]] = {}
+        for subject, facts in self.subjects.items():
+            for path, fact in facts.items():
+                for version in _versions(fact):
+                    if may_know(witness, subject, path, version.audience):
+                        known.setdefault(subject, {})[path] = version
+                        break
+        return State(known)
 
     def hides(self, change: Change) -> bool:
         """Whether what its path now holds is not for all players."""
@@ -97,8 +103,12 @@ class State:
     def conflict(self, change: Change) -> str | None:
         """The code of the reason why the change does not apply here, if any."""
         now = self.value(change.subject, change.path)
+        if change.unclear:
+            return "no_amount"
         if change.relative:
-            return "not_a_number" if now is not None and amounts.count_of(now) is None else None
+            if now is not None and amounts.count_of(now) is None:
+                return "not_a_number"
+            return "too_little" if _overdraws(change, now) else None
         named = change.pinned or change.before is not None
         if named and not _same(change.before, now) and not (now is None and change.was_unset):
             return "stale_from"
@@ -107,21 +117,19 @@ class State:
             "nothing_to_remove" if change.op == "remove" and (now is None or not_listed) else None
         )
 
+    def first_conflict(self, changes: Sequence[Change]) -> tuple[Change, str] | None:
+        """Gives the first of these that does not apply after those before it, and the reason."""
+        state = self.copy() if len({(c.subject, c.path) for c in changes}) < len(changes) else self
+        for change in changes:
+            if code := state.conflict(change):
+                return change, code
+            if state is not self:
+                state.rehearse(change)
+        return None
+
     def outcome(self, change: Change) -> JsonValue:
         """What the path holds next. `add` extends a list or object; `remove` picks from a list."""
-        now, value = self.value(change.subject, change.path), change.value
-        if change.relative:
-            return _counted(change, now)
-        if change.op == "remove":
-            if isinstance(now, list) and value in now:
-                index = now.index(value)
-                return now[:index] + now[index + 1 :]
-            return None
-        if change.op == "add" and isinstance(now, list):
-            return now + (value if isinstance(value, list) else [value])
-        if change.op == "add" and isinstance(now, dict) and isinstance(value, dict):
-            return now | value
-        return value
+        return _outcome(change, self.value(change.subject, change.path))
 
     def apply(
         self,
@@ -154,7 +162,7 @@ class State:
             if old and old.value == value and path != change.path:
                 continue  # A leaf that an object merely carried along keeps its own evidence.
             kept = old if old and _builds_on(change, old) else None
-            facts[path] = Fact(
+            facts[path] = fact = Fact(
                 audience=common(audience, kept.audience, founders) if kept else audience,
                 value=value,
                 revision=commit.revision,
@@ -166,6 +174,9 @@ class State:
                 table_turns=change.table_turns,
                 beneath=(old.beneath if old.until else old) if old and temporary else None,
             )
+            if old and not is_open(fact.audience):
+                seeming = _seeming(change, old, fact, audience, founders)
+                facts[path] = fact.model_copy(update={"seeming": seeming})
         if not facts:
             del self.subjects[change.subject]
 
@@ -223,13 +234,67 @@ def segments(path: str) -> list[str]:
     return [_unescape(segment) for segment in path.split("/")[1:]]
 
 
+def _outcome(change: Change, now: JsonValue) -> JsonValue:
+    value = change.value
+    if change.relative:
+        return _counted(change, now)
+    if change.op == "remove":
+        if isinstance(now, list) and value in now:
+            index = now.index(value)
+            return now[:index] + now[index + 1 :]
+        return None
+    if change.op == "add" and isinstance(now, list):
+        return now + (value if isinstance(value, list) else [value])
+    if change.op == "add" and isinstance(now, dict) and isinstance(value, dict):
+        return now | value
+    return value
+
+
+def _versions(fact: Fact) -> tuple[Fact, ...]:
+    """Gives the truth and then what it seems, none of which tells of the others."""
+    return (fact.model_copy(update={"seeming": ()}), *fact.seeming) if fact.seeming else (fact,)
+
+
+def _seeming(
+    change: Change, old: Fact, new: Fact, audience: Audience, founders: tuple[str, ...]
+) -> tuple[Fact, ...]:
+    """Those who saw the change apply it to what they believed, and the rest believe as before.
+
+    Lin has 100 gold, and is robbed of 5 unseen: it is 95, and seems 100. Once Lin has paid 3
+    openly, it is 92, and seems 97.
+    """
+    believed = [each for each in _versions(old) if not each.until]
+    updated = []
+    if _builds_on(change, old):
+        starts = [(each.value, each.audience) for each in believed]
+        for value, knowers in (*starts, (None, audience)) if change.relative else starts:
+            outcome = _outcome(change, value)
+            if outcome is not None and not _overdraws(change, value):
+                is_in_view = change.relative and is_open(knowers)
+                both = audience if is_in_view else common(audience, knowers, founders)
+                update = {"value": outcome, "audience": both, "beneath": None}
+                updated.append(new.model_copy(update=update))
+    seeming, served = [], beyond(new.audience, set(), founders)
+    for version in (*updated, *believed):
+        if believers := beyond(version.audience, served, founders):
+            served |= believers
+            seeming.append(version)
+    return tuple(seeming)
+
+
 def _counted(change: Change, now: JsonValue) -> JsonValue:
     """A purse that was never recorded is not known to be empty, so a loss leaves it unrecorded."""
     count = amounts.count_of(now)
     if count is None and change.op == "remove" and not change.path.startswith("/relationship/"):
         return now
     result = amounts.total(count or 0, amounts.signed(change))
-    return None if now is True and result == 0 else result
+    return None if now is True and result <= 0 else result
+
+
+def _overdraws(change: Change, now: JsonValue) -> bool:
+    if not (change.op == "remove" and change.path.startswith("/inventory/")):
+        return False
+    return amounts.is_number(left := _counted(change, now)) and left < 0
 
 
 def _builds_on(change: Change, old: Fact) -> bool:
@@ -250,7 +315,7 @@ def _same(claimed: JsonValue, actual: JsonValue) -> bool:
     if isinstance(claimed, str) and isinstance(actual, str):
         return fold(claimed) == fold(actual)
     number = amounts.number_in(claimed)
-    return claimed == actual or (number is not None and number == amounts.number_in(actual))
+    return claimed == actual or (number is not None and number == amounts.count_of(actual))
 
 
 def _overlap(path: str, other: str) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
-from bot.story import amounts, state
+from bot.story import amounts, quantities, state
 from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS, ChangeFields
 from bot.story.records import Change, IssueClass, Operation
 from bot.story.roster import Roster
 from bot.story.simulation.records import ENTITY, SUBJECT
 from bot.story.state import State
+from bot.story.things import name_key
 from bot.text.clean import one_line
 from bot.text.words import fold_key, is_part_of_name, spaced_out
 
@@ -28,12 +29,17 @@ class Refused(Exception):
         self.kind, self.code, self.detail = kind, code, one_line(detail)
 
 
+def domain_named(name: str) -> str:
+    """Gives `""` for what is no domain."""
+    return _DOMAIN_BY_KEY.get(fold_key(name), "")
+
+
 def change_to(
     path: Sequence[str], fields: ChangeFields, subject: str, roster: Roster, now: State
 ) -> Change:
     domain, *names = (segment.strip() for segment in path)
     op, value, shown = fields.op, fields.value, state.join(*path)
-    if (domain := _DOMAIN_BY_KEY.get(fold_key(domain), "")) == "location" and names:
+    if (domain := domain_named(domain)) == "location" and names:
         raise Refused("permission", "location_field", shown)
     if not domain or len(names) > _MAX_SEGMENTS or not all(map(_is_name, names)):
         raise Refused("permission", "path", shown)
@@ -42,6 +48,8 @@ def change_to(
     if value is None and op != "remove" and not (op == "add" and names):
         raise Refused("schema", "no_value", shown)
     whole = now.value(subject, state.join(domain))
+    if domain == "inventory" and op != "replace" and isinstance(value, str):
+        names, value = _named_belonging(names, op, value, whole)
     if domain != "location" and op != "replace":
         names, value = _named_thing(names, op, value, whole, shown)
     if domain == "relationship":  # By id, so that it survives a change of name.
@@ -52,7 +60,8 @@ def change_to(
             value = {find(name) or name: item for name, item in value.items()}
     at = state.join(domain, *_as_already_spelled(names, whole, loosely=op == "remove"))
     present = now.value(subject, at)
-    if op == "add" and value is None:  # Naming a thing again must not overwrite its count.
+    is_named_again = value is None or (value is True and amounts.is_number(present))
+    if op == "add" and is_named_again:  # That must not overwrite a count.
         value = True if present is None else present
         op = "add" if present is None else "replace"
     change = Change(
@@ -66,7 +75,7 @@ def change_to(
         reason=fields.reason,
         observed_by=observers(fields.observed_by, roster, subject),
     )
-    return amounts.as_arithmetic(change, present)
+    return quantities.as_arithmetic(change, present)
 
 
 def holding(now: State, change: Change) -> str:
@@ -90,13 +99,24 @@ def observers(names: Sequence[str], roster: Roster, author: str) -> tuple[str, .
     return tuple(dict.fromkeys(filter(None, map(roster.identify, names)))) or (author,)
 
 
-def name_key(name: str) -> str:
-    """Is equal for `brass_key`, `Brass Key` and `the brass keys`."""
-    words = spaced_out(name).split()
-    if len(words) > 1 and words[0].casefold() in ("a", "an", "the"):
-        del words[0]
-    key = fold_key("".join(words))
-    return key[:-1] if len(key) > 3 and key.endswith("s") and key[-2] != "s" else key
+def _named_belonging(
+    names: list[str], op: Operation, words: str, whole: JsonValue
+) -> tuple[list[str], JsonValue]:
+    """Reads `3 gold` or `rope` as a thing in the inventory or a bag, which stays as it is."""
+    holder = whole
+    for name in _as_already_spelled(names, whole):
+        holder = holder.get(name) if isinstance(holder, dict) else None
+    if not (isinstance(holder, dict) or (holder is None and not names)):
+        return names, words
+    inside = holder or {}
+    if len(names) == _MAX_SEGMENTS or not _is_name(words := words.strip()):
+        return names, words
+    counted = [name for name, held in inside.items() if quantities.is_a_count(held, name)]
+    is_listed = _known_as(words, inside.keys() - counted, op == "remove") in inside
+    if not is_listed and (stock := quantities.stock_in(words, counted)):
+        is_just_named = op == "add" and quantities.names_no_amount(words, stock)
+        return [*names, stock], None if is_just_named else words
+    return [*names, words], None
 
 
 def _named_thing(

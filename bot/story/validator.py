@@ -1,49 +1,29 @@
 """The one way from a model's proposal to a commit, whichever call the proposal came from."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from bot.story import amounts, payments
+from bot.story import amounts, pairing, payments, quantities
 from bot.story import proposal as wire
-from bot.story.audience import Audience, is_open, is_player
-from bot.story.entries import Said
-from bot.story.evidence import Backing, Spoken, backing
+from bot.story.audience import is_open, is_player
+from bot.story.claims import Claim, Reader
+from bot.story.evidence import Backing, backing, spoken_in
 from bot.story.hashing import digest
 from bot.story.records import Change, Doubt, Event, Issue, Item, Memory, Review
 from bot.story.risk import LEAST_CONFIDENCE, Policy, risk_of
 from bot.story.roster import Roster
 from bot.story.simulation.records import NARRATOR
 from bot.story.state import State
-from bot.story.targets import Refused, change_to, holding, observers, subject_named
-from bot.story.wounds import lasting_if_a_wound
+from bot.story.targets import Refused, holding, observers
+from bot.story.turn import Turn as Turn
 from bot.text.clean import one_line
-from bot.text.passages import Searchable
-from bot.text.words import fold
 
 Fields = TypeVar("Fields", bound=BaseModel)
-_Listed = tuple[str, wire.ProposedChange]  # With its place in the proposal.
-_ONESELF = ("self", "assistant", "me", "i", "you", "我", "自己")
-
-
-@dataclass(frozen=True)
-class Turn:
-    id: str
-    number: int
-    persona: str
-    asked: tuple[Said, ...]
-    reply: str
-    nicknames: tuple[str, ...] = ()
-    audience: Audience = None
-    ruling: str = ""
-    overheard: tuple[Said, ...] = ()  # Posts since the last reply that called nobody.
-    others: Mapping[str, str] = field(default_factory=dict)  # The cast, by folded nickname.
-    narrators: frozenset[str] = frozenset()  # Those who speak as the game master.
-    counted: tuple[Change, ...] = ()  # What other personas have made of the same messages.
-    slot: str = ""
+_FOR_A_MODERATOR = ("too_little", "no_amount")  # Conflicts that an amendment mends.
 
 
 @dataclass
@@ -77,7 +57,8 @@ class Validator:
         self._verdict = Verdict()
         self._working = self.state.copy()
         self._events: dict[str, Event | None] = {}  # None for one that was refused.
-        self._spoken = _spoken_in(self.turn)
+        self._spoken = spoken_in(self.turn)
+        self._reader = Reader(self.turn, self.roster, self._working)
         items: dict[str, list[tuple[str, JsonValue]]] = {name: [] for name in wire.LISTS}
         for name, where, data in self._items(proposal):
             items[name].append((where, data))
@@ -120,8 +101,9 @@ class Validator:
         payers = {c.subject for c in changes if c.payment and c.op == "remove"}
         trusted = turn.narrators | payers
         risks = {risk_of(item, state, self.policy, trusted) for item in items} - {None}
-        hidden = any(map(state.hides, changes))
-        if not (risks or doubt):
+        # An amount gives nothing away of the total that it changes.
+        hidden = any(state.hides(change) for change in changes if not change.relative)
+        if not (risks or doubt or state.first_conflict(changes)):
             for item in items:
                 # Its `from` has been checked, and would show the turn's readers what it replaces.
                 self._verdict.accepted.append(_without_before(item) if hidden else item)
@@ -156,7 +138,7 @@ class Validator:
         fields = parse(wire.ProposedEvent, data)
         self._events[fields.ref or where] = None
         evidence, confidence = self._backing(fields).evidence, _confident(fields.confidence)
-        named = {"observed_by": list(map(self._spelled_out, fields.observed_by))}
+        named = {"observed_by": [self.turn.spelled_out(n, self.roster) for n in fields.observed_by]}
         event = event_from(
             fields.model_copy(update=named), self._id("evt", where), self.roster, self.turn.persona
         )
@@ -180,65 +162,48 @@ class Validator:
         )
 
     def _judge_changes(self, items: list[tuple[str, JsonValue]]) -> None:
-        listed: list[_Listed] = []
+        claims: list[Claim] = []
         for where, data in items:
             with self._noting(where, data):
-                listed += self._halves(where, parse(wire.ProposedChange, data))
-        flows = {}
-        for index, (_, fields) in enumerate(listed):
-            with suppress(Refused):  # It is noted when its own turn comes.
-                if flow := payments.flow_of(self._target(fields), self._working):
-                    flows[index] = flow
-        groups = {index: group for group in payments.paired(flows) for index in group}
-        for index, (where, fields) in enumerate(listed):
-            if index not in groups:
+                fields = parse(wire.ProposedChange, data)
                 with self._noting(where, fields):
-                    self._judge_change(where, fields)
-            elif index == groups[index][0]:
-                self._judge_payment([listed[half] for half in groups[index]], number=index + 1)
+                    claims += self._reader.claims(where, fields)
+        for number, group in enumerate(pairing.grouped(claims, self._reader), 1):
+            with self._noting(group[0].where, group[0].fields):
+                if len(group) == 1:
+                    self._judge_change(group[0])
+                else:
+                    self._judge_payment(group, number)
 
-    def _halves(self, where: str, fields: wire.ProposedChange) -> list[_Listed]:
-        """Makes a loss and a gain of a change that says `to` whom. Either may be to a stranger."""
-        if not fields.to:
-            return [(where, fields)]
-        loss = fields.model_copy(update={"op": "remove"} if fields.op == "add" else {})
-        giver, taker = (self._identified(name) for name in (fields.subject, fields.to))
-        gain = {"subject": fields.to, "op": "add", "before": None}
-        if giver:
-            change = self._target(loss)
-            flow = payments.flow_of(change, self._working)
-            if not (taker and flow and flow.amount < 0):
-                return [(where, loss)]
-            held = self._working.value(change.subject, change.path)
-            value = loss.value if loss.value or isinstance(held, list) else held
-            received = fields.model_copy(
-                update=gain | {"value": -flow.amount if flow.counted else value}
-            )
-            return [(where, loss), (f"{where}.to", received)]
-        return [(where, fields.model_copy(update=gain) if taker else loss)]
-
-    def _judge_change(self, where: str, fields: wire.ProposedChange) -> None:
-        change, doubt = self._checked(self._target(fields), fields)
+    def _judge_change(self, claim: Claim) -> None:
+        change, doubt = self._checked(self._reader.change(claim.fields), claim.fields)
         now = self._working.value(change.subject, change.path)
-        if self._working.outcome(change) != now and not self._is_counted(change):
-            self._place(where, [change], "short" if self._is_short(change) else doubt)
+        is_news = self._working.outcome(change) != now or (change.unclear and now is not None)
+        if is_news and not self._is_counted(change):
+            is_short = self.policy != "relaxed" and payments.is_short(change, self._working)
+            self._place(claim.where, [change], "short" if is_short else claim.doubt or doubt)
 
-    def _judge_payment(self, halves: list[_Listed], number: int) -> None:
+    def _judge_payment(self, halves: list[Claim], number: int) -> None:
         """A half that would be refused takes the other's quotes, and then both wait for review."""
-        changes, flows, doubts, refusals = [], [], list[Doubt](), []
-        for where, fields in halves:
-            change = self._target(fields)
-            if not (flow := payments.flow_of(change, self._working)):
+        changes, flows, refusals = [], [], []
+        doubts: list[Doubt] = []
+        for half in halves:
+            written = self._reader.change(half.fields)
+            if not (flow := payments.flow_of(written, self._working)):
                 continue
-            change = amounts.by_amount(change, flow.amount) if flow.counted else change
-            if self._is_counted(change) or self._is_from_the_card(change):
+            change = amounts.by_amount(written, flow.amount) if flow.counted else written
+            if self._is_counted(change):
                 continue
-            if flow.counted and self._misjudges_the_total(fields):
+            doubts.append(half.doubt)
+            if self._is_unlisted(change):
+                doubts.append("short" if self._is_a_players_amount(change) else "")
+                continue
+            if flow.counted and written.op == "replace" and self._is_misjudged(written):
                 doubts.append("moved")
             try:
-                change, doubt = self._checked(change, fields)
+                change, doubt = self._checked(change, half.fields)
             except Refused as refusal:
-                refusals.append((refusal, where, fields))
+                refusals.append((refusal, half.where, half.fields))
                 doubt = "quote" if refusal.kind == "evidence" else "moved"
             changes.append(change.model_copy(update={"payment": number}))
             flows.append(flow)
@@ -253,18 +218,7 @@ class Validator:
             c if c.evidence else c.model_copy(update={"evidence": evidence}) for c in changes
         ]
         changes.sort(key=lambda change: change.op != "remove")
-        self._place(halves[0][0], changes, next(filter(None, doubts), ""))
-
-    def _target(self, fields: wire.ProposedChange) -> Change:
-        """Gives the change that the fields mean, still without its evidence."""
-        names = fields.target.field.split(".") if fields.target.field else []
-        subject = subject_named(self._spelled_out(fields.subject), self.turn.persona, self.roster)
-        seen_by = observers(
-            list(map(self._spelled_out, fields.observed_by)), self.roster, self.turn.persona
-        )
-        fields = fields.model_copy(update=_as_meant(fields) | {"observed_by": list(seen_by)})
-        path = [fields.target.domain, *names]
-        return lasting_if_a_wound(change_to(path, fields, subject, self.roster, self._working))
+        self._place(halves[0].where, changes, next(filter(None, doubts), ""))
 
     def _checked(self, change: Change, fields: wire.ProposedChange) -> tuple[Change, Doubt]:
         backed, place = self._backing(fields), (change.subject, change.path)
@@ -277,48 +231,45 @@ class Validator:
         )
         if (moved := self.shown.value(*place) != self.state.value(*place)) and not change.relative:
             raise Refused("conflict", "moved_on", change.path)
-        if code := self._working.conflict(change):
+        if (code := self._working.conflict(change)) and code not in _FOR_A_MODERATOR:
             raise Refused("conflict", code, holding(self._working, change))
         # The moderator who moved a number may have entered this very amount by hand.
+        moved |= change.op == "replace" and self._is_misjudged(change)
         return change, "quote" if backed.in_part else "moved" if moved else ""
 
-    def _misjudges_the_total(self, fields: wire.ProposedChange) -> bool:
-        change = self._target(fields)
-        return change.op == "replace" and bool(self._working.conflict(change))
+    def _is_misjudged(self, total: Change) -> bool:
+        """Tells whether a total was worked out from another number than the true one."""
+        fact = self._working.subjects.get(total.subject, {}).get(total.path)
+        is_unseen = bool(
+            fact
+            and amounts.is_number(fact.value)
+            and not is_open(fact.audience)
+            and self.turn.persona not in (fact.audience or ())
+        )
+        return (is_unseen and not self.turn.ruling) or bool(self._working.conflict(total))
 
-    def _is_short(self, change: Change) -> bool:
-        return self.policy != "relaxed" and payments.is_short(change, self._working)
-
-    def _is_from_the_card(self, change: Change) -> bool:
+    def _is_unlisted(self, change: Change) -> bool:
         """Tells whether a giver parts with something that the state never had to list.
 
         A player's money is not such a thing: unrecorded, it would come from nowhere.
         """
-        if change.relative:
+        if change.relative or change.unclear:
             unlisted = self._working.value(change.subject, change.path) is None
             return change.op == "remove" and unlisted and not is_player(change.subject)
         return self._working.conflict(change) == "nothing_to_remove"
 
+    def _is_a_players_amount(self, change: Change) -> bool:
+        words = change.value if isinstance(change.value, str) else ""
+        return is_player(change.subject) and bool(quantities.stock_in(words, ()))
+
     def _is_counted(self, change: Change) -> bool:
         """Tells whether another persona, answering the same message, has recorded this amount."""
+        earlier = [c for c in self.turn.counted if c.relative and change.relative]
+        if flow := payments.flow_of(change, self._working):
+            flows = filter(None, (payments.flow_of(c, self._working) for c in earlier))
+            return any(map(flow.is_like, flows))
         same = (change.subject, change.path, change.op, change.value)
-        earlier = (c for c in self.turn.counted if c.relative)
-        return change.relative and any((c.subject, c.path, c.op, c.value) == same for c in earlier)
-
-    def _identified(self, name: str) -> str | None:
-        return self.roster.identify(self._spelled_out(name)) if name.strip() else self.turn.persona
-
-    def _spelled_out(self, name: str) -> str:
-        """Gives the id for a nickname, or for a word such as `self` or `user`."""
-        turn, word = self.turn, fold(name)
-        speakers = {said.speaker for said in turn.asked}
-        if self.roster.find(name):
-            return name
-        if word in (*_ONESELF, *map(fold, turn.nicknames)):
-            return turn.persona
-        if word in ("user", "player") and len(speakers) == 1:
-            return speakers.pop()
-        return turn.others.get(word, name)
+        return any((c.subject, c.path, c.op, c.value) == same for c in earlier)
 
     def _backing(self, fields: wire.Backed) -> Backing:
         return backing(fields.quotes, self._spoken, self.roster)
@@ -340,34 +291,17 @@ class Validator:
         self._verdict.issues.append(Issue(kind=refusal.kind, item=where, **cause))
 
 
-def _spoken_in(turn: Turn) -> list[Spoken]:
-    """Lists the turn's texts in the order in which they were written."""
-    spoken = [Spoken("user", s.speaker, Searchable(s.text)) for s in (*turn.overheard, *turn.asked)]
-    if turn.ruling:
-        return [Spoken("ruling", turn.persona, Searchable(turn.ruling)), *spoken]
-    return [*spoken, Spoken("assistant", turn.persona, Searchable(turn.reply))]
-
-
-def _as_meant(fields: wire.ProposedChange) -> dict[str, JsonValue]:
-    """The tool's `value` is a string, so numbers and flags come in quotes, and `+2` is a gain."""
-    if not isinstance(text := fields.value, str):
-        return {}
-    if (number := amounts.number_in(text)) is not None:
-        is_gain = fields.op == "replace" and fold(text).startswith("+")
-        return {"value": number, "op": "add" if is_gain else fields.op}
-    return {"value": {"true": True, "false": False, "": None}.get(fold(text), text)}
-
-
 def _without_before(item: Item) -> Item:
     return item.model_copy(update={"before": None}) if isinstance(item, Change) else item
 
 
 def _gist(item: JsonValue | wire.ProposedChange) -> str:
     if isinstance(item, wire.ProposedChange):
-        path = ".".join(filter(None, (item.target.domain, item.target.field)))
-        return one_line(f"{item.subject} {path}", 100)
-    summary = item.get("summary") or item.get("path") if isinstance(item, dict) else ""
-    return one_line(summary, 100) if isinstance(summary, str) else ""
+        item = {"path": f"{item.subject} {item.target.domain} {item.target.field}"}
+    if not isinstance(item, dict):
+        return ""
+    words = item.get("summary") or str(item.get("path") or "").replace(".", " ")
+    return one_line(words, 100) if isinstance(words, str) else ""
 
 
 def parse(model: type[Fields], data: JsonValue) -> Fields:

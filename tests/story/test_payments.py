@@ -4,16 +4,11 @@ import json
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from bot.story.books import Books, Occasion
-from bot.story.entries import Finalized, Said
+from bot.story.entries import Finalized
 from bot.story.proposal import SCHEMA, TOOL_NAME
 from bot.story.records import Attempt, Change, Review
-from bot.story.roster import Roster
-from bot.story.state import State
-from bot.story.validator import Turn, Validator
 from tests.harness import BOB, LIN
 from tests.rig.model import Reply, Stream, ToolCall
 from tests.support.proposals import PROSE, change, event, evidence, finalized
@@ -122,9 +117,9 @@ async def test_an_edit_takes_both_halves_or_neither(turn, purses, game):
 
 async def test_a_gift_moves_the_thing_and_a_persona_may_give_from_its_card(turn, game):
     await turn(finalized(change("inventory.Brass Key", op="add")))
-    gift = change("inventory.brass_key", op="remove", to="Lin")
+    gift = change("inventory.key", op="remove", to="Lin")
     notice = await turn(finalized(gift, change("inventory.bread", op="remove", to="Lin")))
-    assert notice == "Ann loses Brass Key · Brother Lin gains brass key · Brother Lin gains bread"
+    assert notice == "Ann loses Brass Key · Brother Lin gains Brass Key · Brother Lin gains bread"
 
 
 async def test_a_purse_that_nobody_recorded_does_not_go_negative(turn, purses, game):
@@ -187,23 +182,23 @@ async def test_temporary_counts_the_tables_turns_and_spares_wounds(turn, game, m
     await turn(finalized(wrist, change("conditions.drunk", True, **passing)))
     model.responder = lambda _: finalized()
     notices = [await turn(says="Ann and Mira?") for _ in range(20)]
-    assert ["⏳ Brother Lin: drunk (no longer)" in each for each in notices] == [False] * 19 + [
-        True
-    ]
+    assert ["⏳ Ended for Brother Lin: drunk" in each for each in notices] == [False] * 19 + [True]
     assert (await game.rp("state show")).endswith("conditions — left wrist: possibly broken")
 
 
-def test_format_1_replays_as_it_did_and_what_it_left_waiting_is_arithmetic():
+@pytest.mark.parametrize(("op", "shown"), [("add", 5), ("remove", None)])
+def test_format_1_replays_as_it_did_and_what_it_left_waiting_does_what_its_card_showed(op, shown):
     old = {"subject": "x:1", "path": "/inventory/gold"}
     books = Books()
-    for each in (Change(op="replace", value=100, **old), Change(op="add", value=17, **old)):
+    for each in (Change(op="replace", value=100, **old), Change(op="add", value=20, **old)):
         books.commit(books.draft("c", "inline", [each]), Occasion(1))
-    assert books.state.value("x:1", "/inventory/gold") == 17
-    waiting = Change(op="remove", value=5, before=17, pinned=True, **old)
+    assert books.state.value("x:1", "/inventory/gold") == 20
+    waiting = Change(op=op, value=5, before=20, pinned=True, **old)
     review = Review(id="r", risk="medium", item=waiting, turn="t", turn_number=1, message_id="")
     kinds = {"source": "inline", "status": "finalized", "attempt": Attempt()}
     books.finalize(Finalized(turn="t", turn_number=1, reviews=(review,), **kinds), Occasion(1))
-    assert books.state.outcome(books.reviews["r"].item) == 12
+    assert not books.state.conflict(item := books.reviews["r"].item)
+    assert books.state.outcome(item) == shown
 
 
 def test_every_property_of_the_tool_has_a_type():
@@ -214,38 +209,87 @@ def test_every_property_of_the_tool_has_a_type():
     assert untyped(SCHEMA) == 0
 
 
-PEOPLE = {"x:1": "Lin", "x:2": "Bob", "ann": "Ann"}
+async def test_an_amount_that_cannot_be_read_is_not_accepted_until_it_is_amended(
+    turn, purses, game
+):
+    notice = await turn(finalized(gold("remove", "a few", to="Ann")))
+    assert "Brother Lin −? gold (“a few”)" in notice and "not clear" in notice
+    assert "no clear amount" in await game.rp("review accept 1")
+    assert "one clear amount" in await game.rp("review amend 1 some")
+    assert "Lin −4 gold · Ann +4 gold" in await game.rp("review amend 1 four coins")
+    await game.rp("review accept 1")
+    assert await purses() == {"Lin": 96, "Ann": 4}
 
 
-@st.composite
-def payments(draw):
-    payer, payee = draw(st.permutations(list(PEOPLE.values())))[:2]
-    amount, had = draw(st.integers(1, 30)), draw(st.integers(30, 40))
-    slips = st.sampled_from([{}, {}, {"confidence": 0.3}, {"evidence": evidence("invented")}])
-    losses = [gold("remove", amount, payer), gold("add", -amount, payer)]
-    losses.append(gold("replace", had - amount, payer, **{"from": had}))
-    loss = draw(st.sampled_from(losses)) | draw(slips)
-    if loss["op"] == "remove" and draw(st.booleans()):
-        return [loss | {"to": payee}]
-    return draw(st.permutations([loss, gold("add", str(amount), payee) | draw(slips)]))
+async def test_an_accepted_amount_in_words_is_that_amount(turn, purses, game):
+    unsure = {"confidence": 0.6}
+    await turn(finalized(gold("remove", "1 gold", to="the Innkeeper", **unsure)))
+    await turn(finalized(gold("add", "two", **unsure)))
+    await game.rp("review accept all --yes")
+    assert await purses() == {"Lin": 101}
 
 
-@given(
-    st.lists(st.tuples(payments(), st.booleans()), max_size=8),
-    st.sampled_from(["relaxed", "standard", "strict"]),
-)
-def test_payments_conserve_money(turns, policy):
-    roster, state, waiting = Roster(), State(), []
-    for subject, name in PEOPLE.items():
-        roster.meet(subject, name)
-        state.rehearse(Change(subject=subject, op="replace", path="/inventory/gold", value=35))
-    asked = (Said(speaker="x:1", name="Lin", text="I pay", message_id=""),)
-    for changes, accepts in turns:
-        validator = Validator(Turn("t", 1, "ann", asked, PROSE), roster, state, state, policy, "")
-        verdict = validator.judge({"stateChanges": changes})
-        waiting += verdict.reviews
-        decided = waiting.pop(0).items if waiting and accepts else ()
-        for items in (verdict.accepted, decided):
-            for each in items:
-                state.rehearse(each)
-            assert sum(state.value(subject, "/inventory/gold") for subject in PEOPLE) == 105
+async def test_an_overdraft_waits_under_any_policy_and_cannot_be_accepted(turn, purses, game):
+    await game.rp("settings set reviewPolicy relaxed")
+    await turn(finalized(gold("remove", 60, confidence=0.6, evidence=PAYS + evidence("invented"))))
+    await turn(finalized(gold("remove", 101)))
+    await turn(finalized(gold("remove", 50, to="Ann")))
+    assert (await game.rp("review accept all --yes")).count("more than the payer has (50)") == 2
+    overdraft = '{"path": "/inventory/gold", "op": "remove", "value": 51, "subject": "Lin"}'
+    assert "more than there is" in await game.rp(f"state set {overdraft}")
+    assert await purses() == {"Lin": 50, "Ann": 50}
+
+
+async def test_amend_names_either_side_of_a_payment(turn, purses, game):
+    await game.say("hello", BOB)
+    assert "Lin −3 gold · Ann +3 gold" in await turn(finalized(gold("add", 3, "Ann")))
+    for fields, expected in [
+        ('{"to": "Bob"}', "\nBrother Lin −3 gold · Bob +3 gold\n"),
+        ('{"to": "Lin"}', "two different people"),
+        ('{"payer": ""}', "\nBob +3 gold\n"),
+        ('{"payer": "Lin", "value": 7}', "\nBrother Lin −7 gold · Bob +7 gold\n"),
+    ]:
+        assert expected in await game.rp(f"review amend 1 {fields}")
+    await game.rp("review accept 1")
+    assert await purses() == {"Lin": 93, "Bob": 7}
+
+
+async def test_amend_mends_a_payment_whose_halves_differ(turn, purses, game):
+    coins = change("inventory.coins", 5, op="add")
+    assert "differ" in await turn(finalized(gold("remove", 3, to="Ann"), coins))
+    await game.rp("review amend 1 4")
+    await game.rp("review accept 1")
+    assert await purses() == {"Lin": 96, "Ann": 4}
+
+
+async def test_a_secret_theft_leaves_the_purse_as_it_seemed(turn, game, model):
+    await game.rp("cast add mira")
+    await turn(finalized(gold("remove", 5, to="Ann", observedBy=["Ann"])), says="Ann?")
+    assert await turn(finalized(gold("remove", 3, to="Ann"))) == "Brother Lin −3 gold · Ann +3 gold"
+    await game.rp("story checkpoint")
+    await game.start()
+    sheet = await game.rp("state show", LIN)
+    assert re.findall(r"gold: (.*)", sheet) == ["97", "3"]
+    assert "gold: 92 🔒 (the table sees 97)" in await game.rp("state show")
+    waiting = await turn(finalized(gold("remove", 1, confidence=0.6)))
+    assert "1. Brother Lin −1 gold" in waiting and "gold = 92 (secret)" in model.prompt
+    await turn(finalized(), says="Mira?")
+    assert "gold = 97" in model.prompt and "92" not in model.messages[-1]["content"]
+    await game.rp('state set {"path": "/inventory/gold", "value": 92, "subject": "Lin"}')
+    assert "gold: 92\n" in await game.rp("state show", LIN)
+
+
+async def test_a_theft_within_a_whisper_leaves_the_purse_too(turn, game, model):
+    model.will(finalized(gold("remove", 5, to="Bob")))
+    await game.rp("whisper ann I pick his pocket", BOB)
+    assert (await game.rp("state show", LIN)).endswith("gold: 100")
+    assert "gold: 95" in await game.rp("state show", BOB)
+
+
+async def test_a_thing_is_told_of_by_its_full_name(turn, game):
+    assert await turn(finalized(change("inventory.key", "brass key", op="add"))) == (
+        "Ann gains brass key"
+    )
+    gift = await turn(finalized(change("inventory.key", op="remove", to="Lin")))
+    assert gift == "Ann loses brass key · Brother Lin gains brass key"
+    assert (await game.rp("state show")).endswith("gold: 100, brass key")

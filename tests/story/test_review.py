@@ -7,7 +7,7 @@ import re
 import pytest
 
 from bot.storage import replay
-from tests.harness import LIN, PRIVATE
+from tests.harness import GM, LIN, PRIVATE
 from tests.support.proposals import PROSE, change, event, evidence, finalized, proposal, trust
 
 
@@ -100,7 +100,7 @@ async def test_more_than_twenty_need_yes(propose, game):
     await propose(*goals(*range(20)))
     await propose(trust())
     assert "at most 20" in await game.rp("review reject all")
-    assert (await game.rp("review reject --all --yes")).count("Rejected") == 21
+    assert await game.rp("review reject --all --yes") == "❌ Rejected by Gwen: 21 items"
 
 
 async def test_two_at_once_apply_it_once(propose, game):
@@ -269,14 +269,45 @@ async def test_a_retry_proposes_afresh_what_its_discarded_reply_had(propose, gam
     assert "Waiting for a moderator: 1" in await game.rp("review list")
 
 
-async def test_a_neglected_queue_is_listed_and_numbered_within_bounds(propose, game):
-    for turn in range(11):
-        notice = await propose(*goals(*(f"g{turn}x{n}" for n in range(20))))
-    assert "220. Lin's goal: g10x19" in notice
-    assert "No item is" in await game.rp("review accept 20")
-    assert "goal: g1x0" in await game.rp("review accept 21")
+async def test_a_neglected_queue_keeps_its_numbers_up_to_a_limit(propose, game, model):
+    await propose()
+    for turn in range(25):
+        model.will(finalized(*goals(*(f"g{turn}x{n}" for n in range(20)))))
+        notice = (await game.say("Ann", by=GM))[-1]
+    assert "500. Lin's goal: g24x19" in notice
+    assert "no more than 500 items" in await propose(trust(), change("location", "mill"))
+    assert "goal: g0x19" in await game.rp("review accept 20")
     listed = await game.rp("review list")
-    assert "moderator: 219" in listed and "169 newer" in listed and listed.count("[medium]") == 50
+    assert "moderator: 499" in listed and "449 newer" in listed and listed.count("[medium]") == 50
+    assert (
+        "\n1. [medium] Lin's goals g0x0" in listed and "\n21. [medium] Lin's goals g1x0" in listed
+    )
+    assert "501. ❗" in await propose(trust())
+    assert await game.rp("review accept all --yes") == "✅ Accepted by Gwen: 500 items"
+    assert (await game.rp("turn show 20")).count("Accepted by Gwen") == 20
+    await game.start()
+    assert "rev 502 " in await game.rp("inspect audit")
+    assert "1. ❗" in await propose(trust(0.9))
+
+
+async def test_details_keep_what_was_decided(propose, game):
+    await propose(
+        *goals("a", "b"), change("goals.flee", "zsecret"), change("inventory.x.y", op="remove")
+    )
+    await game.rp("review amend 1 mended")
+    for words in ("accept 1", "reject 2", "accept 3"):
+        await game.rp(f"review {words}")
+    details = await game.rp("turn show", LIN)
+    assert "Accepted by Gwen: Lin's goal: a: mended · \"You should" in details
+    assert "Rejected by Gwen: Lin's goal: b" in details and "zsecret" not in details
+    details = await game.rp("turn show")
+    assert "zsecret" in details and "Not recorded: inventory x y: " in details
+
+
+async def test_one_of_a_kind_is_told_in_the_singular(propose, game):
+    await propose()
+    assert await game.rp('memory add {"summary": "Rain."}') == "Recorded: Ann remembers “Rain.”"
+    assert "Recorded: 0 events · 0 changes · 1 memory" in await game.rp("status")
 
 
 async def test_an_id_is_found_however_far_back_it_is(propose, game, monkeypatch):

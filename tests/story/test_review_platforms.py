@@ -168,6 +168,22 @@ async def test_qq_quotes_decide_one_item_or_all(qq, notice, model):
     assert (await quote(OWNER, "同意。")).count("已同意") == 2 and len(model.requests) == 1
 
 
+async def test_a_qq_quote_may_name_several_items_or_be_a_thumb(qq, notice, model):
+    sent = await notice(*(change(f"questFlags.{name}", True) for name in "abcdef"))
+
+    async def quote(words):
+        await qq.group_message(GROUP, OWNER, words, reply_to=sent.message_id)
+        return (await qq.next_in_group(GROUP)).text
+
+    assert "没看明白" in await quote("同意1吧，2再想想")
+    assert "没有“9”这一项" in await quote("同意 1 9")
+    both = await quote("同意1，拒绝2")
+    assert "已同意：Ann的进展：a" in both and "已拒绝：Ann的进展：b" in both
+    assert (await quote("同意 3 4")).count("已同意") == 2
+    assert len((await quote("👍")).splitlines()) == 2
+    assert (await quote("同意")).count("已经处理过") == 1 and len(model.requests) == 1
+
+
 async def test_the_terminal_asks(keeping_state, terminal, model):
     async with terminal("ann") as typing:
         model.will(finalized(trust()))

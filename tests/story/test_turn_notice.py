@@ -4,7 +4,7 @@ import pytest
 
 from tests.harness import GM, LIN, until
 from tests.rig.discord.guild import Permission
-from tests.support.proposals import change, event, finalized, trust
+from tests.support.proposals import PROSE, change, event, finalized, trust
 
 GROUP, OWNER, PLAYER = 700, 1, 2
 BUSY = finalized(change("location", "cellar"), trust(), change("goals.flee", "zsecret"))
@@ -139,3 +139,12 @@ async def test_a_channel_can_limit_players_retries(game):
     assert "this one stands" in await game.rp("retry he should miss", LIN)
     assert "only a moderator can undo" in await game.rp("undo", LIN)
     assert "Reply 3." in await game.rp("retry")
+
+
+async def test_a_huge_notice_is_one_message_once_decided(discord, tavern, turn):
+    await turn(finalized(*(change(f"questFlags.n{n}", "word " * 190) for n in range(15))))
+    last = await until(lambda: [m for m in discord.messages(tavern) if "Reject all" in labels(m)])
+    await discord.click(last[0], discord.moderator, "Reject all")
+    await until(lambda: "Rejected by" in discord.messages(tavern)[-1].text)
+    assert [m.content for m in discord.messages(tavern)][-2] == PROSE
+    assert labels(discord.messages(tavern)[-1]) == ["Details"]

@@ -17,7 +17,7 @@ from nonebot.exception import AdapterException
 
 from bot import clock
 from bot.chat import Incoming, Person, Place, Quote
-from bot.commands import parser
+from bot.commands import parser, verdicts
 from bot.platforms.qq.segments import name_of, readable, segments_of, typed
 
 PLATFORM = "qq"
@@ -68,7 +68,10 @@ async def incoming(bot: Bot, event: MessageEvent, playing: bool) -> Incoming:
     moderator, title = _moderates(sender.role), sender.title or ""
     author = Person(f"qq:{event.user_id}", name, moderator, title=title, may_be_bot=True)
     names, quote = {}, None
-    decides = bool(parser.read_verdict(words))
+    if not words.strip() and any(segment.type == "reply" for segment in segments):
+        faces = (_VERDICTS.get(str(s.data.get("id"))) for s in segments if s.type == "face")
+        words = "".join("👍" if face else "👎" for face in faces if face is not None)
+    decides = verdicts.read(words) is not None
     if decides:
         quote = await _quote(bot, segments)
     if decides or parser.is_command(words):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import JsonValue
 
@@ -18,6 +18,7 @@ from bot.text.clean import one_line
 from bot.text.words import spaced_out
 
 _LINK_PART = re.compile(r":(?=//)|(?<=\w)\.(?=(?:[a-z]{2,}|[A-Z]{2,})\b|中国|[\w.]+/|\d+\.\d+\.\d)")
+_KINDS = {"events": "event", "changes": "change", "memories": "memory"}
 
 
 def safe(text: str, limit: int = 200) -> str:
@@ -73,6 +74,8 @@ def item(view: View, what: Item, live: bool = False, secrets: bool = False) -> T
     after = state.outcome(what) if live else None if what.op == "remove" else what.value
     if what.relative and (not live or after is None):
         after = f"{amounts.signed(what):+}"
+    elif what.unclear:
+        after = f"{'-' if what.op == 'remove' else '+'}? ({value(what.value)})"
     lasting = Text("state.temporary") if what.durability == "temporary" else ""
     was = value(before) if live or before is not None or what.was_unset else "…"
     return Text(
@@ -97,15 +100,27 @@ def quoted(view: View, what: Item) -> Text:
     return Text("state.quoted", what=item(view, what), quote=words and f" · {words}")
 
 
-def is_stale(view: View, review: Review) -> bool:
-    """Tells whether the state has moved on, so that the item can no longer be accepted."""
-    return any(
-        isinstance(each, Change) and view.books.state.conflict(each) for each in review.items
-    )
+def obstacle(view: View, review: Review) -> tuple[Change, str] | None:
+    """Gives the change that must be amended before the item can be accepted, and why.
+
+    That is `no_amount`, `too_little`, or `out_of_date` once the state has moved on.
+    """
+    found = view.books.state.first_conflict([c for c in review.items if isinstance(c, Change)])
+    if found and found[1] not in ("no_amount", "too_little"):
+        return found[0], "out_of_date"
+    return found
+
+
+def warnings(view: View, review: Review) -> list[Text]:
+    """Gives whatever should make a moderator look twice."""
+    why = found[1] if (found := obstacle(view, review)) else ""
+    is_implied = why == "no_amount" or (why, review.doubt) == ("too_little", "short")
+    doubts = [Text(f"review.doubt_{review.doubt}")] if review.doubt and not is_implied else []
+    return doubts + ([Text(f"review.{why}")] if why else [])
 
 
 def review_line(view: View, review: Review) -> Text:
-    live = not is_stale(view, review)  # Then it is shown as it was proposed.
+    live = not obstacle(view, review)  # Then it is shown as it was proposed.
     what = tuple(item(view, each, live, secrets=review.secret) for each in review.items)
     return Text("review.line", risk=review.risk, what=what, quote=quote(review.item.evidence))
 
@@ -114,10 +129,7 @@ def review_details(view: View, review: Review, link: str | None) -> list[Text]:
     what, lines = review.item, []
     if reason := getattr(what, "reason", ""):
         lines.append(Text("review.reason", reason=safe(reason)))
-    if review.doubt:
-        lines.append(Text("review.indented", line=Text(f"review.doubt_{review.doubt}")))
-    if is_stale(view, review):
-        lines.append(Text("review.indented", line=Text("review.out_of_date")))
+    lines += [Text("review.indented", line=line) for line in warnings(view, review)]
     if review.original:
         lines.append(Text("review.amended_from", what=item(view, review.original)))
     facts = Text(
@@ -131,12 +143,16 @@ def review_details(view: View, review: Review, link: str | None) -> list[Text]:
 
 
 def counts(commit: Commit) -> list[Text]:
-    amounts = {"event": commit.events, "change": commit.changes, "memory": commit.memories}
-    return [
-        Text(f"state.{'one' if len(items) == 1 else 'many'}_{kind}", count=len(items))
-        for kind, items in amounts.items()
-        if items
-    ]
+    sizes = {name: size for name in _KINDS if (size := len(getattr(commit, name)))}
+    return list(totals(sizes).values())
+
+
+def totals(sizes: Mapping[str, int]) -> dict[str, Text]:
+    """Puts how many `events`, `changes` and `memories` there are into words."""
+    return {
+        name: Text(f"state.{'one' if size == 1 else 'many'}_{_KINDS[name]}", count=size)
+        for name, size in sizes.items()
+    }
 
 
 def issue(problem: Issue) -> Text:

@@ -6,6 +6,7 @@ from pydantic import JsonValue
 
 from bot.library.persona import Persona
 from bot.play.facts import news, notices, turn_notice
+from bot.play.facts.queue_limit import within_limit
 from bot.play.facts.repeats import without_repeats
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
@@ -165,7 +166,7 @@ def result_of(
     attempt: Attempt,
     by: Moderator | None = None,
 ) -> Finalized:
-    commit_id = f"commit-{new_id()}"
+    commit_id, verdict = f"commit-{new_id()}", within_limit(verdict, books)
     return Finalized(
         turn=turn.id,
         turn_number=turn.number,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from bot.play.facts import queue_limit
 from bot.play.read_only import ReadOnlyTable
 from bot.storage import branches
 from bot.story import secrecy
@@ -29,26 +30,28 @@ class News:
     rewound: int = 0  # Items that were waiting when their turn left the branch.
     status: TurnStatus = "finalized"
     backlog: int = 0  # Items of earlier turns, when it is time to mention them.
+    turned_away: bool = False  # There was no room for something to wait.
 
 
 async def read(table: ReadOnlyTable, turn_id: str, slot: str) -> News:
     """Gives the news of a turn that is in the ledger, as it stands on the current branch."""
     entries = await table.services.database.run(branches.referring_to, table.current.id, turn_id)
     news, books = begun(table, turn_id, slot), table.current.view.books
-    commits = {
-        e.body.review: e.body.commit
-        for e in entries
-        if isinstance(e.body, Decided) and e.body.commit
-    }
+    stored = {e.body.review: e.body for e in entries if isinstance(e.body, Decided)}
     for entry in entries:
         assert entry.body
         add(table, news, entry.body, entry.audience)
+    # The books remember only the latest decisions. An earlier one stands if its turn does.
+    history = table.current.view.history
+    is_older = bool(entries and history and entries[0].at < history.times[0])
+    stands = is_older or history.place_of(turn_id) is not None
     proposed, news.waiting = news.waiting, []
     for review in proposed:
+        written = stored.get(review.id)
         if review.id in books.reviews:
             news.waiting.append(books.reviews[review.id])
-        elif decision := books.decisions.get(review.id):
-            if decision.accepted and (commit := commits.get(review.id)):  # It may be amended.
+        elif decision := books.decisions.get(review.id) or (written if stands else None):
+            if decision.accepted and written and (commit := written.commit):  # It may be amended.
                 review = review.amended(commit.items[0], commit.changes[1:])
             news.decided.append((review, decision))
         else:
@@ -79,6 +82,7 @@ def add(table: ReadOnlyTable, news: News, body: Body, audience: Audience) -> Non
         if body.source != "tick" and (body.source != "repair" or body.status == "finalized"):
             news.status = body.status
         news.backlog = _backlog(table, body)
+        news.turned_away = any(issue.code == queue_limit.FULL for issue in body.issues)
 
 
 def _backlog(table: ReadOnlyTable, result: Finalized) -> int:

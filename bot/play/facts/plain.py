@@ -1,26 +1,50 @@
 """Facts in the words that a table would use, with no ids, scores or paths."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pydantic import JsonValue
 
-from bot.i18n import Text, catalog
+from bot.i18n import Language, Text, catalog
 from bot.play.facts import describe
 from bot.story import amounts
 from bot.story.proposal import MAX_VALUE_CHARACTERS
 from bot.story.records import Change, Event, Item, Review
 from bot.story.state import Lapse, segments
 from bot.story.view import View
-from bot.text.words import fold_key, spaced_out
+from bot.text.words import fold, fold_key, is_part_of_name, spaced_out
 
 _IDENTIFIER = re.compile(r"[!-~]+")
+_BRIEF_PART, _BRIEF_WHOLE = 120, 700  # Characters.
+
+
+class Brief(Text):
+    """Joins parts within a short message. Details has them in full."""
+
+    def __init__(self, parts: Sequence[Text]) -> None:
+        super().__init__("plain.and")
+        self._parts = parts
+
+    def render(self, language: Language, groups: bool = False) -> str:
+        shown: list[str] = []
+        for part in self._parts:
+            if sum(map(len, shown)) > _BRIEF_WHOLE:
+                more = Text("plain.more", count=len(self._parts) - len(shown))
+                return " · ".join((*shown, more.render(language)))
+            words = part.render(language, groups)
+            shown.append(words if len(words) <= _BRIEF_PART else f"{words[: _BRIEF_PART - 1]}…")
+        return " · ".join(shown)
+
+    def is_cut(self, language: Language) -> bool:
+        return self.render(language) != joined(self._parts).render(language)
 
 
 def item(view: View, what: Item) -> Text:
     if not isinstance(what, Change):
-        kind = "event" if isinstance(what, Event) else "memory"
-        return Text(f"plain.{kind}", summary=describe.safe(what.summary, MAX_VALUE_CHARACTERS))
+        summary = describe.safe(what.summary, MAX_VALUE_CHARACTERS)
+        if isinstance(what, Event):
+            return Text("plain.event", summary=summary)
+        return Text("plain.memory", name=describe.name(view, what.owner), summary=summary)
     said = _change(view, what)
     return Text("plain.for_now", what=said) if what.durability == "temporary" else said
 
@@ -42,6 +66,15 @@ def joined(parts: Iterable[Text]) -> Text:
     for part in rest:
         first = Text("plain.and", first=first, second=part)
     return first
+
+
+def is_its_full_name(path: str, held: JsonValue) -> bool:
+    """Tells whether a belonging's value says its name over again, as `brass key` does `key`."""
+    domain, *names = segments(path)
+    if not (domain == "inventory" and names and isinstance(held, str)):
+        return False
+    name = spaced_out(names[-1])
+    return is_part_of_name(name, held) and fold(held).endswith(fold(name))
 
 
 def value(item: JsonValue) -> object:
@@ -92,8 +125,12 @@ def _change(view: View, change: Change) -> Text:
     label = what or describe.domain(change.path)
     if domain == "inventory" and amounts.is_number(now) and amounts.is_number(before):
         change = amounts.by_amount(change, amounts.total(now, -before))
+    sign = "−" if change.op == "remove" else "+"
+    if change.unclear:
+        return say("unclear_amount", sign=sign, what=label, words=value(now))
+    if change.op != "replace" and is_its_full_name(change.path, now):
+        return say("loses" if change.op == "remove" else "gains", what=value(now))
     if change.relative:
-        sign = "−" if change.op == "remove" else "+"
         key = "amount" if domain in ("inventory", "conditions") else "shift"
         return say(key, amount=f"{sign}{change.value}", what=label)
     if change.op == "remove":

@@ -37,15 +37,16 @@ async def decide(table: Table, review_id: str, accept: bool, person: Person) -> 
     review, view, by = pending(table, review_id), table.current.view, moderator(person)
     what, commit = turn_notice.title(table, review, openly=True), None
     if accept:
-        if describe.is_stale(view, review):
-            raise UserError("review.stale", what=what, now=_present_value(table, review))
+        if obstacle := describe.obstacle(view, review):
+            now = _present_value(table, review, obstacle[0])
+            raise UserError(f"review.cannot_accept_{obstacle[1]}", what=what, now=now)
         items = [_for_all_to_read(item, review) for item in review.items]
         commit = view.books.draft(f"commit-{new_id()}", "review-accept", items, by)
     decision = Decided(review=review.id, turn=review.turn, accepted=accept, by=by, commit=commit)
     letters = notices.rewritten(table, review, notices.verdict(decision))
     await table.record(decision, letters=letters, audience=review.audience)
     key = "review.accepted" if accept else "review.rejected"
-    return Text(key, name=describe.safe(by.name), what=what)
+    return Text(key, name=describe.safe(by.name), what=plain.Brief([what]))
 
 
 async def amend(
@@ -66,9 +67,9 @@ async def show_anew(table: Table, changed: Iterable[Review]) -> None:
         await turn_notice.refresh(table, {r.notice: r.turn for r in changed if r.notice})
 
 
-def _present_value(table: ReadOnlyTable, review: Review) -> object:
-    state, change = table.current.view.books.state, review.item
-    if not isinstance(change, Change) or is_secret(table, review) or state.hides(change):
+def _present_value(table: ReadOnlyTable, review: Review, change: Change) -> object:
+    state = table.current.view.books.state
+    if is_secret(table, review) or state.hides(change):
         return "…"
     return plain.value(state.value(change.subject, change.path))
 

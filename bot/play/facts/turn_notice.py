@@ -10,6 +10,7 @@ from bot.chat import Action, Embed, Outgoing, Place
 from bot.i18n import Text
 from bot.play.facts import describe, news, numbering, plain
 from bot.play.facts.news import News
+from bot.play.facts.queue_limit import MOST_WAITING
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.storage import cards
@@ -69,9 +70,8 @@ def grounds(table: ReadOnlyTable, review: Review) -> list[Text]:
     if first and first.quote:
         speaker, words = describe.name(view, first.speaker), describe.safe(first.quote, 120)
         lines.append(Text("review.grounds", quote=words, speaker=speaker))
-    lines += [Text(f"review.doubt_{review.doubt}")] if review.doubt else []
     lines += [Text("review.was_amended")] if review.original else []
-    return lines + ([Text("review.out_of_date")] if describe.is_stale(view, review) else [])
+    return lines + describe.warnings(view, review)
 
 
 class _Draft:
@@ -94,13 +94,16 @@ class _Draft:
         changed = changed if self._table.options.turn_summary else []
         changed += [plain.lapse(view, lapse) for lapse in told.lapses]
         if changed:
-            self._lines.append(Text("review.recorded", changes=plain.joined(changed)))
-        if told.status != "finalized":
+            self._lines.append(Text("review.recorded", changes=plain.Brief(changed)))
+        if told.turned_away:
+            self._lines.append(Text("review.queue_full", most=MOST_WAITING))
+            self._failed = True
+        elif told.status != "finalized":
             key = "state.incomplete" if told.status == "incomplete" else "state.nothing_recorded"
             self._lines.append(Text(key))
             self._failed = True
         if told.applied or told.status == "finalized-rejected":
-            self._details = [self._button("state.details", f"turn show {told.number}")]
+            self._offer_details()
         return self
 
     def of_reviews(self, numbered: Mapping[int, Review]) -> "_Draft":
@@ -167,7 +170,12 @@ class _Draft:
             titles.append(
                 Text("review.secrets" if secrets > 1 else "review.a_secret", count=secrets)
             )
-        return plain.joined(titles)
+        if (brief := plain.Brief(titles)).is_cut(self._table.language):
+            self._offer_details()
+        return brief
+
+    def _offer_details(self) -> None:
+        self._details = [self._button("state.details", f"turn show {self._news.number}")]
 
     def _deciding(self) -> list[Action]:
         capabilities, numbered = self._table.platform.capabilities, self._numbered

@@ -24,7 +24,7 @@ from bot.story.records import Attempt, Change, Item
 from bot.story.risk import Policy
 from bot.story.simulation.records import CLOCK, ENTITY, NARRATOR, PLAYERS
 from bot.story.state import join
-from bot.story.targets import name_key
+from bot.story.things import name_key
 from bot.story.validator import Turn, Validator, Verdict
 from bot.story.view import Line
 from bot.text.words import fold
