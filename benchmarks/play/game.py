@@ -103,8 +103,8 @@ class _Session:
         played.transcript += [f"» {message.text}" for message in new]
         played.public += "\n".join(message.text for message in new)
         rows = self._home.query("SELECT body FROM entries WHERE kind = 'replied'")
-        prose = "\n".join(json.loads(body)["text"] for (body,) in rows)
-        notices = [m for m in new if m.text not in prose and m.text not in (answer or "")]
+        prose = _letters(" ".join(json.loads(body)["text"] for (body,) in rows))
+        notices = [m for m in new if _letters(m.text) not in prose and m.text not in (answer or "")]
         played.notices.append([message.text for message in notices])
         presses = [await table.accept(notice) for notice in notices]
         played.presses.append(sum(presses))
@@ -124,6 +124,11 @@ class _Session:
             )
             if is_working or now != seen:
                 quiet_since, seen = time.monotonic(), now
+
+
+def _letters(text):
+    """Leaves out the marks of Markdown, which a platform may show in its own way."""
+    return "".join(filter(str.isalnum, text))
 
 
 def _spaced(words):

@@ -63,14 +63,11 @@ async def incoming(bot: Bot, event: MessageEvent, playing: bool) -> Incoming:
     segments, sender = event.message, event.sender
     group = event.group_id if isinstance(event, GroupMessageEvent) else None
     mentioned = [str(segment.data.get("qq")) for segment in segments if segment.type == "at"]
-    words = typed(segments)
+    words = _words(segments)
     name = sender.card or sender.nickname or str(event.user_id)
     moderator, title = _moderates(sender.role), sender.title or ""
     author = Person(f"qq:{event.user_id}", name, moderator, title=title, may_be_bot=True)
     names, quote = {}, None
-    if not words.strip() and any(segment.type == "reply" for segment in segments):
-        faces = (_VERDICTS.get(str(s.data.get("id"))) for s in segments if s.type == "face")
-        words = "".join("👍" if face else "👎" for face in faces if face is not None)
     decides = verdicts.read(words) is not None
     if decides:
         quote = await _quote(bot, segments)
@@ -89,8 +86,17 @@ async def incoming(bot: Bot, event: MessageEvent, playing: bool) -> Incoming:
             names[user] = name_of(await _member(bot, group, int(user)))
     calls_bot = bot.self_id in mentioned
     text = readable(segments, names, bot.self_id) or ("…" if calls_bot else "")
-    place, words = place_of(event), typed(segments)
+    place, words = place_of(event), _words(segments)
     return Incoming(place, str(event.message_id), author, text, words, calls_bot, quote)
+
+
+def _words(segments: Message) -> str:
+    """Gives what was typed. A reply of nothing but QQ's own 赞 or 踩 stands for a thumb."""
+    words = typed(segments)
+    if words.strip() or not any(segment.type == "reply" for segment in segments):
+        return words
+    faces = (_VERDICTS.get(str(s.data.get("id"))) for s in segments if s.type == "face")
+    return "".join("👍" if face else "👎" for face in faces if face is not None)
 
 
 def is_missed(event: MessageEvent) -> bool:
