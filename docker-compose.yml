@@ -39,8 +39,10 @@ services:
     environment:
       NAPCAT_UID: 1000
       NAPCAT_GID: 1000
+      ACCOUNT: ${NAPCAT_ACCOUNT:-} # Without the bot's QQ number, each start waits for a sign-in.
+    mac_address: "02:42:7a:1e:6b:01" # Docker would give it a new one, as if it were another device.
     ports:
-      - 127.0.0.1:6099:6099 # Its web page, for signing in.
+      - 127.0.0.1:6099:6099 # Its web page. The token is in `docker compose logs napcat`.
     volumes:
       - napcat-config:/app/napcat/config
       - napcat-qq:/app/.config/QQ

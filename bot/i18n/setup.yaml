@@ -93,8 +93,8 @@ discord_bad_token:
   en: "Discord refused the token in {name}. Reset it in the Developer Portal, under Bot, and put the new one in .env."
   zh: "Discord 拒绝了 {name} 中的令牌。请在开发者门户的 Bot 页重置令牌，并写入 .env。"
 discord_needs_intent:
-  en: "Discord needs Message Content Intent. Turn it on in the Developer Portal, under Bot, and start again."
-  zh: "Discord 要求开启 Message Content Intent。请在开发者门户的 Bot 页开启后重新启动。"
+  en: "Discord needs Message Content Intent. Turn it on in the Developer Portal, under Bot, and start again. From 10,000 users, Discord has to approve it, and again each year."
+  zh: "Discord 要求开启 Message Content Intent。请在开发者门户的 Bot 页开启后重新启动。用户达到一万时需要 Discord 审核，此后每年一次。"
 discord_unreachable:
   en: "The connection to Discord failed ({reason}). Check the network, and start again."
   zh: "连接 Discord 失败（{reason}）。请检查网络后重新启动。"

@@ -208,3 +208,16 @@ async def test_both_platforms_share_a_process_that_sigterm_ends(
     assert (await ask(qq)).text == "Reply 2."
     assert await server.stop() == 0
     assert draft.deleted and "ERROR" not in server.log
+
+
+async def test_a_reply_outlasts_a_sign_out_and_comes_as_plain_text(qq, playing, model, server):
+    finish = asyncio.Event()
+    model.will(Stream([finish, "**六点**，好运气。"]))
+    await qq.group_message(GROUP, PLAYER, [segments.segment("dice", result="6")])
+    await qq.group_message(GROUP, PLAYER, "小雨，几点？")
+    await until(lambda: model.requests)
+    await qq.sign_out()
+    await until(lambda: "has been signed out" in server.log)
+    finish.set()
+    await qq.sign_in()
+    assert (await qq.next_in_group(GROUP)).text == "六点，好运气。" and "[dice: 6]" in model.prompt
