@@ -50,7 +50,7 @@ def _suit_the_hub_client() -> None:
     written, proxies = urllib.request.getproxies_environment(), []
     for scheme in written.keys() & _SCHEMES:
         with contextlib.suppress(InvalidValue):  # A connection that needs it will say so.
-            if (proxy := proxy_address(written[scheme])) != NO_PROXY:
+            if (proxy := _in_variable(written[scheme])) != NO_PROXY:
                 _export(f"{scheme}_proxy", proxy)
                 proxies.append(proxy)
     host, direct = urlsplit(hub_address()).hostname, written.get("no", "")
@@ -81,4 +81,9 @@ def _shared_proxy(scheme: str, host: str) -> str | None:
         return None
     proxies = urllib.request.getproxies()
     proxy = proxies.get(scheme) or proxies.get("all")
-    return proxy_address(proxy) if proxy else None
+    return _in_variable(proxy) if proxy else None
+
+
+def _in_variable(text: str) -> str:
+    """Other programs take a bare name there, so it is not refused as it is in the settings."""
+    return proxy_address(text if "://" in text or text == NO_PROXY else f"http://{text}")

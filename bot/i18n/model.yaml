@@ -68,8 +68,8 @@ no_gguf:
   en: "{name} has no single GGUF file to use. Name a repository that has one, or a file on disk."
   zh: "{name} 里没有可用的单个 GGUF 文件。请指定带有 GGUF 的仓库，或本地文件。"
 cannot_download:
-  en: "{name} cannot be downloaded ({reason}). Check the network, set HF_ENDPOINT to a mirror, or set model.name to a GGUF file on disk."
-  zh: "无法下载 {name}（{reason}）。请检查网络、用 HF_ENDPOINT 指定镜像，或把 model.name 设为本地的 GGUF 文件。"
+  en: "{name} cannot be downloaded ({reason}). Check the network, set proxy, name a mirror with HF_ENDPOINT in .env, or set model.name to a GGUF file on disk."
+  zh: "无法下载 {name}（{reason}）。请检查网络、设置 proxy、在 .env 里用 HF_ENDPOINT 指定镜像，或把 model.name 设为本地的 GGUF 文件。"
 cannot_convert:
   en: "The converted model cannot be written to {folder} ({reason}). Make room there, or set HF_HOME to another folder."
   zh: "无法把转换后的模型写入 {folder}（{reason}）。请腾出空间，或用 HF_HOME 指定其他文件夹。"

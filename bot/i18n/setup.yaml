@@ -96,8 +96,8 @@ discord_needs_intent:
   en: "Discord needs Message Content Intent. Turn it on in the Developer Portal, under Bot, and start again. From 10,000 users, Discord has to approve it, and again each year."
   zh: "Discord 要求开启 Message Content Intent。请在开发者门户的 Bot 页开启后重新启动。用户达到一万时需要 Discord 审核，此后每年一次。"
 discord_unreachable:
-  en: "The connection to Discord failed ({reason}). Check the network, and start again."
-  zh: "连接 Discord 失败（{reason}）。请检查网络后重新启动。"
+  en: "The connection to Discord failed ({reason}). Check the network and, where Discord is blocked, set proxy in talekeep.yaml. Then start again."
+  zh: "连接 Discord 失败（{reason}）。请检查网络；无法直连 Discord 时，请在 talekeep.yaml 里设置 proxy，然后重新启动。"
 cannot_listen:
   en: "QQ cannot listen on {host}:{port} ({reason}). Stop the program that uses the port, or change onebot.port."
   zh: "QQ 无法监听 {host}:{port}（{reason}）。请关闭占用该端口的程序，或修改 onebot.port。"

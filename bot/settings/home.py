@@ -47,8 +47,11 @@ class Home:
         """Longest first, so that hiding one leaves no part of another."""
         names = (*_secret_names(self.settings.model_dump()), "PGPASSWORD")
         values = {self.environment.get(name, "").strip() for name in names}
-        for password in _PASSWORD.findall(self.settings.database):
-            values |= {"".join(password), unquote("".join(password))}
+        settings = self.settings
+        proxies = (settings.proxy, *(model.proxy for model in settings.all_models.values()))
+        for address in (settings.database, *filter(None, proxies)):
+            for password in _PASSWORD.findall(address):
+                values |= {"".join(password), unquote("".join(password))}
         return sorted(filter(None, values), key=len, reverse=True)
 
     def redacted(self, text: str) -> str:

@@ -134,6 +134,14 @@ async def test_each_miss_is_named_with_its_fix(empty_home, innkeeper, flaw, leve
     assert bool(having("problem", found)) == (level == "problem"), found
 
 
+async def test_a_chinese_scene_is_played_to_its_end(empty_home, innkeeper):
+    empty_home.configure(language="zh", model={"state": "off"})
+    innkeeper.responder = lambda body: "它叫栗子。" if "叫什么" in prompt_text(body) else "好。"
+    found = await played(empty_home)
+    assert not having("problem", found) and "马“栗子”" in "\n".join(found), found
+    assert "铜钱" in prompt_text(innkeeper.requests[1].body)
+
+
 async def test_claudes_wire_passes_too(empty_home, innkeeper):
     empty_home.configure(model={"api": "anthropic"})
     found = await played(empty_home)

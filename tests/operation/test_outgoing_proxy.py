@@ -114,6 +114,7 @@ async def test_a_download_is_tunnelled_with_its_certificate_checked(home, proxy,
         with pytest.raises(UserError, match="could not be downloaded"):
             await downloads.fetch(far(forged), 1)
         assert await downloads.fetch(good, 1) == b"a card"
+    assert PASSWORD in load_home(home.folder).secrets()
     assert len(proxy.asked) == 2  # This machine was reached directly.
 
 
@@ -162,13 +163,15 @@ async def test_the_demo_model_comes_from_a_mirror_in_the_env_file(empty_home, pr
 
 
 def test_this_machine_and_its_network_are_reached_directly(empty_home):
-    empty_home.write(".env", "https_proxy=127.0.0.1:7890\nNO_PROXY=.example.org\n")
+    empty_home.write(
+        ".env", "https_proxy=127.0.0.1:7890\nHTTP_PROXY=squid\nNO_PROXY=.example.org\n"
+    )
     adopt(empty_home)
     near = "localhost ::1 127.0.0.2 192.168.1.9 10.1.2.3 100.64.0.7 fd00::1 ollama nas.local"
     for host in (*near.split(), "host.docker.internal", "api.example.org"):
         assert web_proxy.proxy_for("https", host) is None, host
     assert web_proxy.proxy_for("wss", "example.com") == "http://127.0.0.1:7890"
-    assert web_proxy.proxy_for("http", "example.com") is None
+    assert web_proxy.proxy_for("http", "example.com") == "http://squid"
     assert web_proxy.proxy_for("https", "example.com", own="none") is None
     assert web_proxy.proxy_for("http", "ollama", own="socks5://a:1") == "socks5://a:1"
 
