@@ -1,7 +1,12 @@
 """The tables that stay in memory, bounded by what they weigh between them."""
 
+from typing import NamedTuple
+
 from cachetools import RRCache
 
+from bot.caching import flat_size
+from bot.library.catalog import Library
+from bot.library.world import World
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.storage import replay
@@ -11,13 +16,29 @@ from bot.story.view import View
 _WITH_A_STORY, _WITHOUT = 200_000, 32_000
 
 
+class _Read(NamedTuple):
+    """What has been read of a server's own library, which all that server's tables share."""
+
+    library: Library
+    assets: list[int]  # Their identities, to tell when it must be weighed again.
+    weight: int
+
+
+class _Kept(RRCache[object, ReadOnlyTable | _Read]):
+    def popitem(self) -> tuple[object, ReadOnlyTable | _Read]:
+        """A library stays in memory while any table has it, so those leave with it."""
+        key, gone = super().popitem()
+        if isinstance(gone, _Read):
+            for channel in [other for other in self if self[other].library is gone.library]:
+                del self[channel]
+        return key, gone
+
+
 class RecentTables:
     """Room is made at random: by age, channels that take turns would each drop the next."""
 
     def __init__(self, most_mib: int) -> None:
-        self._kept: RRCache[str, ReadOnlyTable] = RRCache(
-            most_mib * 2**20, getsizeof=self._counted_as
-        )
+        self._kept = _Kept(most_mib * 2**20, getsizeof=self._counted_as)
 
     def touch(self, table: ReadOnlyTable) -> None:
         if self._kept.get(table.place.channel) is None:
@@ -28,14 +49,45 @@ class RecentTables:
         if table.story and table.story.view.history.pack():
             replay.unload(table.story.view, table.services.history_tokens)
         if self._kept.get(table.place.channel) is table:
+            self._weigh_library(table.library)
             self._kept[table.place.channel] = table
 
     def drop(self, channel: str) -> None:
         self._kept.pop(channel, None)
 
-    def _counted_as(self, table: ReadOnlyTable) -> float:
-        weight = max(_bytes_of(table.story.view), _WITH_A_STORY) if table.story else _WITHOUT
+    def _weigh_library(self, library: Library) -> None:
+        assets: list[object] = [
+            slot.get()
+            for rack in (library.own.personas, library.own.worlds)
+            for slot in rack.slots.values()
+            if slot.loaded and slot.get()
+        ]
+        if not assets:
+            return
+        known, identities = self._kept.get(library), list(map(id, assets))
+        if not (isinstance(known, _Read) and known.assets == identities):
+            self._kept[library] = _Read(library, identities, sum(map(_bytes_of_asset, assets)))
+
+    def _counted_as(self, kept: ReadOnlyTable | _Read) -> float:
+        """What is larger than the whole cache is still kept, so that it can be played."""
+        if isinstance(kept, _Read):
+            return min(kept.weight, self._kept.maxsize // 2)
+        weight = max(_bytes_of(kept.story.view), _WITH_A_STORY) if kept.story else _WITHOUT
         return min(weight, self._kept.maxsize)
+
+
+def _bytes_of_asset(asset: object) -> int:
+    """An estimate. The bodies of a world's entries are not kept in memory."""
+    if isinstance(asset, World):
+        patterns = flat_size(*asset.index.patterns.values())
+        return _bytes_of_fields(asset) + 2 * patterns + sum(map(_bytes_of_fields, asset.entries))
+    return _bytes_of_fields(asset)
+
+
+def _bytes_of_fields(record: object) -> int:
+    values = vars(record).values()
+    within = (item for value in values if isinstance(value, tuple) for item in value)
+    return 2500 + flat_size(*values, *within)
 
 
 def _bytes_of(view: View) -> int:

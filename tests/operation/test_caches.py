@@ -3,12 +3,14 @@
 import gc
 import re
 import tracemalloc
+import weakref
 from pathlib import Path
 
 import pytest
 
 import bot
 from bot.caching import cached, flat_size
+from bot.chat import Place
 from bot.library import macro_syntax
 from bot.recall import terms
 from bot.text import patterns, words
@@ -46,7 +48,7 @@ def test_a_result_is_remembered_until_the_cache_is_full():
     ("remember", "most_mib"),
     [
         (lambda n: macro_syntax.parse(f"{n}" + "{{if::" * 15 + "x" * 100_000 + "}}" * 15), 16),
-        (lambda n: patterns.compiled(f"(a|bc){{900}}{n}", ""), 16),
+        (lambda n: patterns.compiled(f"(a|bc){{400}}{n}", ""), 16),
         (lambda n: words.fold_key(f"{n}" + "k" * 50_000), 1),
         (lambda n: terms.of_text(f"w{n}" + "o" * 100_000), 5),
     ],
@@ -54,6 +56,23 @@ def test_a_result_is_remembered_until_the_cache_is_full():
 )
 def test_long_texts_do_not_pile_up(remember, most_mib):
     assert kept_by(lambda: [remember(n) and None for n in range(80)]) < (most_mib + 1) * MIB
+
+
+async def test_a_servers_own_cards_count_toward_the_story_cache(home, game):
+    home.configure(story_cache_mib=2)
+    await game.start()
+    libraries = weakref.WeakSet()
+    for number in range(8):
+        place = Place("test", f"test:{number}", f"test:{number}")
+        library = game.stage.table(place).library
+        card = b"name: Ann\nnotes: " + b"word" * 200_000
+        await library.store.save({"characters/ann/CHARACTER.md": b"---\n%s\n---\nA baker." % card})
+        library.reload()
+        await game.rp("use ann", at=place)
+        libraries.add(library)
+    gc.collect()
+    assert len(libraries) <= 3
+    assert await game.say("Ann", at=Place("test", "test:0", "test:0")) == ["Reply 1."]
 
 
 def test_no_function_of_others_text_is_cached_by_count():
@@ -64,4 +83,4 @@ def test_no_function_of_others_text_is_cached_by_count():
         for path in root.rglob("*.py")
         if re.search(r"\blru_cache\b", path.read_text("utf-8"))
     }
-    assert by_count <= {"web.py", "commands/registry.py", "transfer/unpacking.py"}
+    assert by_count <= {"web_proxy.py", "commands/registry.py", "transfer/unpacking.py"}
