@@ -89,7 +89,7 @@ class Simulation(Operations):
             if table.turns.state is TurnState.WRITING:
                 raise UserError("sim.under_way")
             await admission.require(table, self._person)
-            await pending.call_tick(table, one_line(direction, _MAX_DIRECTION))
+            await pending.call_tick(table, one_line(direction, _MAX_DIRECTION), self._person.id)
 
     async def stop(self) -> None:
         async with self._as_moderator() as table:
@@ -115,7 +115,7 @@ class Simulation(Operations):
             if minutes is not None:
                 if not 0 <= minutes <= _MOST_MINUTES:
                     raise UserError("sim.bad_interval", most=_MOST_MINUTES)
-                await schedule.choose(self._stage, table, minutes)
+                await schedule.choose(self._stage, table, minutes, self._person.id)
             return schedule.minutes_of(table)
 
     async def report(self, number: int | None = None) -> TickReport:

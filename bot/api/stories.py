@@ -1,4 +1,4 @@
-"""A channel's stories: listing, beginning, resuming, forking and cloning them."""
+"""A channel's stories: listing, beginning, resuming, forking, cloning and deleting them."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from bot.library.persona import Persona
 from bot.play import casting
 from bot.play.facts import describe
 from bot.play.table import Table
-from bot.storage import branches, ledger
+from bot.storage import branches, channels, erasure, ledger, sizes
 from bot.storage.branches import Node
 from bot.storage.ledger import Listed
 from bot.text.clean import one_line
@@ -31,6 +31,15 @@ class Copied:
     title: str
     position: int  # In the tree of the story that it was copied from.
     thread: Place | None  # Where it is played, if that is not here.
+
+
+@dataclass(frozen=True)
+class Storage:
+    """Counts bytes."""
+
+    used: int
+    most: int | None
+    by_story: dict[str, int]
 
 
 class Stories(Operations):
@@ -57,23 +66,46 @@ class Stories(Operations):
     async def resume(self, which: str) -> Listed:
         """Takes a story's number, id or title."""
         async with self._as_moderator() as table:
-            wanted, listed = fold(which), await self.all()
-            here = [each for each in listed if each.number]
-            matching = [each for each in here if wanted in (str(each.number), each.story.id)]
-            matching = matching or [each for each in here if fold(each.story.title) == wanted]
-            if len(matching) == 1:
-                await table.resume_story(matching[0].story.id)
-                return matching[0].story
-        for story in () if matching else (each.story for each in listed):
-            if wanted in (story.id, fold(story.title)):
-                raise UserError("branch.played_elsewhere", title=title_of(story))
-        key = "branch.ambiguous_story" if matching else "branch.no_story"
-        raise UserError(key, story=describe.safe(which, 60))
+            if not (found := await self.find(which)).number:
+                raise UserError("branch.played_elsewhere", title=title_of(found.story))
+            await table.resume_story(found.story.id)
+            return found.story
+
+    async def find(self, which: str) -> ListedStory:
+        """Takes a story's number, id or title. The channel's own go before forks in threads."""
+        wanted, listed = fold(which), await self.all()
+        for some in ([e for e in listed if e.number], [e for e in listed if not e.number]):
+            matching = [each for each in some if wanted in (str(each.number), each.story.id)]
+            matching = matching or [each for each in some if fold(each.story.title) == wanted]
+            if len(matching) > 1:
+                raise UserError("branch.ambiguous_story", story=describe.safe(which, 60))
+            if matching:
+                return matching[0]
+        raise UserError("branch.no_story", story=describe.safe(which, 60))
+
+    async def delete(self, which: str) -> Listed:
+        """Removes a story for good, with all its branches. Its forks and clones stay."""
+        story, services = (await self.find(which)).story, self._stage.services
+        played_at = await services.database.run(channels.playing, story.id)
+        async with self._stage.at(played_at or self._place) as table:
+            await table.delete_story(story.id)
+        await services.recall.drop(story.id)
+        await services.database.run(erasure.empty_the_log)
+        return story
+
+    async def storage(self) -> Storage:
+        """Tells how much of its quota the server's stories take."""
+        async with self._as_moderator() as table:
+            quota, database = table.services.meter.quota, table.services.database
+            used = await quota.measure(table.place)
+            by_story = await database.run(sizes.of_stories, table.place.server)
+            return Storage(used, quota.most_mib(table.place) * 2**20 or None, by_story)
 
     async def clone(self, title: str = "") -> Copied:
         """Copies the current branch into a new story, and plays that here."""
         async with self._as_moderator() as table:
             title, path = self._title(table, title), await _path(table, None, before=False)
+            await self._require_room_for_copy(table)
             return await _continue_here(table, path, title)
 
     async def fork(
@@ -85,6 +117,7 @@ class Stories(Operations):
         """
         async with self._as_moderator() as table:
             title, path = self._title(table, title), await _path(table, position, before)
+            await self._require_room_for_copy(table)
             if (thread := await table.platform.open_thread(table.place, title)) is None:
                 return await _continue_here(table, path, title)
             database = table.services.database
@@ -95,6 +128,11 @@ class Stories(Operations):
                 if not other.playing:
                     other.tell(Text("branch.is_off", id=other.scene().persona.id))
             return Copied(story_id, title, path[-1], thread)
+
+    async def _require_room_for_copy(self, table: Table) -> None:
+        """A copy takes at most what its source does."""
+        if (quota := table.services.meter.quota).most_mib(table.place):
+            await quota.require(table.place, (await self.storage()).by_story[table.current.id])
 
     def _title(self, table: Table, chosen: str) -> str:
         default = Text("branch.fork_title", title=table.current.title or table.scene().persona.name)

@@ -73,7 +73,8 @@ class Turns(Operations):
             is_idle = table.turns.state is TurnState.IDLE
             if table.current.view.asking and table.playing and is_idle and not hint:
                 await admission.require(table, self._person)
-                table.turns.retry_stalled()
+                calls = [n.entry.id for n in table.current.view.asking if is_open(n.entry.audience)]
+                table.turns.retry_stalled(self._person.id, calls)
                 table.may_tell_again("play.model_failed")
             else:
                 await _redo(table, Redo(self._person, hint=one_line(hint, _MAX_HINT)))

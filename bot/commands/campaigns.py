@@ -1,11 +1,12 @@
-"""A channel's stories: listing, resuming, forking and cloning them."""
+"""A channel's stories: listing, resuming, forking, cloning and deleting them."""
 
 import re
 
 from pydantic import PositiveInt
 
 from bot.api.stories import Copied, ListedStory, title_of
-from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
+from bot.commands.command import Answer, Arguments, Context, Later, Visibility, Who, command
+from bot.commands.erasure import ask_first, is_confirmed
 from bot.commands.paging import from_the_end
 from bot.commands.story import Title
 from bot.i18n import Text, UserError
@@ -13,6 +14,7 @@ from bot.play.facts import describe
 from bot.text.clean import one_line
 
 _STORIES_ON_A_PAGE = 30
+_WORTH_SHOWING = 0.5  # The share of its quota from which a server is shown sizes.
 _POINT = re.compile(r"(?:(before|之前)(?: |$))?(?:(?:at )?([0-9]{1,9})(?: |$))?(.*)", re.IGNORECASE)
 
 
@@ -22,6 +24,11 @@ class PageNumber(Arguments):
 
 class Which(Arguments):
     story: str
+
+
+class Doomed(Arguments):
+    story: str
+    confirm: str = ""
 
 
 class Point(Arguments):
@@ -34,7 +41,13 @@ async def list_stories(context: Context, arguments: PageNumber) -> Answer:
     if not (listed := await context.channel.stories.all()):
         raise UserError("play.nobody_here")
     page = from_the_end(len(listed), arguments.page, _STORIES_ON_A_PAGE)
+    storage = await context.channel.stories.storage()
     lines = [_row(each) for each in listed[page.start : page.end]]
+    if storage.most and storage.used > storage.most * _WORTH_SHOWING:
+        shown = zip(lines, listed[page.start : page.end], strict=True)
+        sized = [(row, storage.by_story.get(each.story.id, 0)) for row, each in shown]
+        lines = [Text("branch.sized", story=row, mib=_mib(size)) for row, size in sized]
+        lines.append(Text("branch.storage", used=_mib(storage.used), most=_mib(storage.most)))
     if page.start:
         lines.insert(0, Text("branch.earlier_stories", page=page.number + 1, pages=page.of))
     return Answer([*lines, Text("branch.how_to_resume")])
@@ -57,6 +70,25 @@ async def fork(context: Context, arguments: Point) -> Answer:
     assert point  # Every part of it is optional.
     position = int(point[2]) if point[2] else None
     return _copied(await context.channel.stories.fork(point[3], position, before=bool(point[1])))
+
+
+@command("story delete", "故事 删除", Who.MODERATOR, Visibility.QUIET)
+async def delete(context: Context, arguments: Doomed) -> Answer | Later:
+    story = (await context.channel.stories.find(arguments.story)).story
+    if not is_confirmed(arguments.confirm):
+        # By id, since deleting one story changes the numbers of the others.
+        warning = Text("branch.about_to_delete", title=title_of(story))
+        return ask_first(context, [warning], f"story delete {story.id}", "branch.delete_button")
+
+    async def deleting() -> Answer:  # It may need another channel's lock.
+        await context.channel.stories.delete(story.id)
+        return Answer(Text("branch.story_deleted", title=title_of(story)))
+
+    return deleting
+
+
+def _mib(size: int) -> str:
+    return f"{size / 2**20:,.1f}".removesuffix(".0")
 
 
 def _copied(copy: Copied) -> Answer:

@@ -207,7 +207,9 @@ class Dispatcher:
         respond: Respond,
     ) -> None:
         try:
-            answer = answer if isinstance(answer, Answer) else await answer()
+            if not isinstance(answer, Answer):
+                with self.stage.events.slow_command(caller.place, caller.person.id):
+                    answer = await answer()
         except Exception as error:
             answer, visibility = _failure(error, caller.place)
         language, was_sent = self._context(table, caller).language, False

@@ -26,7 +26,7 @@ class Player(Arguments):
 async def forget(context: Context, arguments: Confirmation) -> Answer | Later:
     if fold(arguments.confirm) in _EVERYWHERE:
         return partial(_erase, context, everywhere=True)
-    if not _is_confirmed(arguments.confirm):
+    if not is_confirmed(arguments.confirm):
         return _ask(context, Text("erasure.own"), "me forget")
     return partial(_erase, context)
 
@@ -34,13 +34,13 @@ async def forget(context: Context, arguments: Confirmation) -> Answer | Later:
 @command("story erase", "故事 抹除", Who.MODERATOR, Visibility.QUIET)
 async def erase_player(context: Context, arguments: Player) -> Answer | Later:
     player, name = _player(context, arguments.player)
-    if not _is_confirmed(arguments.confirm):
+    if not is_confirmed(arguments.confirm):
         warning = Text("erasure.other", name=describe.safe(name), id=describe.safe(player))
         return _ask(context, warning, f"story erase {player}")
     return partial(_erase, context, player)
 
 
-def _is_confirmed(word: str) -> bool:
+def is_confirmed(word: str) -> bool:
     return bool(parse_flag(word.lstrip("-"))) or word == "确认"
 
 
@@ -55,10 +55,14 @@ def _player(context: Context, query: str) -> tuple[str, str]:
 
 
 def _ask(context: Context, warning: Text, invocation: str) -> Answer:
-    lines = [warning, Text("erasure.what_stays")]
+    return ask_first(context, [warning, Text("erasure.what_stays")], invocation, "erasure.button")
+
+
+def ask_first(context: Context, lines: list[Text], invocation: str, button: str) -> Answer:
+    """Warns of what cannot be undone, and offers the way to go ahead."""
     if not context.table.platform.capabilities.actions or len(invocation) > 60:
         return Answer([*lines, Text("erasure.type_yes", command=invocation)])
-    label = Text("erasure.button").render(context.language)
+    label = Text(button).render(context.language)
     return Answer(lines, actions=(Action(label, f"{invocation} yes", "no"),))
 
 

@@ -138,6 +138,7 @@ COMMANDS: tuple[Command, ...] = (
     campaigns.resume,
     campaigns.fork,
     campaigns.clone,
+    campaigns.delete,
     direction.world,
     direction.note,
     erasure.forget,

@@ -92,6 +92,21 @@ current:
 earlier_stories:
   en: "⋮ earlier: /rp story list {page} (of {pages} pages)"
   zh: "⋮ 更早：/rp story list {page}（共 {pages} 页）"
+sized:
+  en: "{story} · {mib} MiB"
+  zh: "{story} · {mib} MiB"
+storage:
+  en: "The stories here take {used} of {most} MiB. /rp story delete <number> makes room."
+  zh: "这里的故事已占用 {used}/{most} MiB。/rp story delete <序号> 可以腾出空间。"
+about_to_delete:
+  en: "This deletes the story {title} for good, with all its branches. Its forks and clones stay. To keep a copy, export it first."
+  zh: "这会永久删除故事 {title} 及其全部分支，它的分叉和克隆会保留。如需留底，请先导出。"
+delete_button:
+  en: "Delete"
+  zh: "删除"
+story_deleted:
+  en: "The story {title} is deleted."
+  zh: "故事 {title} 已删除。"
 how_to_resume:
   en: "/rp story resume <number> goes on with one."
   zh: "用 /rp story resume <序号> 继续其中一个。"

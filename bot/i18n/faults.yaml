@@ -17,3 +17,6 @@ worker_died:
 already_running:
   en: "Another talekeep run has this home and these platforms. Unfinished turns are left to it until it stops."
   zh: "另一个 talekeep run 正在使用这个目录和这些平台。在它停止之前，未完成的回合都交给它处理。"
+too_many_commands:
+  en: "Too many commands are still being worked on. Try again when they have been answered."
+  zh: "还有太多指令在处理中。请等它们完成后再试。"

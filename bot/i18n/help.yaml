@@ -176,6 +176,9 @@ story_resume:
 story_fork:
   en: "Start a separate story from a place in this one"
   zh: "从某处分出一个独立的故事"
+story_delete:
+  en: "Delete a story for good"
+  zh: "永久删除一个故事"
 story_clone:
   en: "Copy this branch into a new story"
   zh: "把当前分支复制成新故事"

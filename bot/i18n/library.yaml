@@ -141,5 +141,5 @@ cannot_write:
   en: "The library could not be written to: {reason}. Check the home's permissions and free space."
   zh: "无法写入库：{reason}。请检查主目录的权限和剩余空间。"
 server_full:
-  en: "A server's library holds up to {files} files and {mib} MiB. Make room with /rp library remove."
-  zh: "每个⟦服务器|群⟧的库最多容纳 {files} 个文件、{mib} MiB。请用 /rp library remove 腾出空间。"
+  en: "The library here holds up to {files} files and {mib} MiB. Make room with /rp library remove."
+  zh: "这里的库最多容纳 {files} 个文件、{mib} MiB。请用 /rp library remove 腾出空间。"

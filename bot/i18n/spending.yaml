@@ -8,12 +8,30 @@ server_pace:
 player_cap:
   en: "You have reached your limit for today. It resets in {wait}."
   zh: "你今天的额度已用完，{wait}后重置。"
+chat_cap:
+  en: "This chat has reached its limit for today. It resets in {wait}."
+  zh: "这个私聊今天的额度已用完，{wait}后重置。"
 server_cap:
   en: "This ⟦server|group⟧ has reached its limit for today. It resets in {wait}."
   zh: "这里今天的额度已用完，{wait}后重置。"
 overall_cap:
   en: "The bot has reached its limit for today. It resets in {wait}."
   zh: "机器人今天的总额度已用完，{wait}后重置。"
+turn_limit:
+  en: "That message has had all the tries that one may, so {name} has not answered. Call again, or use /rp retry."
+  zh: "这条消息的尝试次数已用完，{name}还没有回复。请再叫一次，或使用 /rp retry。"
+turn_limit_advice:
+  en: "The turn made the {most} requests that one turn may. Let fewer personas answer, or raise limits.calls_per_turn."
+  zh: "这个回合已用完单回合允许的 {most} 次请求。请减少同时回复的角色，或调高 limits.calls_per_turn。"
+storage_full:
+  en: "The stories here have filled their {mib} MiB, so nothing new is kept or answered. A moderator can make room: /rp story list, then /rp story delete."
+  zh: "这里的故事已占满 {mib} MiB，新的内容不会保存，也不会得到回复。管理员可以腾出空间：先 /rp story list，再 /rp story delete。"
+no_room:
+  en: "That would take the stories here past their {mib} MiB. To make room: /rp story list, then /rp story delete."
+  zh: "这会让这里的故事超过 {mib} MiB。腾出空间：先 /rp story list，再 /rp story delete。"
+message_too_long:
+  en: "Message {number} of this file is longer than {most} characters. Shorten it, or ask the operator to import the file."
+  zh: "这个文件的第 {number} 条消息超过了 {most} 个字符。请缩短它，或请机器人主人导入这个文件。"
 seconds:
   en: "{count} s"
   zh: "{count} 秒"

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, fields
 from typing import Self
 
+from bot.chat import Place
 from bot.i18n import Text
-from bot.llm.model import Usage
+from bot.llm.model import ModelError, Usage
 from bot.settings.models import Price
 
 
@@ -56,6 +57,27 @@ _AMOUNTS = tuple(field.name for field in fields(Bill))
 _STORED = tuple(name for name in _AMOUNTS if name != "cache_written")
 
 
+class AllowanceSpent(ModelError):
+    """Nothing was sent, since the turn has made all the requests that one turn may."""
+
+    def __init__(self, most: int) -> None:
+        super().__init__("turn_limit")
+        self.advice = Text("spending.turn_limit_advice", most=most)
+
+
+@dataclass
+class Allowance:
+    """The requests to chat models that one turn may make, whatever they are for."""
+
+    most: int
+    used: int = 0
+
+    def take(self) -> None:
+        if self.used >= self.most:
+            raise AllowanceSpent(self.most)
+        self.used += 1
+
+
 @dataclass(frozen=True)
 class Account:
     """Without a server, a call is the operator's own. Players share a call equally."""
@@ -65,6 +87,19 @@ class Account:
     players: tuple[str, ...] = ()
     purpose: str = "other"
     bill: Bill | None = field(default=None, compare=False)  # Also gets each call, as a subtotal.
+    allowance: Allowance | None = field(default=None, compare=False)
+    private: bool = False  # The server is a private chat.
+
+    @classmethod
+    def at(
+        cls,
+        place: Place,
+        players: tuple[str, ...],
+        purpose: str,
+        bill: Bill | None = None,
+        allowance: Allowance | None = None,
+    ) -> Self:
+        return cls(place.server, place.channel, players, purpose, bill, allowance, place.private)
 
 
 def figure(amount: float) -> str:

@@ -65,7 +65,10 @@ class Budget:
             own = (cap for name, cap in self._limits.servers.items() if names(name, account.server))
             found.append(Payer("server", account.server, _amounts(next(own, daily.server))))
         caps = _amounts(daily.player)
-        return found + [Payer("player", player, caps, 1 / len(players)) for player in players]
+        found += [Payer("player", player, caps, 1 / len(players)) for player in players]
+        if account.private and caps:  # All that happens there is one player's doing.
+            found.append(Payer("chat", account.server, caps))
+        return found
 
     async def admit(self, account: Account) -> None:
         async with self.admission(account) as checks:

@@ -19,14 +19,13 @@ from bot.metering.days import Days
 from bot.metering.gate import Gate
 from bot.metering.journal import Journal
 from bot.metering.metered import Endpoint, MeteredModel
+from bot.metering.quota import OPERATORS_OWN, Quota
 from bot.settings import Settings
 from bot.settings.models import DEFAULT, Price
 from bot.storage import schema, usage
 from bot.storage.database import Database, Work
 
 log = logging.getLogger(__name__)
-
-_OPERATORS_OWN = "terminal:local"  # Whoever types there can edit the limits.
 
 
 class Meter:
@@ -40,6 +39,7 @@ class Meter:
         self._journal = Journal(database, self._days)
         self._budget = Budget(settings.limits, database, self._journal, self._days)
         self._turned_away: LRUCache[str, bool] = LRUCache(4096)
+        self.quota = Quota(settings.limits, database)
         self.gates = _gates(clients.values())
         self.endpoints = {name: Endpoint(c, self.gates[c.address]) for name, c in clients.items()}
         for endpoint in self.endpoints.values():
@@ -66,7 +66,7 @@ class Meter:
         listed = limits.allowed_private_chats if place.private else limits.allowed_servers
         if listed is None and place.private and limits.allowed_servers is not None:
             listed = ()  # Otherwise anyone could get round the list of servers.
-        if listed is None or place.server == _OPERATORS_OWN:
+        if listed is None or place.server == OPERATORS_OWN:
             return True
         ids = [place.server, person] if place.private and person else [place.server]
         if any(entry == "all" or names(entry, known) for entry in listed for known in ids):
@@ -79,12 +79,12 @@ class Meter:
 
     async def admit(self, place: Place, player: str) -> None:
         """Counts a turn that a player asks for, or raises LimitReached and counts nothing."""
-        if place.server != _OPERATORS_OWN:
+        if place.server != OPERATORS_OWN:
             await self._budget.admit(Account(place.server, place.channel, (player,)))
 
     def admission(self, place: Place, player: str) -> AbstractAsyncContextManager[list[Work]]:
         """Does as `admit`, within the caller's own transaction, which is to run the work given."""
-        if place.server == _OPERATORS_OWN:
+        if place.server == OPERATORS_OWN:
             return nullcontext([])
         return self._budget.admission(Account(place.server, place.channel, (player,)))
 
@@ -133,6 +133,8 @@ class Meter:
             sent, may_write = request.estimated_tokens, caching.may_write(settings, client.provider)
             return Usage(sent, client.info.reply_tokens, cache_written=sent * may_write)
 
+        if account.allowance:
+            account.allowance.take()
         settings = client.settings
         price = caching.with_write_price(settings, client.provider)
         return self._counted(account, client.info.name, price, most)

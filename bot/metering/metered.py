@@ -20,6 +20,7 @@ from bot.llm.model import (
 )
 from bot.llm.request import CallOptions, Request, tokens_in, tool_tokens
 from bot.llm.runner import ModelRunner
+from bot.metering.account import AllowanceSpent
 from bot.metering.gate import Gate
 from bot.metering.refusal import LimitReached
 from bot.settings.models import Sampling
@@ -32,6 +33,7 @@ Count = Callable[[ModelRunner, Request], AbstractAsyncContextManager[Receipt]]
 
 _REST_SECONDS = 30.0
 _OUTAGES = ("key", "credit", "rate_limited", "unavailable", "unreachable", "timeout")
+_OWN_LIMITS = (LimitReached, AllowanceSpent)  # These hold for a fallback too.
 
 
 @dataclass
@@ -93,7 +95,7 @@ class MeteredModel:
         try:
             return await self._ask(chosen, ask, messages)
         except ModelError as error:
-            if resting or isinstance(error, LimitReached) or error.kind in final:
+            if resting or isinstance(error, _OWN_LIMITS) or error.kind in final:
                 raise
             if error.kind in _OUTAGES:
                 chosen.rests_until = time.monotonic() + _REST_SECONDS
@@ -111,7 +113,7 @@ class MeteredModel:
             return None
         try:
             return await self._ask(spare, ask, fitting)
-        except LimitReached:
+        except _OWN_LIMITS:
             raise
         except ModelError as error:
             log.warning("The fallback %s failed: %s", info.name, error)

@@ -12,7 +12,7 @@ from bot.llm.model import ModelError
 from bot.storage import usage
 from bot.storage.database import Database
 
-Level = Literal["player", "server", "overall"]
+Level = Literal["player", "chat", "server", "overall"]
 PACE = "pace"  # Turns a minute. The other measures are by the day.
 
 

@@ -4,6 +4,7 @@ import logging
 
 from bot.chat import Place
 from bot.i18n import Text
+from bot.metering.quota import QuotaReached
 from bot.storage.database import StorageError
 from bot.story.entries import CorruptStory
 
@@ -12,6 +13,8 @@ log = logging.getLogger(__name__)
 
 def explain(error: Exception, place: Place) -> Text:
     """Logs it too."""
+    if isinstance(error, QuotaReached):
+        return error.text
     expected = isinstance(error, StorageError | CorruptStory)
     log.error("%s: %s", place.channel, error, exc_info=None if expected else error)
     if isinstance(error, CorruptStory):

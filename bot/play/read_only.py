@@ -13,7 +13,7 @@ from bot import clock, options
 from bot.chat import Outgoing, Person, Place, Platform, Voice
 from bot.i18n import Language, Text, UserError, render
 from bot.library.persona import Persona, default_persona
-from bot.metering.account import Account
+from bot.metering.account import Account, Allowance
 from bot.metering.metered import MeteredModel
 from bot.options import Options, StoredSettings
 from bot.play import uploads
@@ -59,7 +59,7 @@ class ReadOnlyTable(ABC):
         """`wake` starts whatever the table has to send or to write."""
         self.services = services
         self.platform = platform
-        self.library = uploads.library_of(services.library, services.database, place.server)
+        self.library = uploads.library_at(services.library, services.database, place)
         self.server = server
         self.channel = StoredSettings(f"channel:{place.channel}")
         self.memo = StoredSettings(f"memo:{place.channel}")  # A pause, review numbers and the like.
@@ -241,10 +241,16 @@ class ReadOnlyTable(ABC):
     def tool_backoff(self) -> ToolBackoff:
         return self.prompts.backoff(self.services.meter.chosen(self.options.model))
 
-    def model(self, purpose: str, players: Iterable[str] = ()) -> MeteredModel:
-        """Gives the channel's choice, with its calls counted against it and these players."""
+    def model(
+        self, purpose: str, players: Iterable[str] = (), allowance: Allowance | None = None
+    ) -> MeteredModel:
+        """Gives the channel's choice, with its calls counted against it and these players.
+
+        Without the `allowance` of a turn that is under way, its calls make a turn of their own.
+        """
         payers = tuple(map(account_of, players))
-        account = Account(self.place.server, self.place.channel, payers, purpose)
+        allowance = allowance or Allowance(self.services.settings.limits.calls_per_turn)
+        account = Account.at(self.place, payers, purpose, allowance=allowance)
         return self.services.meter.model(account, self.options.model, self.options.preset)
 
     def letter(self, persona: Persona, text: str = "", reply_to: str | None = None) -> Letter:

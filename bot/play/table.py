@@ -1,8 +1,8 @@
 """One channel's lock, and every way in which its holder can change the story or its settings."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from pydantic import JsonValue
@@ -13,7 +13,7 @@ from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
 from bot.play.services import Services
 from bot.play.subscribers import Topic, topics_of
-from bot.storage import channels, ledger, outbox, posts, replay
+from bot.storage import channels, deleting, ledger, outbox, posts, replay
 from bot.storage.branches import Move
 from bot.storage.changes import Changes, Setting, StoryWrite, Witnesses
 from bot.storage.database import Transaction
@@ -38,6 +38,7 @@ class Table(ReadOnlyTable):
         self._holder: asyncio.Task[Any] | None = None
         self._is_stale = True  # Memory may differ from the database, and must be read again.
         self._gathering: StoryWrite | None = None
+        self._is_finishing = False
         self._seated: set[str] = set()
 
     @asynccontextmanager
@@ -70,9 +71,23 @@ class Table(ReadOnlyTable):
             self._gathering.apply_now(changes)
             self._apply_settings(changes)
             return True
+        refusal = None
+        if (changes.adds_entries or changes.move) and not self._is_finishing:
+            refusal = await self.services.meter.quota.refusal(self.place)
+        if refusal and changes.adds_entries:
+            raise refusal
         write = self._new_write()
-        write.changes.append(changes)
+        write.changes, write.refusal = [changes], refusal
         return await self._save(write)
+
+    @contextmanager
+    def finishing(self) -> Iterator[None]:
+        """Lets work that has been paid for be saved, even if the quota has been reached since."""
+        self._is_finishing = True
+        try:
+            yield
+        finally:
+            self._is_finishing = False
 
     @asynccontextmanager
     async def together(self) -> AsyncIterator[None]:
@@ -122,6 +137,7 @@ class Table(ReadOnlyTable):
         return [] if is_known else [Setting(*channels.seat(player, self.place))]
 
     async def begin_story(self, title: str = "") -> None:
+        await self.services.meter.quota.require(self.place)
         story = Story(title=title, active=self.story.active if self.story else True)
 
         def write(transaction: Transaction) -> None:
@@ -144,6 +160,18 @@ class Table(ReadOnlyTable):
 
         self._switch_to(await self.services.database.run(write))
 
+    async def delete_story(self, story_id: str) -> None:
+        """If it is the one being played, the channel is left with none."""
+
+        def write(transaction: Transaction) -> bool:
+            if is_played := channels.story_id(transaction, self.place.channel) == story_id:
+                posts.forget(transaction, self.place.channel)
+            deleting.delete(transaction, story_id)
+            return is_played
+
+        if await self.services.database.run(write):
+            self._switch_to(None)
+
     async def set_active(self, active: bool) -> None:
         if self.story and self.story.active != active:
             await self.services.database.run(ledger.set_active, self.story.id, active)
@@ -157,8 +185,9 @@ class Table(ReadOnlyTable):
         return StoryWrite(self.place.channel, self.story, tokens, self.assets)
 
     async def _save(self, write: StoryWrite) -> bool:
-        database = self.services.database
+        database, quota = self.services.database, self.services.meter.quota
         self._mark_letters(write)
+        write.measures = self.place.server if quota.is_low(self.place) else None
         try:
             saved = await (database.briefly if write.is_brief else database.run)(write)
         except BaseException as error:
@@ -166,6 +195,10 @@ class Table(ReadOnlyTable):
             self._is_stale |= write.has_begun or isinstance(error, asyncio.CancelledError)
             raise
         self._story = write.story
+        if write.size:
+            quota.note_size(self.place, write.size)
+        else:
+            quota.note_entries(self.place, write.entries_added)
         for changes in saved:
             self._apply_settings(changes)
             self.letters.extend(changes.letters)
@@ -188,7 +221,7 @@ class Table(ReadOnlyTable):
             else:
                 self._seated.add(scope)
 
-    def _switch_to(self, story: Story) -> None:
+    def _switch_to(self, story: Story | None) -> None:
         self.turns.begin_another_story()
         self._story, self._damage = story, None
         self.prompts.forget_story()

@@ -4,24 +4,32 @@ import asyncio
 import contextlib
 from pathlib import Path
 
+from bot.chat import Place
 from bot.i18n import UserError
 from bot.library.catalog import Library
 from bot.library.store import Files, Folder, asset_folders
+from bot.metering.quota import OPERATORS_OWN
 from bot.storage import assets
 from bot.storage.database import Database, StorageError, Transaction
 from bot.story.hashing import digest
 
 MAX_FILES = 200_000
 MAX_MIB = 1024
+_PRIVATE_SHARE = 4  # Anyone can open a private chat, so it has a quarter of each.
 _BATCH_FILES, _BATCH_BYTES = 200, 2**20
 _PAGE_BYTES = 8 * 2**20
 
 
-def library_of(operators: Library, database: Database, server: str) -> Library:
+def library_at(operators: Library, database: Database, place: Place) -> Library:
+    is_a_strangers = place.private and place.server != OPERATORS_OWN
+    return library_of(operators, database, place.server, _PRIVATE_SHARE if is_a_strangers else 1)
+
+
+def library_of(operators: Library, database: Database, server: str, share: int = 1) -> Library:
     """Empty until its store has been opened."""
     if (library := operators.servers.get(server)) is None:
         root = operators.own.root / "data" / "cache" / "libraries" / digest(server)[:16]
-        library = Library(root, operators, Uploads(database, server, root))
+        library = Library(root, operators, Uploads(database, server, root, share))
         operators.servers[server] = library
     return library
 
@@ -41,7 +49,9 @@ async def changed_elsewhere(library: Library) -> None:
 
 
 class Uploads:
-    def __init__(self, database: Database, server: str, root: Path) -> None:
+    def __init__(self, database: Database, server: str, root: Path, share: int = 1) -> None:
+        """Its limits are a server's, divided by `share`."""
+        self._share = share
         self._database = database
         self._server = server
         self._copy = Folder(root)
@@ -67,9 +77,10 @@ class Uploads:
         async with self._lock:
             count, size = self._size or await self._database.run(assets.size, self._server)
             count, size = count + len(files), size + sum(map(len, files.values()))
-            if count > MAX_FILES or size > MAX_MIB * 2**20:
+            most_files, most_mib = MAX_FILES // self._share, MAX_MIB // self._share
+            if count > most_files or size > most_mib * 2**20:
                 self._size = None
-                raise UserError("library.server_full", files=MAX_FILES, mib=MAX_MIB)
+                raise UserError("library.server_full", files=most_files, mib=most_mib)
             await self._level()
             version = await self._store(files)
             self._size = count, size

@@ -149,7 +149,7 @@ class Meanings:
 
 
 def _account(source: Source) -> Account:
-    return Account(source.server, source.channel, purpose="embedding")
+    return Account(source.server, source.channel, purpose="embedding", private=source.private)
 
 
 def similarity(corpus: Corpus, matrices: list[_Matrix], question: Vectors) -> Vectors:

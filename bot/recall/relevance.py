@@ -55,7 +55,8 @@ class RelevanceFilter:
             raise NotFiltered("recall.filter_failed")
         try:
             context = await self._context_tokens(patient)
-            ask = partial(self._ask, Account(asker.server, asker.channel, purpose="filter"))
+            account = Account(asker.server, asker.channel, purpose="filter", private=asker.private)
+            ask = partial(self._ask, account)
             return await system_one.relevance(ask, context, question, passages)
         except LimitReached:  # One server's, so the others go on.
             raise NotFiltered("recall.filter_limited") from None

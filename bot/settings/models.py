@@ -165,6 +165,12 @@ class Limits(Section):
     """For each player. 0 turns it off."""
     server_turns_per_minute: int = Field(0, ge=0, le=1000)
     """For all of a server's players together. 0 turns it off."""
+    calls_per_turn: int = Field(20, ge=1)
+    """Requests to chat models for one message, with every persona's retries and look-ups."""
+    stories_mib: int = Field(2048, ge=0)
+    """What one server's stories may take in the database. 0 turns it off."""
+    private_stories_mib: int = Field(128, ge=0)
+    """The same for a private chat."""
     daily: DailyCaps = DailyCaps()
     """Caps that reset at midnight, in `time_zone`."""
     servers: dict[str, Cap] = {}

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import JsonValue
 from sqlalchemy import Connection
 
-from bot.storage import branches, channels, ledger, outbox, replay
+from bot.storage import branches, channels, ledger, outbox, replay, sizes
 from bot.storage.branches import Move
 from bot.storage.database import StorageError, Work
 from bot.storage.ledger import HeadMoved, Story
@@ -40,6 +40,11 @@ class Changes:
     settings: Sequence[Setting] = ()
 
     @property
+    def adds_entries(self) -> bool:
+        """A move may add some too, which shows only once it is made."""
+        return bool(self.bodies or self.carried or self.checkpoint)
+
+    @property
     def is_only_talk(self) -> bool:
         """Talk can follow whatever another process wrote. A commit was judged without that."""
         is_talk = all(isinstance(body, Said | Replied) for body in self.bodies)
@@ -55,14 +60,24 @@ class StoryWrite:
     history_tokens: int
     assets: Callable[[Story], dict[str, str]]
     changes: list[Changes] = field(default_factory=list)
+    refusal: Exception | None = None  # Is raised if the write turns out to add an entry.
+    measures: str | None = None  # A server, whose `size` is read once the rest is written.
+    size: sizes.Size | None = None
     has_begun: bool = False  # From then until the commit, memory is ahead of the database.
     _ahead: list[list[Entry]] = field(default_factory=list)  # For each of the first changes.
     _stored_at: ledger.Position | None = None
 
+    def __post_init__(self) -> None:
+        self._first_length = self.story.length
+
+    @property
+    def entries_added(self) -> int:
+        return self.story.length - self._first_length
+
     @property
     def is_brief(self) -> bool:
         is_long = any(each.move or each.checkpoint for each in self.changes)
-        return not (is_long or self.story.view.checkpoint_due)
+        return not (is_long or self.measures or self.story.view.checkpoint_due)
 
     def apply_now(self, changes: Changes) -> None:
         """Shows plain entries in the story at once, so that later ones can be made from them."""
@@ -83,6 +98,8 @@ class StoryWrite:
             self._append(connection)
         except HeadMoved:
             saved = self._append_after_another(connection)
+        if self.refusal and self.entries_added:
+            raise self.refusal
         if self.story.view.checkpoint_due or any(each.checkpoint for each in saved):
             ledger.checkpoint(connection, self.story, self.assets(self.story))
         for each in saved:
@@ -90,6 +107,8 @@ class StoryWrite:
                 outbox.put(connection, letter)
             for setting in each.settings:
                 channels.write_setting(connection, *setting)
+        if self.measures:
+            self.size = sizes.of_server(connection, self.measures)
         return saved
 
     def _append(self, connection: Connection) -> None:

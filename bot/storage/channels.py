@@ -21,6 +21,12 @@ def story_id(connection: Connection, channel: str) -> str | None:
     return found
 
 
+def playing(connection: Connection, story: str) -> Place | None:
+    """Gives the channel whose current story this is."""
+    place = connection.scalar(select(channels.c.place).where(channels.c.story == story))
+    return Place(**place) if place else None
+
+
 def bind(connection: Connection, place: Place, story: str) -> None:
     row = {"id": place.channel, "platform": place.platform, "place": dataclasses.asdict(place)}
     races.upsert(connection, channels, row | {"story": story})

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Text, bindparam, cast, select
 
 from bot import clock
-from bot.storage import engines, ledger, races, replay
+from bot.storage import engines, ledger, races, replay, sizes
 from bot.storage.schema import edits, entries, settings, snapshots, source_fields, stories
 from bot.story.accounts import account_of
 from bot.story.erasure import Eraser, Stored
@@ -51,6 +51,7 @@ def erase(connection: Connection, story_id: str, player: str) -> int:
     if not changed:
         return 0
     connection.execute(_REWRITE, changed)
+    sizes.forget(connection, story_id)
     _erase_beside(connection, story_id, eraser.messages)
     if first:  # As a deletion, it voids those summaries, and any that is being written.
         row_of_edit = {"story": story_id, "entry": first[1], "text": "", "said_at": first[0]}

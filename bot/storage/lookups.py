@@ -60,4 +60,6 @@ def stored_under(connection: Connection, key: str) -> list[Any]:
 def is_elsewhere(connection: Connection, place: Place) -> bool:
     """Whether the channel is known as another server's."""
     known = connection.scalar(select(channels.c.place).where(channels.c.id == place.channel))
-    return bool(known) and known["server"] != place.server
+    servers = select(stories.c.server).where(stories.c.channel == place.channel).limit(1)
+    server = known["server"] if known else connection.scalar(servers)  # Its story was deleted.
+    return server not in (None, place.server)

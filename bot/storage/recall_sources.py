@@ -75,6 +75,10 @@ class Source(NamedTuple):
     scope: Scope
     latecomers: frozenset[str] = frozenset()  # Personas who joined it. Read for other stories only.
 
+    @property
+    def private(self) -> bool:
+        return bool(self.place and self.place.private)
+
 
 class Row(NamedTuple):
     seq: int

@@ -3,15 +3,17 @@
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.apart import apart
 from bot.chat import File, Place, Upload
 from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
+from bot.metering.quota import Quota
 from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
+from bot.settings.models import Limits
 from bot.storage.database import FAILURES, open_database
 from bot.transfer import batch, unpacking
 from bot.transfer.exporting import Exporter, StoryFormat
@@ -35,7 +37,7 @@ class _Whereabouts:
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Destination]:
         async with open_database(self.database, self.home) as database:
-            library = uploads.library_of(Library(self.home), database, self.place.server)
+            library = uploads.library_at(Library(self.home), database, self.place)
             await uploads.fetch(library)
             yield Destination(database, library, self.place, self.language, self.time_zone)
 
@@ -44,14 +46,15 @@ async def import_files(
     table: ReadOnlyTable, language: Language, given: Path | Upload
 ) -> list[Outcome]:
     """A path is the operator's. A server has one import at a time, which bounds their memory."""
-    most_mib = unpacking.UPLOAD.file_mib
+    most_mib, limits = unpacking.UPLOAD.file_mib, table.services.settings.limits
     if isinstance(given, Upload) and given.size > most_mib * unpacking.MIB:
         raise UserError("file.too_large", mib=most_mib)
     async with table.library.changing(by_import=True):
         file = given if isinstance(given, Path) else File(given.name, await given.fetch(most_mib))
         try:
-            outcomes = await apart(_import, _whereabouts(table, language), file)
+            outcomes = await apart(_import, _whereabouts(table, language), file, limits)
         finally:
+            table.services.meter.quota.forget(table.place)
             await uploads.changed_elsewhere(table.library)
     for outcome in outcomes:
         if outcome.error and outcome.error.key in FAILURES:  # Its advice is for the operator.
@@ -74,10 +77,11 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
     )
 
 
-async def _import(where: _Whereabouts, given: Path | File) -> list[Outcome]:
+async def _import(where: _Whereabouts, given: Path | File, limits: Limits) -> list[Outcome]:
     async with where.opened() as to:
         if isinstance(given, Path):
             return await batch.import_files(to, unpacking.on_disk(given), unpacking.OPERATOR)
+        to = replace(to, quota=Quota(limits, to.database))
         upload = unpacking.in_memory(given.name, given.data)
         return await batch.import_files(to, [upload], unpacking.UPLOAD)
 

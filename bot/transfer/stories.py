@@ -10,7 +10,8 @@ from zoneinfo import ZoneInfo
 from bot.chat import Place
 from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
-from bot.storage import sources
+from bot.metering.quota import Quota
+from bot.storage import deleting, sizes, sources
 from bot.storage.database import Database
 from bot.storage.ledger import HeadMoved
 from bot.storage.sources import Imported, Row, Stored
@@ -24,6 +25,7 @@ from bot.transfer.projects import same_folder
 from bot.transfer.reading import Source
 from bot.transfer.speakers import Cast, Speaker
 
+LONGEST_MESSAGE = 200_000  # Characters, as for a model's reply.
 _SLICE = 100  # Rows to a transaction. On SQLite, each step of a turn may wait for one.
 
 
@@ -35,6 +37,7 @@ class Destination:
     language: Language
     time_zone: str = ""  # Of dates that name none. Empty is the machine's.
     project: str | None = None  # Takes only the logs that were recorded in this folder.
+    quota: Quota | None = None  # Is for uploads. The operator's own files have no such limits.
 
     def wants(self, project: str | None) -> bool:
         return self.project is None or same_folder(self.project, project or "")
@@ -63,12 +66,16 @@ async def import_story(
     if not found.messages:
         outcome.warnings.append(Text("transfer.empty_log"))
         return True
+    if to.quota:
+        _check_lengths(found)
+        await to.quota.require(to.place)
     key = _key(found, source, origin)
     folder = PurePosixPath(outcome.file).parent.name
     cast = await asyncio.to_thread(Cast, found, to.library, to.language, cards, folder)
     story = await run(sources.begin, channel, key, _title(found, source, outcome), found.project)
     planter = Planter(story, await _known(to.database, story), cast)
     planted = await asyncio.to_thread(planter.plant, found)
+    await _require_room(to, story, planted)
     await _store(to.database, story, planted)
     count = len(found.branch())
     moved = await run(sources.finish, to.place, story, planted.head, cast.lead.id, count)
@@ -79,6 +86,22 @@ async def import_story(
     if not (moved or outcome.unchanged):
         outcome.warnings.append(Text("transfer.played_since", place=planted.head))
     return True
+
+
+def _check_lengths(found: Conversation) -> None:
+    for number, message in enumerate(found.messages, 1):
+        if len(message.text) > LONGEST_MESSAGE:
+            raise UserError("spending.message_too_long", number=number, most=f"{LONGEST_MESSAGE:,}")
+
+
+async def _require_room(to: Destination, story: Imported, planted: Planted) -> None:
+    if not to.quota:
+        return
+    rows = [*planted.entries, *planted.snapshots, *planted.fields]
+    if refusal := await to.quota.refusal(to.place, await asyncio.to_thread(sizes.of_rows, rows)):
+        if not story.length:
+            await to.database.run(deleting.delete, story.story)
+        raise refusal
 
 
 def _key(found: Conversation, source: Source, origin: str) -> str:

@@ -33,6 +33,7 @@ async def require(table: ReadOnlyTable, person: Person) -> None:
     """Counts a turn that a command asks for, or says why there can be none."""
     if table.paused:
         raise UserError(table.pause_notice.key, **table.pause_notice.arguments)
+    await table.services.meter.quota.require(table.place)
     await table.services.meter.admit(table.place, person.id)
 
 

@@ -36,7 +36,7 @@ async def hear(table: Table, message: Incoming) -> None:
     call = None if message.missed else call
     is_call = call is not None and await _store_call(table, message, call, original)
     if said and not is_call:
-        await store(table, message, understanding.uncalled(said))
+        await store(table, message, understanding.uncalled(said), was_refused=call is not None)
     if original and not repost:
         proxies.await_repost(table, original, guess if is_call else None)
 
@@ -53,12 +53,22 @@ async def understood(table: Table, message: Incoming) -> Said | None:
     return None
 
 
-async def store(table: Table, message: Incoming, said: Said, work: Sequence[Work] = ()) -> str:
-    """Gives the entry's id, which is empty for a message that has come before."""
+async def store(
+    table: Table,
+    message: Incoming,
+    said: Said,
+    work: Sequence[Work] = (),
+    was_refused: bool = False,
+) -> str:
+    """Gives the entry's id, which is empty for a message that has come before.
+
+    Nobody joins in on a call that `was_refused`.
+    """
     author, is_joined = message.author, False
     if not (author.bot or message.missed):
         await unprompted.heed(table, said.addressed)
-        if is_joined := not said.addressed and await unprompted.joins_in(table):
+        is_talk = not (said.addressed or was_refused)
+        if is_joined := is_talk and await unprompted.joins_in(table, said):
             view = table.current.view
             said = understanding.calling(view, said, (unprompted.last_speaker(view),))
     seat = [] if author.bot else table.seat_of(account_of(author.id))

@@ -3,14 +3,15 @@
 import asyncio
 import logging
 import time
-from collections import deque
-from collections.abc import Coroutine
+from collections import Counter, deque
+from collections.abc import Coroutine, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot import backoff
 from bot.chat import Event, Place, Priority, Undeliverable, Unreachable
-from bot.i18n import Text
+from bot.i18n import Text, UserError
 from bot.play.faults import explain
 from bot.play.intake.pace import FLOOD
 from bot.play.read_only import ReadOnlyTable
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 
 MOST_IN_LINE = 1000  # For one channel.
 _MOST_HELD = 20_000  # For all of them.
+_MOST_WAITING = 20_000  # In all lines. Past that, only a channel that is not flooded may add more.
+MOST_SLOW_A_PERSON, MOST_SLOW_A_CHANNEL = 25, 200
 _HOLD_SECONDS = 600.0
 _LONGEST_PAUSE = 5.0
 
@@ -36,6 +39,8 @@ class EventQueue:
         self._lines: dict[ReadOnlyTable, _Line] = {}
         self._held: dict[ReadOnlyTable, deque[Event]] = {}  # These wait for the database.
         self._held_in_all = 0
+        self._waiting_in_all = 0
+        self._slow: Counter[tuple[str, str]] = Counter()  # Commands, by person and by channel.
         self._tasks: set[asyncio.Task[None]] = set()
 
     def add(self, table: ReadOnlyTable, event: Event, priority: Priority = Priority.TALK) -> bool:
@@ -43,14 +48,29 @@ class EventQueue:
         if (line := self._lines.get(table)) is None:
             self._lines[table] = line = _Line()
             line.runner = self._start(self._run_line(table, line))
-        if len(line.waiting) >= MOST_IN_LINE * (1 if priority is Priority.TALK else 2):
+        scale, waiting = 1 if priority is Priority.TALK else 2, len(line.waiting)
+        is_crowded = waiting > FLOOD and self._waiting_in_all >= _MOST_WAITING * scale
+        if is_crowded or waiting >= MOST_IN_LINE * scale:
             turn_away(table)
             return False
         if priority is Priority.SILENCING and len(line.waiting) > FLOOD:
             line.waiting.appendleft(event)
         else:
             line.waiting.append(event)
+        self._waiting_in_all += 1
         return True
+
+    @contextmanager
+    def slow_command(self, place: Place, person: str) -> Iterator[None]:
+        """Counts a command that works outside the line, or refuses one of too many."""
+        theirs, here = ("person", person), ("channel", place.channel)
+        if self._slow[theirs] >= MOST_SLOW_A_PERSON or self._slow[here] >= MOST_SLOW_A_CHANNEL:
+            raise UserError("faults.too_many_commands")
+        self._slow.update((theirs, here))
+        try:
+            yield
+        finally:
+            self._slow -= Counter((theirs, here))
 
     def run_beside(self, place: Place, work: Event) -> None:
         """Starts work that must not hold up the channel's line."""
@@ -102,8 +122,10 @@ class EventQueue:
             while line.waiting:
                 if len(line.waiting) > FLOOD:
                     await table.pace.slow_down()
+                self._waiting_in_all -= 1
                 await _attempt(table.place, line.waiting.popleft())
         finally:
+            self._waiting_in_all -= len(line.waiting)
             del self._lines[table]
 
     async def _do_or_hold(self, table: ReadOnlyTable, job: Event) -> None:

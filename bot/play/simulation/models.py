@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from bot.llm.model import ChatModel, Message, ModelError, Tool
-from bot.metering.account import Account, Bill
+from bot.metering.account import Account, Allowance, Bill
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import requests
 from bot.play.simulation.answers import Act, Tools
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Role = Literal["leader", "actor", "writer"]
 Shape = TypeVar("Shape", bound=BaseModel)
 _ALWAYS_NEEDED = 3  # The plan, the ruling and the prose.
+_ROOM_FOR_RETRIES = 8  # `max_calls` counts questions, and a provider's fault repeats one.
 
 
 def embedder_of(table: ReadOnlyTable) -> "Embedder | None":
@@ -44,7 +45,9 @@ class TickModels:
         self._settings, self._embedder = table.services.settings.simulation, embedder
         self._meter, self._options = table.services.meter, table.options
         self.bill = Bill()
-        self._account = Account(table.place.server, table.place.channel, (*players,), "", self.bill)
+        most = table.services.settings.limits.calls_per_turn
+        allowance = Allowance(max(most, self._settings.max_calls + _ROOM_FOR_RETRIES))
+        self._account = Account.at(table.place, (*players,), "", self.bill, allowance)
         self.spare = self._settings.max_calls - _ALWAYS_NEEDED
         self.needs_a_ruling = False  # An actor has tried something more than talk.
 

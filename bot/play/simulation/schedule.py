@@ -1,10 +1,13 @@
 """World ticks at set times. They pass over a table at which nobody is playing."""
 
+import contextlib
 import dataclasses
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from bot.chat import Place
+from bot.metering.quota import QuotaReached
+from bot.metering.refusal import LimitReached
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns import pending
@@ -22,9 +25,9 @@ def minutes_of(table: ReadOnlyTable) -> int:
     return int(stored["minutes"]) if stored else 0
 
 
-async def choose(stage: "Stage", table: Table, minutes: int) -> None:
-    """0 ends the schedule."""
-    stored: Any = {"minutes": minutes, "place": dataclasses.asdict(table.place)}
+async def choose(stage: "Stage", table: Table, minutes: int, by: str = "") -> None:
+    """0 ends the schedule. Its ticks count as turns of the person that it is set `by`."""
+    stored: Any = {"minutes": minutes, "place": dataclasses.asdict(table.place), "by": by}
     await table.keep(table.memo, _KEY, stored if minutes else None)
     _set(stage, table.place, minutes)
 
@@ -60,4 +63,14 @@ async def fire(stage: "Stage", place: Place) -> None:
         simulation = view.simulation
         attended = simulation.awaited and simulation.unattended < most
         if simulation.running and attended and not view.asking:
-            await pending.call_tick(table)
+            await _call_tick(table)
+
+
+async def _call_tick(table: Table) -> None:
+    """Past a limit the world stands still, and nobody is told."""
+    stored: Any = table.memo.values.get(_KEY) or {}
+    with contextlib.suppress(LimitReached, QuotaReached):
+        await table.services.meter.quota.require(table.place)
+        if by := stored.get("by", ""):
+            await table.services.meter.admit(table.place, by)
+        await pending.call_tick(table, by=by)

@@ -64,7 +64,9 @@ async def prepare(table: Table) -> "TickJob | None":
         return None
     situation = await situation_of(table, view, answering, direction)
     try:
-        job = TickJob(table, situation, answering, after, redo, way_out)
+        job = TickJob(
+            table, situation, answering, after, redo, way_out, called.by if called else ""
+        )
     except EmbeddingError as error:
         _report(table, error, way_out)
         return None
@@ -84,11 +86,12 @@ class TickJob(Job[Outcome]):
         after: str | None,
         redo: Redo | None,
         way_out: Text,
+        called_by: str = "",
     ) -> None:
         self._table, self._situation, self._actions = table, situation, actions
         self._after, self._redo, self._way_out = after, redo, way_out
         self.answering = tuple(line.entry.id for line in actions)
-        players = [redo.by.id] if redo else situation.deeds
+        players = [redo.by.id] if redo else list(situation.deeds or filter(None, [called_by]))
         self._models = TickModels(table, players, embedder_of(table))
         self._letter = table.letter(table.persona(NARRATOR))
         database, streamed = table.services.database, table.platform.capabilities.edits and not redo

@@ -82,7 +82,7 @@ class _Look:
             return None
         job = f"spoken:{table.place.channel}"
         is_ours = await table.services.database.run(scheduler.claim, job, due)
-        if not (is_ours and await unprompted.attempt(table, SILENCE)):
+        if not (is_ours and await unprompted.attempt(table, SILENCE, unprompted.last_said(view))):
             return None
         scene = table.scene(unprompted.last_speaker(view))
         cue = Message("user", Text("prompt.after_silence").render(scene.persona.language))
@@ -102,13 +102,12 @@ class IdleSpeechJob(Job[Replied]):
     def __init__(self, table: ReadOnlyTable, scene: Scene, builder: PromptBuilder) -> None:
         self._table, self._scene, self._builder = table, scene, builder
         self._head = scene.view.head
+        self._model = table.model(SILENCE, unprompted.payers(unprompted.last_said(scene.view)))
 
     async def run(self) -> Replied:
         table, scene = self._table, self._scene
         prompt = await prompting.complete(table, scene, self._builder)
-        generator = ReplyGenerator(
-            table.model(SILENCE), table.tool_backoff, scene, prompt, None, ()
-        )
+        generator = ReplyGenerator(self._model, table.tool_backoff, scene, prompt, None, ())
         reply = (await generator.write()).reply
         return Replied(
             persona=scene.persona.id,

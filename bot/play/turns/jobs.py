@@ -71,17 +71,23 @@ async def run_job(
             if turns.is_wanted(task):
                 await job.hold_back()
         async with table.open() as locked:
-            if turns.is_wanted(task):
-                await job.recheck(locked)
-            if not turns.is_wanted(task):
-                return None
-            try:
-                result = task.result()
-            except job.failures as error:
-                await job.fail(locked, error)
-            else:
-                await job.commit(locked, result)
-            return job
+            with locked.finishing():
+                return job if await _finish(locked, job, task) else None
     finally:
         turns.finish(task)
         job.clean_up()
+
+
+async def _finish(table: Table, job: Job[Result], task: asyncio.Task[Result]) -> bool:
+    """Gives False if the job is not wanted any more."""
+    if table.turns.is_wanted(task):
+        await job.recheck(table)
+    if not table.turns.is_wanted(task):
+        return False
+    try:
+        result = task.result()
+    except job.failures as error:
+        await job.fail(table, error)
+    else:
+        await job.commit(table, result)
+    return True

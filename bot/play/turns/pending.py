@@ -42,6 +42,7 @@ class PromisedTick:
     after_tick: int
     direction: str
     at: int = dataclasses.field(default_factory=now)
+    by: str = ""  # Who called or scheduled it.
 
 
 _STORED_REDO, _STORED_TICK = TypeAdapter(_PromisedRedo), TypeAdapter(PromisedTick)
@@ -60,9 +61,9 @@ async def promise(table: Table, redo: Redo, reply_id: str) -> None:
     await table.keep(table.memo, _REDO, _STORED_REDO.dump_python(promised, mode="json"))
 
 
-async def call_tick(table: Table, direction: str = "") -> None:
+async def call_tick(table: Table, direction: str = "", by: str = "") -> None:
     story = table.current
-    promised = PromisedTick(table.place, story.id, story.view.simulation.number, direction)
+    promised = PromisedTick(table.place, story.id, story.view.simulation.number, direction, by=by)
     await table.keep(table.memo, _TICK, _STORED_TICK.dump_python(promised, mode="json"))
     table.turns.request_reply()
 

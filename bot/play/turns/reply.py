@@ -9,6 +9,7 @@ from functools import partial
 from bot.i18n import Text
 from bot.library.problems import has_errors
 from bot.llm.model import ModelError
+from bot.metering.account import AllowanceSpent
 from bot.metering.refusal import LimitReached
 from bot.play.delivery.drafts import Draft
 from bot.play.facts import finalize, notices, turn_notice
@@ -70,9 +71,15 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         self._call = "" if redo else scene.view.calls[scene.persona.id]
         self._last_seen = scene.view.history[-1].entry.id
         self._state_shown = scene.view.books.state.copy()
-        self._players = [redo.by.id] if redo else [said.speaker for said in self._asked]
-        payers = (unprompted.JOINING, []) if scene.unasked else ("reply", self._players)
-        self._model = table.model(*payers)
+        again_for = redo.by.id if redo else table.turns.retried_by(self.answering[-1])
+        self._players = [again_for] if again_for else [said.speaker for said in self._asked]
+        most = table.services.settings.limits.calls_per_turn
+        allowance = table.turns.allowance_for("" if redo else self.answering[-1], most)
+        if scene.unasked:
+            payers = unprompted.payers(self._asked[-1])
+            self._model = table.model(unprompted.JOINING, payers, allowance)
+        else:
+            self._model = table.model("reply", self._players, allowance)
 
         self._letter = table.letter(scene.persona, reply_to=self._asked[-1].message_id)
         # A reply that is edited in place must stand until the new one is safe.
@@ -135,6 +142,8 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         log.warning("%s: no reply: %s (%s)", table.place.channel, error.advice.render("en"), error)
         failed = "faults.model_busy" if error.kind == "busy" else "play.model_failed"
         notice = Text("branch.redo_failed" if self._redo else failed, name=scene.persona.name)
+        if isinstance(error, AllowanceSpent) and not self._redo:
+            notice = Text("spending.turn_limit", name=scene.persona.name)
         table.note_failure(error.advice, error.detail)
         _stall(table, scene, self._call, notice)
 
@@ -173,7 +182,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         for player in self._players:
             table.bot_loops.answered(player)
         table.prompts.note_sent(body.persona, prompt)
-        table.may_tell_again("play.model_failed")
+        table.may_tell_again("play.model_failed", "spending.turn_limit")
         table.wake()
 
     async def _settle_facts(

@@ -17,10 +17,13 @@ from typing import Any, TypeVar
 
 from bot.chat import Person
 from bot.i18n import Text
+from bot.metering.account import Allowance
 from bot.story.entries import Replied
 from bot.story.view import View
 
 T = TypeVar("T")
+
+_REMEMBERED_CALLS = 64
 
 
 class TurnState(enum.Enum):
@@ -58,6 +61,8 @@ class TurnScheduler:
         self._unasked: set[str] = set()
         self._stalled: dict[str, str] = {}  # Personas, with the call that each failed on.
         self._listeners: dict[str, asyncio.Future[Replied | Text]] = {}  # By their whisper.
+        self._retried_by: dict[str, str] = {}
+        self._allowances: dict[str, Allowance] = {}  # By the message that called. Newest last.
         self._no_summary_before = 0  # A turn's number.
         self._last_tick_at = 0
 
@@ -157,9 +162,28 @@ class TurnScheduler:
     def stall(self, persona: str, call: str) -> None:
         self._stalled[persona] = call
 
-    def retry_stalled(self) -> None:
+    def retry_stalled(self, by: str = "", calls: Iterable[str] = ()) -> None:
+        self._retried_by = dict.fromkeys(calls, by)
         self._stalled.clear()
+        self._allowances.clear()
         self.request_reply()
+
+    def retried_by(self, call: str) -> str | None:
+        """Gives who has asked again for the reply to a message, and so pays for it."""
+        return self._retried_by.get(call)
+
+    def allowance_for(self, call: str, most: int) -> Allowance:
+        """All who answer one message share an allowance. Without a message, it is a new one."""
+        earlier = self._allowances.pop(call, None)
+        self._allowances[call] = earlier if earlier and call else Allowance(most)
+        if len(self._allowances) > _REMEMBERED_CALLS:
+            del self._allowances[next(iter(self._allowances))]
+        return self._allowances[call]
+
+    @property
+    def last_allowance(self) -> Allowance | None:
+        """Gives that of the reply which was begun last."""
+        return next(reversed(self._allowances.values()), None)
 
     def is_unasked(self, message: str) -> bool:
         return message in self._unasked

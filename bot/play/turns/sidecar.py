@@ -43,7 +43,8 @@ class SidecarJob(Job[dict[str, JsonValue]]):
         books = table.current.view.books
         self._turn, self._state_shown = turn, books.state.copy()
         self._attempt = books.open_turns[turn.id].attempt
-        self._model = table.model("sidecar", (said.speaker for said in turn.asked))
+        players = (said.speaker for said in turn.asked)
+        self._model = table.model("sidecar", players, table.turns.last_allowance)
         self._request = _request(table.scene(turn.persona), turn)
 
     async def run(self) -> dict[str, JsonValue]:

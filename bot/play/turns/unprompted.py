@@ -4,14 +4,16 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from bot import clock
+from bot.metering.quota import QuotaReached
 from bot.metering.refusal import LimitReached
 from bot.options import Options
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.scheduler import Lane, TurnState
 from bot.settings import times
+from bot.story.accounts import account_of
 from bot.story.audience import is_open
-from bot.story.entries import Replied
+from bot.story.entries import Replied, Said
 from bot.story.view import View
 
 JOINING, SILENCE = "joining", "silence"  # Purposes; in the memo, how often each went unheeded.
@@ -44,17 +46,31 @@ def is_free(table: Table, options: Options) -> bool:
     return bool(view.cast.present) and not (quiet or view.simulation.running)
 
 
-async def attempt(table: Table, purpose: str) -> bool:
-    """Counts it against the limits, as the channel's own. A refusal is told to nobody."""
+def last_said(view: View) -> Said | None:
+    return next((n.body for n in reversed(view.history) if isinstance(n.body, Said)), None)
+
+
+def payers(following: Said | None) -> tuple[str, ...]:
+    """Tells whose limits speech counts against, when it follows a message that called nobody.
+
+    A moderator can turn such speech on, and must not get past their own limits that way.
+    """
+    return (account_of(following.speaker),) if following and following.moderator else ()
+
+
+async def attempt(table: Table, purpose: str, following: Said | None = None) -> bool:
+    """Counts it as its payer's turn, or else as the channel's own. A refusal is told to nobody."""
     await table.keep(table.memo, purpose, unheeded(table, purpose) + 1)
+    (payer,) = payers(following) or (f"unasked:{table.place.channel}",)
     try:
-        await table.services.meter.admit(table.place, f"unasked:{table.place.channel}")
-    except LimitReached:
+        await table.services.meter.quota.require(table.place)
+        await table.services.meter.admit(table.place, payer)
+    except (LimitReached, QuotaReached):
         return False
     return True
 
 
-async def joins_in(table: Table) -> bool:
+async def joins_in(table: Table, said: Said | None = None) -> bool:
     """Tells whether a persona answers a message that called nobody."""
     if not table.channel.values.get("join_in"):
         return False
@@ -66,7 +82,7 @@ async def joins_in(table: Table) -> bool:
         return False
     if clock.now() - next((line.entry.at for line in last), 0) < _COOLDOWN_MS:
         return False
-    return is_free(table, options) and await attempt(table, JOINING)
+    return is_free(table, options) and await attempt(table, JOINING, said)
 
 
 def last_speaker(view: View) -> str:
