@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from bot.llm.model import Tool, ToolCall
+from bot.text.braces import end_of_object
 
 _BAR = "[|｜‖]{1,2}"
 _MAKER = rf"(?:{_BAR}DSML{_BAR}\s?|\w{{1,12}}:)?"  # As in `<minimax:tool_call>`.
@@ -35,16 +36,15 @@ _PARAMETER = re.compile(
     r"|<arg_key>(?P<key>\w{1,64})</arg_key>\s{0,8}<arg_value>"
 )
 _PARAMETER_END = re.compile(rf"</{_MAKER}(?:parameter|arg_value)>")
-_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}]', re.DOTALL)
 _FIRST_KEY = r"\{\s*+(?:\"\w{1,40}\":\s*+\d{1,4},\s*+)?"  # A version number may come before it.
 _GEMMA_QUOTE = '<|"|>'
 _BARE_KEY = re.compile(r"(?<=[{,])\s{0,40}(\w{1,64}):")
 # The end of a stream that may be the start of a bare call: a fence, or an object in the making.
 _MAY_BEGIN = re.compile(
-    r"(?:`{1,2}|```\w*+\s*+(?:[\[{][^`]*+|[\w.(]*+)|(?:\[\s*+)?(?:\{\s*+(?:\"[^`]*+)?)?"
+    r"(?:`{1,2}|```\w*+\s*+(?:[\[{][^`]{0,200}+|[\w.(]*+)|(?:\[\s*+)?(?:\{\s*+(?:\"[^`]{0,200}+)?)?"
     r"|\b(?:call:?|print\(?|functions\.?|default_api\.?|to=\w*+\.?))\Z"
 )
-_LAST_WORD = re.compile(r"\w+\Z", re.ASCII)
+_LAST_WORD = re.compile(r"\b\w++\Z", re.ASCII)
 _NEAR = 200  # Characters. Looking no further than this for what goes with a call keeps time linear.
 
 
@@ -114,18 +114,9 @@ def _end_of_bare_call(text: str, start: int, after_sign: int) -> int:
         fence = text.find(_FENCE, after_sign)
         return len(text) if fence < 0 else fence + len(_FENCE)
     brace = text.find("{", start, after_sign + _NEAR)
-    end = _end_of_object(text, brace) if brace >= 0 else None
+    end = end_of_object(text, brace) if brace >= 0 else None
     lead_out = end and end > after_sign and _LEAD_OUT.match(text, end)
     return lead_out.end() if lead_out else len(text)
-
-
-def _end_of_object(text: str, start: int) -> int | None:
-    depth = 0
-    for token in _STRING_OR_BRACE.finditer(text, start):
-        depth += {"{": 1, "}": -1}.get(token[0], 0)
-        if depth == 0:
-            return token.end()
-    return None
 
 
 def _read(markup: str, tools: Sequence[Tool]) -> list[ToolCall | None]:
@@ -144,7 +135,7 @@ def _read(markup: str, tools: Sequence[Tool]) -> list[ToolCall | None]:
         if found[0] != "{":
             at, name = found.end(), found[0]
             continue
-        if (end := _end_of_object(markup, found.start())) is None:
+        if (end := end_of_object(markup, found.start())) is None:
             return [None]
         data = _json(markup[found.start() : end])
         calls.append(_call(name, data) if name else _enclosed_call(data, tools))

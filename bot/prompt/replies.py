@@ -14,6 +14,7 @@ from bot.i18n import Text
 from bot.library.persona import OutputField, OutputFormat, Persona
 from bot.prompt import filters
 from bot.prompt.filters import FilterContext
+from bot.text.braces import end_of_object
 from bot.text.clean import clean, clean_json
 from bot.text.deadline import within
 
@@ -22,7 +23,6 @@ OutputFilter = Callable[[str], str]  # Without one, a reply passes the built-in 
 _ALIASES = ("response", "reply", "content", "answer", "text", "msg")
 _FENCE = re.compile(r"```(?:json)?\s*+(?=\{)", re.IGNORECASE)
 _OBJECT_START = re.compile(r"\{\s*[\"']")
-_STRING_OR_BRACE = re.compile(r'"(?:[^"\\]|\\.)*+"?|[{}]', re.DOTALL)
 # Repair holds up every other story, and some short texts would take it minutes.
 _MAX_REPAIRED = 20_000
 _SECONDS_TO_REPAIR = 0.07
@@ -81,12 +81,7 @@ def whole_object(text: str) -> dict[str, JsonValue] | None:
         with suppress(ValueError):
             text = str(json.loads(text))
     start = found.start() if (found := _OBJECT_START.search(text)) else text.find("{")
-    depth = 0
-    for token in _STRING_OR_BRACE.finditer(text, start) if start >= 0 else ():
-        depth += {"{": 1, "}": -1}.get(token[0], 0)
-        if depth == 0:
-            return json_object(text[start:])
-    return None
+    return json_object(text[start:]) if start >= 0 and end_of_object(text, start) else None
 
 
 def _first_object(text: str) -> tuple[dict[str, JsonValue], str]:
