@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.api import reading_rights
 from bot.api.operations import Operations
+from bot.i18n import Text
 from bot.llm.model import ModelInfo
 from bot.play.read_only import Failure, ReadOnlyTable
 from bot.play.turns import prompting
@@ -25,6 +26,7 @@ class Request:
 class ModelReport:
     model: ModelInfo
     last_failure: Failure | None
+    learnt: tuple[Text, ...] = ()  # What is done differently for now, from how it has answered.
 
 
 @dataclass(frozen=True)
@@ -46,11 +48,20 @@ class Inspection(Operations):
 
     async def model(self) -> ModelReport:
         async with self._as_moderator() as table:
-            return ModelReport(table.traits.info, table.last_failure)
+            return ModelReport(table.traits.info, table.last_failure, _learnt(table))
 
     async def records(self) -> Records:
         async with self._as_moderator() as table:
             return records_of(table)
+
+
+def _learnt(table: ReadOnlyTable) -> tuple[Text, ...]:
+    meter, backoff = table.services.meter, table.tool_backoff
+    lessons = meter.endpoints[meter.chosen(table.options.model)].client.lessons
+    learnt = [lesson.text for lesson in sorted(lessons.known_in(table.place.server), key=repr)]
+    if not backoff.worth_offering:
+        learnt.append(Text("model.tools_missed" if backoff.takes_tools else "model.tools_refused"))
+    return tuple(learnt)
 
 
 def records_of(table: ReadOnlyTable) -> Records:

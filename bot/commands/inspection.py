@@ -98,8 +98,8 @@ def _model(report: ModelReport) -> Answer:
     info, failure = report.model, report.last_failure
     heading = Text("command.inspect_model", name=info.name, context=info.context_tokens)
     if failure is None:
-        return Answer([heading, Text("command.no_failure")])
+        return Answer([heading, *report.learnt, Text("command.no_failure")])
     minutes = (clock.now() - failure.at) // 60_000
     key = "command.last_failure" if minutes else "command.last_failure_just_now"
     news = Text(key, minutes=minutes, advice=failure.advice)
-    return Answer([heading, news], failure.detail)
+    return Answer([heading, *report.learnt, news], failure.detail)
