@@ -6,7 +6,9 @@ import time
 
 import pytest
 
+from bot import clock
 from bot.platforms.qq import outbound
+from bot.platforms.qq.lateness import Lateness
 from tests.harness import until
 from tests.platforms.test_qq import GROUP, LONG, OWNER, PLAYER, ask
 from tests.rig import segments
@@ -117,14 +119,28 @@ async def test_a_face_s_caption_is_no_command_and_a_hash_word_is_one(qq, platfor
     assert "已" in (await ask(qq, [segments.face(None), text("/角色 关闭")], OWNER)).text
 
 
-async def test_a_message_from_long_ago_is_only_context(qq, platforms, model, caplog):
+async def test_a_message_from_long_ago_is_only_context(qq, platforms, model):
     for user, words in ((PLAYER, "米拉，昨天的事"), (OWNER, "/rp off")):
         event = qq.world.post(GROUP, user, [text(words)])
         await qq.emit(**event | {"time": int(time.time()) - 86400})
     question = await qq.group_message(GROUP, PLAYER, "米拉，今天呢")
     reply = await qq.next_in_group(GROUP)
     assert reply.segments == [segments.reply(question), text("Reply 1.")]
-    assert "昨天的事" in model.prompt and "clock" in caplog.text
+    assert "昨天的事" in model.prompt
+
+
+def test_a_fast_clock_is_told_from_a_replay(caplog):
+    lateness, hour = Lateness(), 3600
+
+    def missed(written_at, now):
+        with clock.read_from(lambda: now * 1000):
+            return lateness.is_missed(written_at)
+
+    assert all(missed(hour + 20 * n, 30 * hour) for n in range(5)) and "fast" not in caplog.text
+    eight_hours_fast = [missed(30 * hour + n, 38 * hour + n) for n in (0, 5, 20, 21)]
+    assert eight_hours_fast == [True, True, False, False] and "480 minutes fast" in caplog.text
+    assert missed(29 * hour, 38 * hour + 30)
+    assert not missed(31 * hour, 31 * hour) and missed(30 * hour, 31 * hour)  # It has been set.
 
 
 async def test_markdown_is_shown_as_text_and_can_be_quoted(qq, platforms, model):

@@ -4,7 +4,7 @@ import dataclasses
 import logging
 from functools import partial
 
-from cachetools import LRUCache, TTLCache
+from cachetools import LRUCache
 from nonebot.adapters.onebot.v11 import (
     Bot,
     Event,
@@ -23,6 +23,7 @@ from bot.i18n import Language, Text
 from bot.platforms.qq import inbound, markdown
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
+from bot.platforms.qq.lateness import Lateness
 from bot.platforms.qq.outbound import Sender
 from bot.platforms.qq.queues import ChatQueues
 from bot.settings.operation import OneBotSettings
@@ -42,7 +43,7 @@ class QQPlatform(Platform):
         self._files = FileDesk()
         self._queues = ChatQueues(dispatcher.host)
         self._serving_account: LRUCache[str, str] = LRUCache(4096)
-        self._told_of_missed: TTLCache[str, bool] = TTLCache(4096, 600)
+        self._lateness = Lateness()
 
     @property
     def connected(self) -> bool:
@@ -72,7 +73,7 @@ class QQPlatform(Platform):
         job: Job
         if isinstance(event, MessageEvent):
             place, user = inbound.place_of(event), event.user_id
-            job = partial(self._hear, bot, event, inbound.is_missed(event))
+            job = partial(self._hear, bot, event, self._lateness.is_missed(event.time))
         elif isinstance(event, NoticeEvent) and (reaction := inbound.reaction(event)):
             place, user, job = reaction.place, reaction.user_id, partial(self._react, bot, reaction)
         elif isinstance(event, GroupRecallNoticeEvent | FriendRecallNoticeEvent):
@@ -94,7 +95,6 @@ class QQPlatform(Platform):
         playing = self._dispatcher.host.may_be_playing(inbound.place_of(event))
         heard = await inbound.incoming(bot, event, playing)
         if is_missed:
-            self._note_missed(heard.place)
             message: Incoming | None = dataclasses.replace(heard, missed=True)
         else:
             message = await self._files.pair(bot, event, heard, playing)
@@ -107,16 +107,6 @@ class QQPlatform(Platform):
             await self._respond(message.place, event.user_id, response)
 
         await self._dispatcher.receive(message, respond, partial(self._queues.start, message.place))
-
-    def _note_missed(self, place: Place) -> None:
-        """A clock that is fast makes every message seem old, and only the log can say so."""
-        if place.channel not in self._told_of_missed:
-            self._told_of_missed[place.channel] = True
-            log.warning(
-                "%s: messages over ten minutes old have come, and get no answer. If they are new,"
-                " set this machine's clock and time zone.",
-                place.channel,
-            )
 
     async def _react(self, bot: Bot, reaction: inbound.Reaction) -> None:
         if card := await self._dispatcher.card(reaction.place, reaction.message_id):

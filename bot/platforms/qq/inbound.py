@@ -15,14 +15,12 @@ from nonebot.adapters.onebot.v11 import (
 )
 from nonebot.exception import AdapterException
 
-from bot import clock
 from bot.chat import Incoming, Person, Place, Quote
 from bot.commands import parser, verdicts
 from bot.platforms.qq.segments import name_of, readable, segments_of, typed
 
 PLATFORM = "qq"
 _LOOKUP_SECONDS, _SLOW_LOOKUP_SECONDS = 3.0, 10.0
-_WORTH_ANSWERING_SECONDS = 600  # As for a call that a restart has left unanswered.
 _MOST_NAME_LOOKUPS = 5
 # QQ's own faces by number (赞 and OK; 踩 and NO), and emoji by code point.
 _VERDICTS = dict.fromkeys(("76", "124", *(str(ord(emoji)) for emoji in "👍👌✅✔")), True)
@@ -97,11 +95,6 @@ def _words(segments: Message) -> str:
         return words
     faces = (_VERDICTS.get(str(s.data.get("id"))) for s in segments if s.type == "face")
     return "".join("👍" if face else "👎" for face in faces if face is not None)
-
-
-def is_missed(event: MessageEvent) -> bool:
-    """A client that comes online may deliver what was written while it was away."""
-    return event.time > 0 and clock.now() / 1000 - event.time > _WORTH_ANSWERING_SECONDS
 
 
 def reaction(event: Event) -> Reaction | None:
