@@ -10,7 +10,9 @@ from bot.library.entry import LoreEntry, LoreSettings
 from bot.library.macros import has_macros
 from bot.text import patterns
 from bot.text.words import fold, occurrences
+from sys import getsizeof
 
+_MOST_PATTERN_BYTES = 64 * 2**20  # A key of twenty characters can compile to five megabytes.
 _CLUE = 24  # Characters of a key. No more keys than this can then end at one place in a text.
 
 
@@ -24,13 +26,14 @@ class KeyIndex:
         self.levels = {entry.delay_until_recursion for entry in entries} - {0}
         self.deepest_scan = max((entry.scan_depth or 0 for entry in entries), default=0)
         self.scans_card = any(entry.also_scan for entry in entries)
-        by_key = defaultdict(list)
+        by_key, room = defaultdict(list), _MOST_PATTERN_BYTES
         for entry in entries:
             if not entry.enabled or entry.is_standing:
                 continue
             for key in entry.keys + entry.secondary_keys:
-                if key.startswith("/"):
-                    self.patterns[key] = patterns.from_literal(key)
+                if key.startswith("/") and key not in self.patterns:
+                    self.patterns[key] = patterns.from_literal(key) if room > 0 else None
+                    room -= getsizeof(self.patterns[key])
             keys = entry.keys + (entry.secondary_keys if entry.secondary_logic == "alone" else ())
             clues = [patterns.clues(key) if self.patterns.get(key) else [key] for key in keys]
             if entry.constant or entry.forced or any(map(has_macros, keys)) or not all(clues):

@@ -14,6 +14,8 @@ from bot.chat import Place
 from bot.library import macro_syntax
 from bot.recall import terms
 from bot.text import patterns, words
+from bot.library import key_index
+from bot.library.catalog import Library
 
 MIB = 2**20
 
@@ -56,6 +58,15 @@ def test_a_result_is_remembered_until_the_cache_is_full():
 )
 def test_long_texts_do_not_pile_up(remember, most_mib):
     assert kept_by(lambda: [remember(n) and None for n in range(80)]) < (most_mib + 1) * MIB
+
+
+def test_a_worlds_patterns_are_bounded_together(home, monkeypatch):
+    monkeypatch.setattr(key_index, "_MOST_PATTERN_BYTES", MIB)
+    keys = ["/tar+/", *(f"/(a|bc){{900}}{n}/" for n in range(50))]
+    home.write("worlds/atlas/WORLD.md", "---\nname: Atlas\n---\n")
+    home.write("worlds/atlas/entries/tar.md", f"---\nkeys: {keys}\n---\nTar.")
+    compiled = Library(home.folder).world("atlas").index.patterns
+    assert compiled["/tar+/"].search("tarr") and flat_size(*compiled.values()) < 2 * MIB
 
 
 async def test_a_servers_own_cards_count_toward_the_story_cache(home, game):
