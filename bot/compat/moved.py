@@ -43,6 +43,7 @@ MODULES = {
     "bot.play.simulation.actions": "bot.play.intake.addressing",
     "bot.play.simulation.conductor": "bot.play.simulation.ticking",
     "bot.play.simulation.confiding": "bot.play.simulation.whispering",
+    "bot.play.simulation.sharing": "bot.text.tokens",
     "bot.play.simulation.timetable": "bot.play.simulation.schedule",
     "bot.play.simulation.troupe": "bot.play.simulation.models",
     "bot.play.structured": "bot.prompt.replies",

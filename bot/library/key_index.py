@@ -3,6 +3,7 @@
 import itertools
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from sys import getsizeof
 
 from ahocorasick_rs import AhoCorasick
 
@@ -10,7 +11,6 @@ from bot.library.entry import LoreEntry, LoreSettings
 from bot.library.macros import has_macros
 from bot.text import patterns
 from bot.text.words import fold, occurrences
-from sys import getsizeof
 
 _MOST_PATTERN_BYTES = 64 * 2**20  # A key of twenty characters can compile to five megabytes.
 _CLUE = 24  # Characters of a key. No more keys than this can then end at one place in a text.

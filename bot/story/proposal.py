@@ -21,6 +21,7 @@ from pydantic.alias_generators import to_camel
 from bot.story.records import Durability, Operation
 from bot.story.wounds import CAUSES
 from bot.text.clean import clean
+from bot.text.schemas import list_of, number, object_of, string
 from bot.text.words import fold, fold_key
 
 TOOL_NAME = "roleplay_finalize_turn"
@@ -205,28 +206,8 @@ class Uncertainty(Proposed):
     summary: Summary
 
 
-Schema = dict[str, Any]
-
-
-def _object(required: str, **properties: Schema) -> Schema:
-    return {"type": "object", "properties": properties, "required": required.split()}
-
-
-def _list(items: Schema) -> Schema:
-    return {"type": "array", "items": items}
-
-
-def _text(about: str = "", *choices: str) -> Schema:
-    schema = {"type": "string", "description": about, "enum": list(choices)}
-    return {key: value for key, value in schema.items() if value}
-
-
-def _number(about: str) -> Schema:
-    return {"type": "number", "description": about}
-
-
-_QUOTE = _text("a short phrase copied from this turn's posts or reply")
-_OBSERVERS = _list(_text()) | {"description": "only for a secret: all who know it"}
+_QUOTE = string("a short phrase copied from this turn's posts or reply")
+_OBSERVERS = list_of(string()) | {"description": "only for a secret: all who know it"}
 _EXAMPLE = {
     "events": [{"summary": "Lin swore to return by dawn.", "quote": "back by dawn"}],
     "stateChanges": [
@@ -247,40 +228,41 @@ DESCRIPTION = (
     " own goals and knowledge, and items with observedBy. Example: "
     + json.dumps(_EXAMPLE, separators=(",", ":"))
 )
-# Written by hand: it goes with every request, and a generated one is three times the size.
-SCHEMA = _object(
+SCHEMA = object_of(
     "events stateChanges",
-    events=_list(
-        _object(
+    events=list_of(
+        object_of(
             "summary quote",
-            summary=_text("what happened, in a short sentence"),
+            summary=string("what happened, in a short sentence"),
             quote=_QUOTE,
             observedBy=_OBSERVERS,
-            importance=_number("0.9 for a turning point"),
+            importance=number("0.9 for a turning point"),
         )
     ),
-    stateChanges=_list(
-        _object(
+    stateChanges=list_of(
+        object_of(
             "subject op path quote",
-            subject=_text("you, a player or a cast member, by name"),
-            op=_text("add/remove: a thing or an amount. replace: sets", "add", "replace", "remove"),
-            path=_text(
+            subject=string("you, a player or a cast member, by name"),
+            op=string(
+                "add/remove: a thing or an amount. replace: sets", "add", "replace", "remove"
+            ),
+            path=string(
                 "location, or domain.name: inventory.rope, conditions.arm, appearance.hair,"
                 " goals.x, questFlags.x, knowledge.x (what the subject learnt),"
                 " relationship.Lin.trust (-5 to 5). Reuse the state's names"
             ),
-            value=_text("the amount or a few words; omit for a plain thing"),
-            to=_text("who gets what is removed"),
+            value=string("the amount or a few words; omit for a plain thing"),
+            to=string("who gets what is removed"),
             quote=_QUOTE,
-            wearsOff=_text("only if it will pass", *CAUSES),
+            wearsOff=string("only if it will pass", *CAUSES),
             observedBy=_OBSERVERS,
-            confidence=_number("0.6 if unsure"),
+            confidence=number("0.6 if unsure"),
         )
     ),
-    memories=_list(
-        _object(
+    memories=list_of(
+        object_of(
             "summary quote",
-            summary=_text("your private thought, if no event says it"),
+            summary=string("your private thought, if no event says it"),
             quote=_QUOTE,
         )
     ),

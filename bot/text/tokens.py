@@ -1,6 +1,7 @@
 """A token estimate that needs no tokenizer and holds for Chinese."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 
 
 def estimate(text: str) -> int:
@@ -20,3 +21,12 @@ def clip(text: str, tokens: int) -> str:
         return ""
     line_end = text.rfind("\n", fits * 3 // 4, fits + 1)
     return text[: line_end if line_end > 0 else fits].rstrip() + "…"
+
+
+def within(texts: Sequence[str], budget: int, least: int = 0) -> list[str]:
+    """Divides a budget among texts. Short ones leave their room to long ones, so all get some."""
+    clipped = {}
+    for done, text in enumerate(sorted(texts, key=estimate)):
+        clipped[text] = clip(text, max(budget // (len(texts) - done), least))
+        budget -= estimate(clipped[text])
+    return [clipped[text] for text in texts if clipped[text]]

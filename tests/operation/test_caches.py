@@ -11,11 +11,10 @@ import pytest
 import bot
 from bot.caching import cached, flat_size
 from bot.chat import Place
-from bot.library import macro_syntax
+from bot.library import key_index, macro_syntax
+from bot.library.catalog import Library
 from bot.recall import terms
 from bot.text import patterns, words
-from bot.library import key_index
-from bot.library.catalog import Library
 
 MIB = 2**20
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bot.metering.account import Account
-from bot.play.simulation.sharing import within
 from bot.story.simulation.records import Belief, Subject
 from bot.text import rarity, tokens
 from bot.text.words import Words, terms_in
@@ -46,9 +45,9 @@ class Remembering:
         beliefs = [n for n in ranked if n < len(chunks)][:_BELIEFS]
         earlier = [n for n in ranked if n >= len(chunks) and n not in latest][:_EVENTS]
         # They are served first, since an event that is cut short loses its outcome.
-        thread = within([texts[n] for n in latest], self.budget * 2 // 3)
+        thread = tokens.within([texts[n] for n in latest], self.budget * 2 // 3)
         left = self.budget - sum(map(tokens.estimate, thread))
-        return [*within([texts[n] for n in sorted(beliefs + earlier)], left), *thread]
+        return [*tokens.within([texts[n] for n in sorted(beliefs + earlier)], left), *thread]
 
     async def _scores(self, texts: Sequence[str], cue: str) -> list[float]:
         if self.embedder is None:

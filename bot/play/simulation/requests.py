@@ -8,7 +8,6 @@ from bot.i18n import Language, Text
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Chat, Timers
 from bot.llm.model import Message, ModelInfo
-from bot.play.simulation.sharing import within
 from bot.play.simulation.situation import Situation
 from bot.prompt.transcript import indented
 from bot.story.simulation.guard import Secret
@@ -253,7 +252,7 @@ def _newest(lines: Iterable[str], room: int) -> str:
 
 
 def _shares(lines: Sequence[str], room: int) -> str:
-    return _listed(within(lines, room, least=30))
+    return _listed(tokens.within(lines, room, least=30))
 
 
 def _listed(lines: Iterable[str]) -> str:
