@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from cachetools import TTLCache
 
+from bot.caching import flat_size
 from bot.chat import Host, Person, Place, Undeliverable, Unreachable
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Response
@@ -19,7 +20,12 @@ from bot.platforms.qq.official.windows import Window, Windows
 log = logging.getLogger(__name__)
 
 _MOST_PARTS_KEPT = 200
+_MOST_BYTES = 16 * 2**20  # For all chats.
 _LIFE_SECONDS = 3600
+
+
+def _bytes_of(parts: Iterable[Part]) -> int:
+    return 1000 + sum(500 + flat_size(part.text) for part in parts)
 
 
 class Answers:
@@ -27,7 +33,9 @@ class Answers:
         self._host = stage
         self._windows = windows
         self._sender = sender
-        self._unsent: TTLCache[str, deque[Part]] = TTLCache(1024, _LIFE_SECONDS)
+        self._unsent: TTLCache[str, deque[Part]] = TTLCache(
+            _MOST_BYTES, _LIFE_SECONDS, getsizeof=_bytes_of
+        )
         self._catching_up: set[str] = set()
 
     async def give(self, place: Place, window: Window, person: Person, response: Response) -> None:
