@@ -99,6 +99,16 @@ async def test_a_post_that_is_taken_and_answered_with_502_appears_once(discord, 
     assert (await ask(discord, tavern)).content == "Reply 2."
 
 
+async def test_a_command_follows_the_messages_before_it(discord, tavern, model, monkeypatch):
+    monkeypatch.setattr(interactions, "_LONGEST_IN_LINE", 20, raising=False)
+    for number in range(5):
+        await discord.say(tavern, discord.players[0], f"line {number}")
+    await discord.slash(tavern, discord.moderator, "rp off")
+    await start(discord, tavern)
+    await ask(discord, tavern)
+    assert "line 4" in model.prompt
+
+
 async def test_a_fork_in_a_forum_takes_its_post_s_tags(discord, tavern):
     forum = discord.add_forum("tales", tags=("horror", "comedy"))
     for tags, expected in ((["comedy"], ["comedy"]), ([], ["horror"])):

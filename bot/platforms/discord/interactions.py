@@ -10,7 +10,7 @@ import discord
 from discord import app_commands
 from discord.utils import MISSING
 
-from bot.chat import Place, Upload
+from bot.chat import Host, Place, Priority, Upload
 from bot.commands.command import Invocation, Visibility
 from bot.commands.dispatcher import Caller, Dispatcher, Response
 from bot.downloads import fetch
@@ -21,6 +21,7 @@ from bot.text.clean import clean, one_line
 from bot.text.split import split
 
 _DEFER_AFTER = 1.0  # Discord allows three seconds, network included.
+_LONGEST_IN_LINE = 0.5  # Less than that, since a form cannot follow a deferral.
 _MOST_MESSAGES = 5
 _CHINESE = (discord.Locale.chinese, discord.Locale.taiwan_chinese)
 
@@ -30,6 +31,7 @@ async def handle(interaction: discord.Interaction, dispatcher: Dispatcher) -> No
     if pressed := controls.read(data):
         caller = _caller(interaction, pressed[0])
         async with _Responder(interaction, caller.place, Visibility.QUIET) as responder:
+            await _after_earlier_events(dispatcher.host, caller.place)
             await dispatcher.press(caller, pressed[1], responder.send)
         return
     command, options = slash.read(data, dispatcher.commands)
@@ -49,7 +51,20 @@ async def handle(interaction: discord.Interaction, dispatcher: Dispatcher) -> No
         return
     async with _Responder(interaction, caller.place, command.visibility) as responder:
         given = {**values, **_uploads(data, options)}
+        await _after_earlier_events(dispatcher.host, caller.place)
         await dispatcher.invoke(caller, Invocation(command, given), responder.send)
+
+
+async def _after_earlier_events(host: Host, place: Place) -> None:
+    """A command must see what was said just before it, and yet get through a flood."""
+    reached = asyncio.Event()
+
+    async def reach() -> None:
+        reached.set()
+
+    if host.enqueue(place, reach, Priority.COMMAND):
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(reached.wait(), _LONGEST_IN_LINE)
 
 
 def _uploads(data: slash.Json, options: list[slash.Json]) -> dict[str, Upload]:
