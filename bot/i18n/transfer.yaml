@@ -74,6 +74,15 @@ too_nested:
 too_many_messages:
   en: "It holds more than {most} messages, swipes included. Split it."
   zh: "消息（含备选回复）超过 {most} 条。请拆分。"
+too_many_lines:
+  en: "It has more than {most} lines. Split it."
+  zh: "文件超过 {most} 行。请拆分。"
+too_many_values:
+  en: "Its JSON has more than {most} values, counted by commas and brackets. Split it, or remove what extensions have stored in it."
+  zh: "JSON 里的值超过 {most} 个（按逗号和括号计）。请拆分，或删掉扩展存在里面的数据。"
+too_many_swipes:
+  en: "A message has more than {most} swipes, which is too many for a chat with so many variables. Delete some swipes or variables."
+  zh: "有一条消息的备选回复超过 {most} 条，对于变量这么多的聊天来说太多了。请删掉一些备选回复或变量。"
 no_messages:
   en: "The chat holds no messages. Export it again."
   zh: "聊天记录里没有消息。请重新导出。"

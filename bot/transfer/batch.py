@@ -6,8 +6,9 @@ from contextlib import AsyncExitStack, contextmanager
 from pathlib import PurePosixPath
 
 from bot.i18n import Text, UserError
-from bot.transfer import neurobook, reading, unpacking
+from bot.transfer import neurobook, reading, survey, unpacking
 from bot.transfer.assets import importing_assets
+from bot.transfer.cards import containers
 from bot.transfer.outcome import Outcome
 from bot.transfer.reading import Source
 from bot.transfer.speakers import Speaker
@@ -66,19 +67,31 @@ class _Batch:
             import_asset: Callable[[bytes, str], Awaitable[Outcome]] | None = None
             for number, file in enumerate(self._files):
                 with _noting_errors(self._outcomes[number]):
-                    data = await self._read(number)
-                    if source := await asyncio.to_thread(reading.source_of, data):
+                    if source := await asyncio.to_thread(self._admit, file):
                         self._stories[number] = source
                         continue
                     if self._to.project is None:
                         if import_asset is None:
                             opening = importing_assets(self._to.library)
                             import_asset = await stack.enter_async_context(opening)
+                        data = await self._read(number)
                         outcome = await import_asset(data, PurePosixPath(file.name).name)
                         self._outcomes[number], outcome.file = outcome, file.name
                     else:
                         del self._outcomes[number]
                 self._advance()
+
+    def _admit(self, file: Found) -> Source | None:
+        """Refuses a text file that is past a limit. If it is a story, gives who wrote it."""
+        if containers.is_container(file.read(self._limits, len(containers.PNG))):
+            return None
+        found = survey.survey(file, self._limits)
+        if source := reading.source_of(file.read(self._limits, reading.SNIFFED_BYTES)):
+            survey.check_story(file, found, self._limits, is_chat=source == "tavern")
+        elif self._to.project is None:
+            containers.check_size(file.size)
+            containers.check_values(found.values)
+        return source
 
     async def _read(self, number: int) -> bytes:
         return await asyncio.to_thread(self._files[number].read, self._limits)

@@ -1,6 +1,8 @@
 """Imports and exports for a running bot. They are done apart, as `talekeep import` would."""
 
+import asyncio
 import logging
+import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
@@ -49,10 +51,10 @@ async def import_files(
     most_mib, limits = unpacking.UPLOAD.file_mib, table.services.settings.limits
     if isinstance(given, Upload) and given.size > most_mib * unpacking.MIB:
         raise UserError("file.too_large", mib=most_mib)
-    async with table.library.changing(by_import=True):
-        file = given if isinstance(given, Path) else File(given.name, await given.fetch(most_mib))
+    name = None if isinstance(given, Path) else given.name
+    async with table.library.changing(by_import=True), _on_disk(given) as path:
         try:
-            outcomes = await apart(_import, _whereabouts(table, language), file, limits)
+            outcomes = await apart(_import, _whereabouts(table, language), path, name, limits)
         finally:
             table.services.meter.quota.forget(table.place)
             await uploads.changed_elsewhere(table.library)
@@ -69,6 +71,18 @@ async def export_story(
     return await apart(_export, _whereabouts(table, language), story_id, form, secrets)
 
 
+@asynccontextmanager
+async def _on_disk(given: Path | Upload) -> AsyncIterator[Path]:
+    """An upload waits in a temporary file, so that neither process need hold it in memory."""
+    if isinstance(given, Path):
+        yield given
+        return
+    with tempfile.TemporaryDirectory(prefix="talekeep-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "upload")
+        await asyncio.to_thread(path.write_bytes, await given.fetch(unpacking.UPLOAD.file_mib))
+        yield path
+
+
 def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
     home, database = table.services.library.own.root, table.services.database.url
     options = table.options
@@ -77,12 +91,14 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
     )
 
 
-async def _import(where: _Whereabouts, given: Path | File, limits: Limits) -> list[Outcome]:
+async def _import(
+    where: _Whereabouts, path: Path, upload_name: str | None, limits: Limits
+) -> list[Outcome]:
     async with where.opened() as to:
-        if isinstance(given, Path):
-            return await batch.import_files(to, unpacking.on_disk(given), unpacking.OPERATOR)
+        if upload_name is None:
+            return await batch.import_files(to, unpacking.on_disk(path), unpacking.OPERATOR)
         to = replace(to, quota=Quota(limits, to.database))
-        upload = unpacking.in_memory(given.name, given.data)
+        upload = unpacking.set_aside(upload_name, path)
         return await batch.import_files(to, [upload], unpacking.UPLOAD)
 
 

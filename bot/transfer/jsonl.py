@@ -1,7 +1,7 @@
 """JSON Lines as people save them, and values that may be of any type."""
 
-import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 
 from bot.i18n import Text, UserError
@@ -10,19 +10,23 @@ from bot.transfer.conversation import Fields
 
 Records = Iterable[tuple[int, Fields]]  # With their line numbers.
 _PADDING = "\ufeff\0\x1a, \t\r\n"
+_LINE = re.compile(rf"[^{_PADDING}][^\r\n]*")  # JSON may hold the other line ends as they are.
 _MOST_NAMED = 5
 _parse = json.JSONDecoder(strict=False).decode
 
 
 def lines(text: str) -> Iterator[tuple[int, Fields | None]]:
     """None for a line that is not a JSON object."""
-    for number, line in enumerate(io.StringIO(text, newline=None), 1):
-        if line := line.strip(_PADDING):
-            try:
-                value = _parse(line) if line[0] == "{" else None
-            except (ValueError, RecursionError):
-                value = None
-            yield number, value
+    number, end = 1, 0
+    for found in _LINE.finditer(text):
+        between, end = text[end : found.start()], found.end()
+        number += between.count("\n") + between.count("\r") - between.count("\r\n")
+        line = found[0].rstrip(_PADDING)
+        try:
+            value = _parse(line) if line[0] == "{" else None
+        except (ValueError, RecursionError):
+            value = None
+        yield number, value
 
 
 def records(text: str, warnings: list[Text], strict: bool) -> Records:

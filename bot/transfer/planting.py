@@ -32,6 +32,9 @@ from bot.transfer.speakers import Cast
 
 _CHECKPOINT_GAP = 500  # Messages.
 _MOST_ANSWERED = 20
+# Each message copies these from the one before it, and each checkpoint has every speaker.
+_MOST_IN_A_TURN = 100
+_MOST_CHECKPOINTED_SPEAKERS = 5000
 _CLOCK_SKEW_MS = 24 * 3600 * 1000
 
 
@@ -115,12 +118,13 @@ class Planter:
             body = Said(
                 speaker=speaker.id, name=speaker.name, text=text, message_id="", addressed=answered
             )
-            unanswered = (*unanswered, own_id) if answered else unanswered
+            unanswered = (*unanswered[-_MOST_IN_A_TURN:], own_id) if answered else unanswered
         else:
             answers, unanswered = ((), unanswered) if message.hidden else (unanswered, ())
             if not (answers or message.hidden or message.card == NARRATOR or who in tip.speakers):
                 answers, speakers = tip.turn, tip.speakers  # Another of the cast, in the same turn.
-            turn, speakers = (answers, (*speakers, who)) if answers else (turn, speakers)
+            if answers:
+                turn, speakers = answers, (*speakers[-_MOST_IN_A_TURN:], who)
             body = Replied(
                 persona=speaker.id,
                 name=speaker.name,
@@ -138,6 +142,8 @@ class Planter:
         body = None
         if own_id not in self._known:
             if not depth or depth % _CHECKPOINT_GAP or tip.message_id in self._known:
+                return tip
+            if len(self._view.roster.members) > _MOST_CHECKPOINTED_SPEAKERS:
                 return tip
             body, data = snapshot.take(self._view, {})
             self._planted.snapshots.append({"seq": self._next_seq, "data": data})

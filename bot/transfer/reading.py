@@ -21,13 +21,13 @@ _SIGNS: dict[Source, Callable[[Fields], bool]] = {
 }
 _LOGS = {"pi": pi.read, "claude": agents.read_claude, "codex": agents.read_codex}
 _SNIFFED_LINES = 50
-_SNIFFED_BYTES = 16 * 2**20  # A header holds whatever extensions have put there.
+SNIFFED_BYTES = 16 * 2**20  # A header holds whatever extensions have put there.
 
 
 def source_of(data: bytes) -> Source | None:
     """The program that wrote it, if it is a story."""
     try:
-        start = decode(data[:_SNIFFED_BYTES], preserve=True).text
+        start = decode(data[:SNIFFED_BYTES], preserve=True).text
     except UnreadableFile:  # A picture or an archive, which may be a card.
         return None
     for _, record in islice(jsonl.lines(start), _SNIFFED_LINES):

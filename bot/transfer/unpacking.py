@@ -2,24 +2,31 @@
 
 import io
 import os
+import shutil
 import stat
+import tempfile
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO
 
 from bot.i18n import UserError
 from bot.text.clean import one_line
+from bot.transfer.cards import containers
+from bot.transfer.conversation import MAX_MESSAGES
 
 MIB = 2**20
 MAX_NESTING = 3
+_MOST_LISTED = 100_000  # With the pictures in cards, which count as no files.
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini", "node_modules"}
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 _ZIP_MARKS = (b"PK\3\4", b"PK\5\6")
+_LISTING_MARK = b"PK\1\2"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 
 
@@ -28,10 +35,14 @@ class Limits:
     file_mib: int
     unpacked_mib: int  # Of one zip, with those inside it.
     members: int
+    messages: int = MAX_MESSAGES  # In one story, with swipes. It also limits a file's lines.
+    chat_values: int = 50_000_000
 
 
 OPERATOR = Limits(file_mib=512, unpacked_mib=16384, members=100_000)
-UPLOAD = Limits(file_mib=100, unpacked_mib=500, members=5000)
+UPLOAD = Limits(
+    file_mib=100, unpacked_mib=500, members=5000, messages=200_000, chat_values=5_000_000
+)
 
 
 @dataclass(frozen=True)
@@ -45,17 +56,31 @@ class Found:
     error: UserError | None = None
     path: Path | None = None
 
-    def read(self, limits: Limits) -> bytes:
+    def read(self, limits: Limits, most: int | None = None) -> bytes:
+        """Reads in blocks, since one long read of a packed file needs twice its memory."""
+        left, content = self.size if most is None else min(most, self.size), io.BytesIO()
+        with self.opened(limits) as file:
+            while block := file.read(min(left, MIB)):
+                left -= content.write(block)
+        return content.getvalue()
+
+    @contextmanager
+    def opened(self, limits: Limits) -> Iterator[IO[bytes]]:
         if self.error:
             raise self.error
         if self.size > limits.file_mib * MIB:
             raise UserError("file.too_large", mib=limits.file_mib)
         with _explained(), self.open() as file:
-            return file.read(self.size)
+            yield file
 
 
 def in_memory(name: str, data: bytes) -> Found:
     return Found(one_line(name, 255), name, len(data), partial(io.BytesIO, data))
+
+
+def set_aside(name: str, path: Path) -> Found:
+    """An upload that waits in a file of ours."""
+    return replace(_file(path), name=one_line(name, 255), origin=name)
 
 
 def on_disk(path: Path) -> Iterator[Found]:
@@ -80,21 +105,27 @@ def unpacked(found: Found, limits: Limits) -> list[Found]:
         return [Found(found.name, found.origin, error=error)]
 
 
+class _LongListing(UserError):
+    """It refuses the whole upload, where other faults of a zip refuse that zip alone."""
+
+
 class _Unpacker:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._bytes = self._members = 0
+        self._bytes = self._members = self._listed = 0
 
     def files(self, found: Found, depth: int) -> Iterator[Found]:
         try:
-            members = self._members_of(found)
+            members, is_card = self._look_into(found)
+        except _LongListing:
+            raise
         except UserError as error:
             yield Found(found.name, found.origin, error=error)
             return
-        if members is None:
+        self._charge(members, is_card, depth)
+        if members is None or is_card:
             yield found
             return
-        self._charge(members, depth)
         named = [(_name(member), member) for member in members if not member.is_dir()]
         wanted = [(name, m) for name, m in named if not any(map(_is_clutter, name.split("/")))]
         if not wanted:
@@ -105,23 +136,32 @@ class _Unpacker:
             inner = Found(shown, origin, member.file_size, opener, _refusal(member))
             yield from self.files(inner, depth + 1)
 
-    def _members_of(self, found: Found) -> list[zipfile.ZipInfo] | None:
+    def _look_into(self, found: Found) -> tuple[list[zipfile.ZipInfo] | None, bool]:
+        """Gives a zip's members, and tells whether the file is a card. A PNG's text is charged."""
         if found.error:
-            return None
+            return None, False
         with _explained():
             with found.open() as file:
-                if file.read(4) not in _ZIP_MARKS:
-                    return None
-            members = _archive(found, self._limits).infolist()
-        return None if any(member.filename == "card.json" for member in members) else members
+                start = file.read(len(containers.PNG))
+            if start.startswith(_ZIP_MARKS):
+                members = _archive(found, self._limits).infolist()
+                return members, any(member.filename == "card.json" for member in members)
+            if start == containers.PNG:
+                self._bytes += containers.inflated_size(found.read(self._limits))
+            elif containers.is_container(start):  # A CHARX may follow a picture.
+                with suppress(*_DAMAGE):
+                    return _archive(found, self._limits).infolist(), True
+        return None, False
 
-    def _charge(self, members: list[zipfile.ZipInfo], depth: int) -> None:
+    def _charge(self, members: list[zipfile.ZipInfo] | None, is_card: bool, depth: int) -> None:
         """By declared sizes, which reading never exceeds."""
-        self._members += len(members)
-        self._bytes += sum(member.file_size for member in members)
-        if depth >= MAX_NESTING:
-            raise UserError("transfer.too_deep", most=MAX_NESTING)
-        if self._members > self._limits.members:
+        self._listed += len(members or ())
+        self._bytes += sum(member.file_size for member in members or ())
+        if members is not None and not is_card:
+            self._members += len(members)
+            if depth >= MAX_NESTING:
+                raise UserError("transfer.too_deep", most=MAX_NESTING)
+        if self._members > self._limits.members or self._listed > _MOST_LISTED:
             raise UserError("transfer.too_many_members", most=self._limits.members)
         if self._bytes > self._limits.unpacked_mib * MIB:
             raise UserError("transfer.unpacks_too_large", mib=self._limits.unpacked_mib)
@@ -129,8 +169,22 @@ class _Unpacker:
 
 @lru_cache(MAX_NESTING + 1)  # A folder may hold more zips than a process may have open.
 def _archive(found: Found, limits: Limits) -> zipfile.ZipFile:
-    """One inside another is read into memory, since seeking in a packed member starts it over."""
-    return zipfile.ZipFile(found.path or io.BytesIO(found.read(limits)))
+    """One inside another is copied out, since seeking in a packed member starts it over."""
+    with ExitStack() as stack:
+        if found.path:
+            file: IO[bytes] = stack.enter_context(found.open())
+        else:
+            file = stack.enter_context(tempfile.SpooledTemporaryFile(4 * MIB))
+            with found.opened(limits) as packed:
+                shutil.copyfileobj(packed, file)
+        # The library reads a listing whole, however long it is. It stands at the end.
+        file.seek(max(found.size - limits.file_mib * MIB, 0))
+        blocks = iter(partial(file.read, MIB), b"")
+        if sum(block.count(_LISTING_MARK) for block in blocks) > _MOST_LISTED:
+            raise _LongListing("transfer.too_many_members", most=limits.members)
+        archive = zipfile.ZipFile(file)
+        weakref.finalize(archive, stack.pop_all().close)
+    return archive
 
 
 def close_archives() -> None:

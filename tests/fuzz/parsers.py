@@ -81,7 +81,7 @@ def _command(text):
 
 
 def _card(text):
-    data = containers.read_json(text.encode())
+    data = containers.unpack(text.encode()).data
     if characters.is_card(data):
         characters.Card(data, "card")
     elif book := books.unwrapped(data):

@@ -8,9 +8,11 @@ import re
 import struct
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import IO, Any
 
 from bot.i18n import Text, UserError
 from bot.library import documents, portrait
@@ -19,14 +21,17 @@ from bot.text.files import decode
 from bot.text.yaml_tree import MAX_DEPTH
 
 MAX_JSON_MIB = 64
+MAX_VALUES = 2_500_000  # A book of 50,000 entries has some 45 in each.
 MAX_PORTRAIT_MIB = 32
 PNG = b"\x89PNG\r\n\x1a\n"
+_SIGNATURES = (PNG, b"PK\3\4", b"\xff\xd8", b"RIFF", b"GIF8")
 _KEYWORDS = (b"ccv3", b"chara")  # The first is preferred.
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
 _EMBEDDED = re.compile(r"^(?:embedd?ed://|__asset:)")
 _FENCED_CARD = re.compile(r"^```\w{0,10}\r?\n(?:\{|---|name:)", re.MULTILINE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _MAX_CHUNKS = 100_000
+_INFLATED_AT_ONCE = 4096  # Bytes, which may become a thousand times as many.
 
 Json = dict[str, Any]
 
@@ -42,7 +47,7 @@ def unpack(content: bytes) -> Unpacked:
     """By content, whatever the file is called."""
     if content.startswith(PNG):
         found = _from_png(content)
-    elif b"PK\x03\x04" in content and b"PK\x05\x06" in content[-70_000:]:
+    elif is_container(content) and b"PK\x03\x04" in content and b"PK\x05\x06" in content[-70_000:]:
         found = _from_charx(content)
     elif portrait.format_of(content):
         raise UserError("cards.only_a_picture")
@@ -56,12 +61,52 @@ def unpack(content: bytes) -> Unpacked:
     return found
 
 
+def is_container(start: bytes) -> bool:
+    """Tells a picture or a zip, which may hold a card, from a text file."""
+    return start.startswith(_SIGNATURES)
+
+
+def values_in(text: bytes) -> int:
+    """Gives the most values that this JSON can have. Those in its strings are counted too."""
+    return text.count(b",") + text.count(b"[") + text.count(b"{")
+
+
+def inflated_size(png: bytes) -> int:
+    """Gives the bytes that a PNG's card is inflated to, without keeping them."""
+    texts = (_payload(*chunk) for chunk in _card_chunks(png).values())
+    size = 0
+    for packed in (text for is_compressed, text in texts if is_compressed):
+        most = size + MAX_JSON_MIB * 2**20  # Reading stops there too.
+        with suppress(zlib.error):
+            for block in _inflated(packed):
+                if (size := size + len(block)) > most:
+                    break
+    return size
+
+
+def check_size(size: int) -> None:
+    if size > MAX_JSON_MIB * 2**20:
+        raise UserError("cards.too_large", mib=MAX_JSON_MIB)
+
+
+def check_values(count: int) -> None:
+    if count > MAX_VALUES:
+        raise UserError("transfer.too_many_values", most=f"{MAX_VALUES:,}")
+
+
 def read_json(content: bytes) -> Json:
-    return _from_json(content).data
+    """Is for a file that has been imported already, and so is not held to `MAX_VALUES`."""
+    check_size(len(content))
+    return _decoded(content).data
 
 
 def _from_json(content: bytes) -> Unpacked:
-    _check_size(len(content))
+    check_size(len(content))
+    check_values(values_in(content))
+    return _decoded(content)
+
+
+def _decoded(content: bytes) -> Unpacked:
     decoded = decode(content, preserve=True)  # As it is, so that an export can give it back.
     return Unpacked(_parsed(documents.unfenced(decoded.text)), warnings=decoded.warnings)
 
@@ -95,9 +140,9 @@ def with_cards(picture: bytes, cards: dict[bytes, Json]) -> bytes:
 
 
 def without_cards(picture: bytes) -> bytes:
-    kept = [PNG]
+    kept = [memoryview(PNG)]
     for kind, data, whole in _chunks(picture):
-        if _keyword(kind, data) not in _KEYWORDS and kept[-1][4:8] != b"IEND":
+        if _keyword(kind, data) not in _KEYWORDS and bytes(kept[-1][4:8]) != b"IEND":
             kept.append(whole)
     return b"".join(kept)
 
@@ -107,29 +152,29 @@ def json_bytes(data: object, indent: int | None = 2) -> bytes:
     return json.dumps(data, ensure_ascii=False, indent=indent).encode("utf-8", "backslashreplace")
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_JSON_MIB * 2**20:
-        raise UserError("cards.too_large", mib=MAX_JSON_MIB)
-
-
-def _chunks(content: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
+def _chunks(content: bytes) -> Iterator[tuple[bytes, memoryview, memoryview]]:
     """Kind, data and the whole of each, those after IEND too."""
-    at = len(PNG)
+    at, view = len(PNG), memoryview(content)
     for _ in range(_MAX_CHUNKS):
         if at + 12 > len(content):
             return
         end = at + 12 + int.from_bytes(content[at : at + 4])
-        yield content[at + 4 : at + 8], content[at + 8 : end - 4], content[at:end]
+        yield content[at + 4 : at + 8], view[at + 8 : end - 4], view[at:end]
         at = end
 
 
-def _keyword(kind: bytes, data: bytes) -> bytes:
-    return data[:80].partition(b"\0")[0].lower() if kind in _TEXT_CHUNKS else b""
+def _keyword(kind: bytes, data: memoryview) -> bytes:
+    return bytes(data[:80]).partition(b"\0")[0].lower() if kind in _TEXT_CHUNKS else b""
+
+
+def _card_chunks(png: bytes) -> dict[bytes, tuple[bytes, memoryview]]:
+    """Gives the kind of each chunk that has a card, and what follows its keyword."""
+    named = ((_keyword(kind, data), kind, data) for kind, data, _ in _chunks(png))
+    return {word: (kind, data[len(word) + 1 :]) for word, kind, data in named if word in _KEYWORDS}
 
 
 def _from_png(content: bytes) -> Unpacked:
-    chunks = _chunks(content)
-    texts = {_keyword(kind, data): (kind, data.partition(b"\0")[2]) for kind, data, _ in chunks}
+    texts = _card_chunks(content)
     failure = UserError("cards.only_a_picture")
     warnings: list[Text] = []
     for keyword in filter(texts.__contains__, _KEYWORDS):
@@ -142,13 +187,36 @@ def _from_png(content: bytes) -> Unpacked:
     raise failure
 
 
-def _chunk_json(kind: bytes, text: bytes) -> bytes:
-    compressed = kind == b"zTXt" or (kind == b"iTXt" and text[:1] == b"\1")
-    text = text[2:].split(b"\0", 2)[-1] if kind == b"iTXt" else text[kind == b"zTXt" :]
+def _payload(kind: bytes, data: memoryview) -> tuple[bool, memoryview]:
+    """Tells whether a chunk's text is compressed, and gives it without what precedes it."""
+    if kind != b"iTXt":
+        return kind == b"zTXt", data[kind == b"zTXt" :]
+    labels = bytes(data[2:1000]).split(b"\0", 2)[:-1]  # A language, and the keyword in it.
+    return bytes(data[:1]) == b"\1", data[2 + sum(len(label) + 1 for label in labels) :]
+
+
+def _inflated(packed: memoryview) -> Iterator[bytes]:
+    inflater = zlib.decompressobj()
+    for at in range(0, len(packed), _INFLATED_AT_ONCE):
+        if not inflater.eof:
+            yield inflater.decompress(packed[at : at + _INFLATED_AT_ONCE])
+
+
+def _gathered(blocks: Iterable[bytes]) -> bytes:
+    """Joins the blocks of a packed card, and refuses it as soon as it is past a limit."""
+    content, values = io.BytesIO(), 0
+    for block in blocks:
+        content.write(block)
+        check_size(content.tell())
+        check_values(values := values + values_in(block))
+    return content.getvalue()
+
+
+def _chunk_json(kind: bytes, data: memoryview) -> bytes:
+    is_compressed, packed = _payload(kind, data)
+    check_size(len(packed))
     try:
-        if compressed:
-            text = zlib.decompressobj().decompress(text, MAX_JSON_MIB * 2**20 + 1)
-        _check_size(len(text))
+        text = _gathered(_inflated(packed)) if is_compressed else bytes(packed)
         return text if text.lstrip().startswith(b"{") else base64.b64decode(text + b"==", b"-_")
     except (zlib.error, binascii.Error):
         raise UserError("cards.damaged") from None
@@ -159,20 +227,22 @@ def _from_charx(content: bytes) -> Unpacked:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = {info.filename.replace("\\", "/"): info for info in archive.infolist()}
 
-            def read(name: str, mib: int) -> bytes:
-                """One byte past the limit, for the caller to refuse."""
+            def opened(name: str) -> IO[bytes]:
                 if members[name].compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                     raise UserError("cards.damaged")  # Others cannot be unpacked bit by bit.
-                with archive.open(members[name]) as member:
-                    return member.read(mib * 2**20 + 1)
+                return archive.open(members[name])
 
             if "card.json" not in members:
                 raise UserError("cards.unrecognised")
-            _check_size(members["card.json"].file_size)
-            found = _from_json(read("card.json", MAX_JSON_MIB))
+            check_size(members["card.json"].file_size)
+            with opened("card.json") as card:
+                found = _decoded(_gathered(iter(partial(card.read, 2**20), b"")))
             icon = next((name for name in _icons(found.data) if name in members), None)
-            host = content[: min(info.header_offset for info in members.values())]
-            found.picture = read(icon, MAX_PORTRAIT_MIB) if icon else host
+            if icon:
+                with opened(icon) as picture:  # One byte past the limit, for the caller to refuse.
+                    found.picture = picture.read(MAX_PORTRAIT_MIB * 2**20 + 1)
+            else:
+                found.picture = content[: min(info.header_offset for info in members.values())]
     except _ZIP_ERRORS:
         raise UserError("cards.damaged") from None
     skipped = [name for name in members if name not in ("card.json", icon) and name[-1:] != "/"]

@@ -4,11 +4,11 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from bot.i18n import Text
+from bot.i18n import Text, UserError
 from bot.library import documents
 from bot.library.cards import load_card
 from bot.library.problems import Problem
-from bot.text.files import decode
+from bot.text.files import MAX_FILE_BYTES, decode
 from bot.text.words import fold_key, slug
 
 _MARKDOWN_CARD = "character.md"
@@ -29,6 +29,8 @@ def read(content: bytes, file_name: str) -> NativeCard | None:
     path = PurePosixPath(file_name.lower())
     if path.suffix not in (".yaml", ".yml", ".md") or path.name == "world.md":
         return None
+    if len(content) > MAX_FILE_BYTES:
+        raise UserError("file.too_large", mib=MAX_FILE_BYTES // 2**20)
     decoded, is_markdown = decode(content), path.suffix == ".md"
     fields, body = documents.parse_source(decoded.text, is_markdown)
     keys = set(map(fold_key, fields))

@@ -3,7 +3,7 @@
 from datetime import tzinfo
 from typing import Final
 
-from bot.i18n import Text
+from bot.i18n import Text, UserError
 from bot.story.entries import Noted
 from bot.transfer import dates, jsonl
 from bot.transfer.chronicle import Chronicle, Passage, Take
@@ -14,6 +14,9 @@ _IN_THE_LEDGER = ("name", "is_user", "is_system", "mes", "swipes", "swipe_id", "
 _NOT_PLAYED = ("scenario", "system_prompt", "mes_example", "script_injects", "attachments")
 _ROLES: Final = ("system", "user", "assistant")
 _DEEPEST = 10_000
+# Each swipe is stored with a copy of its line's fields, and a greeting's with the chat's variables.
+_FEW_SWIPES, _SMALL_FIELDS = 16, 500
+_MOST_COPIED = 2**26  # Characters of variables.
 _OF_A_SWIPE = ("send_date", "gen_started", "gen_finished", "extra")
 
 
@@ -22,18 +25,27 @@ def recognises(record: Fields) -> bool:
 
 
 def read(records: Records, zone: tzinfo | None) -> Conversation:
-    chat, strays = Conversation(), []
+    chat, strays, most_swipes = Conversation(), [], 0
+    names = {True: "", False: ""}  # By whether it is the player's.
     for number, record in records:
         if "mes" in record:
-            _add(chat, record, zone)
+            before = len(chat.messages)
+            _add(chat, record, zone, names)
+            most_swipes = max(most_swipes, len(chat.messages) - before)
         elif _is_header(record) and not chat.fields:
             chat.fields = record
+            names = {
+                True: label(record.get("user_name")),
+                False: label(record.get("character_name")),
+            }
         else:
             strays.append(number)
     if strays:
         chat.warnings.append(Text("transfer.bad_lines", count=len(strays), lines=tuple(strays[:5])))
     metadata = mapping(chat.fields.get("chat_metadata"))
     chat.setup = _setup(metadata)
+    if most_swipes > (most := _MOST_COPIED // len(str(chat.setup.variables)) + 1):
+        raise UserError("transfer.too_many_swipes", most=f"{most:,}")
     if unused := tuple(key for key in _NOT_PLAYED if metadata.get(key)):
         chat.warnings.append(Text("transfer.not_played", fields=unused))
     return chat
@@ -98,24 +110,31 @@ def _is_header(record: Fields) -> bool:
     return "chat_metadata" in record or {"user_name", "character_name"} <= record.keys()
 
 
-def _add(chat: Conversation, record: Fields, zone: tzinfo | None) -> None:
+def _add(chat: Conversation, record: Fields, zone: tzinfo | None, names: dict[bool, str]) -> None:
     by_player, parent = _flag(record.get("is_user")), chat.head
-    named = label(chat.fields.get("user_name" if by_player else "character_name"))
+    named = names[by_player]
     name = label(record.get("name")) or (named if named != "unused" else "") or "?"
     narrated = mapping(record.get("extra")).get("type") == NARRATOR
     card = NARRATOR if narrated else label(record.get("original_avatar"), 255).removesuffix(".png")
     texts, chosen = _swipes(record)
     infos = info if isinstance(info := record.get("swipe_info"), list) else []
     shared = {key: value for key, value in record.items() if key not in _IN_THE_LEDGER}
+    copied = shared if len(texts) <= _FEW_SWIPES else _small(shared)
     for number, text in enumerate(texts):
         own = mapping(infos[number]) if number < len(infos) else {}
         # The line's own fields are those of the swipe on display.
-        fields = own | shared if number == chosen else shared | {"extra": {}} | own
+        fields = own | shared if number == chosen else copied | {"extra": {}} | own
         at = dates.milliseconds(fields.get("send_date"), zone)
         hidden = _flag(record.get("is_system"))
         place = chat.add(Message(parent, name, text, by_player, at, hidden, card, fields))
         if number == chosen:
             chat.head = place
+
+
+def _small(fields: Fields) -> Fields:
+    """Gives the fields that are small enough to be copied to a great many swipes."""
+    small = {key: value for key, value in fields.items() if len(str(value)) <= _SMALL_FIELDS}
+    return small if len(str(small)) <= _SMALL_FIELDS else {}
 
 
 def _swipes(record: Fields) -> tuple[list[str], int]:
