@@ -14,7 +14,7 @@ from tests.fuzz.parsers import FILE, PARSERS, REPLY
 from tests.fuzz.timing import slowest
 
 ON_THE_LOOP = 0.1  # Seconds of CPU.
-FOR_A_FILE = 10.0  # Files are read on a thread or in another process, and need only be linear.
+ELSEWHERE = 10.0  # What is read on a thread or in another process need only be linear.
 
 
 def main() -> None:
@@ -25,7 +25,7 @@ def main() -> None:
     given, over = options.parse_args(), 0
     for name, parser in PARSERS.items():
         if name in (given.names or PARSERS):
-            budget = FOR_A_FILE if parser.longest == FILE else ON_THE_LOOP
+            budget = ON_THE_LOOP if parser.on_the_loop and parser.longest < FILE else ELSEWHERE
             shapes = parser.shapes(Random(given.seed), given.inputs)
             worst = slowest(parser.read, shapes, parser.longest, budget)
             over += worst.seconds > budget

@@ -11,11 +11,16 @@ from bot.i18n import UserError
 from bot.library import documents, fields, sections
 from bot.library.macros import Macros
 from bot.library.persona import Persona
-from bot.llm import reasoning
+from bot.llm import completing
+from bot.llm.request import Request
+from bot.platforms.qq import markdown
 from bot.prompt import filters, replies
+from bot.prompt.scene import FINALIZE
 from bot.recall import dates, terms
+from bot.story import amounts
 from bot.story.view import View
 from bot.text import asides, clean, markup, passages, patterns, words
+from bot.text.split import split
 from bot.transfer import reading
 from bot.transfer.cards import books, characters, containers
 from tests.fuzz.timing import Shape
@@ -28,6 +33,21 @@ _JSON = (*"{}[]:,\"'", '"a"', '"a":', '{"a":', "[{", "[],", '\\"', "//", "/*", "
 _HTML = (*"<>\"'=/&", "<a", "<b>", "</b>", "<a b=", "<!--", "<![", "<script>", "&amp;", "![", "](")
 _MACROS = ("{{", "}}", "::", ":", "{{random", "{{if ", "{{/if}}", "{{trim}}", "{{roll:999d6}}")
 _MACROS += ("{{description}}", "{{addvar::a::", "{{getvar::a}}", "{{reverse:", "<user>")
+_CONTROL = ("<think>", "</think>", "<|", "<|im_end|>", "<|channel|>analysis", "<s>", "<tool_call>")
+_CONTROL += (FINALIZE.name, '{"events":[', "<parameter=a>", "</parameter>", '<|"|>', "```", "{}")
+_MARKDOWN = (
+    *"*_`[]()|#>-&<!",
+    "**",
+    "||",
+    "~~",
+    "```",
+    "\n- ",
+    "\n> ",
+    "](",
+    "|-",
+    "*a* ",
+    "http://",
+)
 _MIRA = Persona(id="mira", name="Mira", language="en", macros=True)
 
 
@@ -36,6 +56,7 @@ class Parser(NamedTuple):
     longest: int
     pieces: tuple[str, ...]
     frames: tuple[tuple[str, str], ...] = ()  # What may stand before and after the pieces.
+    on_the_loop: bool = True  # Files never are.
 
     def read(self, text):
         """A refusal is an answer. Any other error is a fault."""
@@ -112,9 +133,15 @@ PARSERS = {
         (("/rp ", ""), ("/rp story export ", ""), (" /角色", "")),
     ),
     "JSON argument": Parser(json_argument.read_object, MESSAGE, _JSON),
-    "reasoning": Parser(
-        reasoning.without_reasoning, REPLY, ("<think>", "</think>", "<think ", "<")
+    "model's markup": Parser(
+        lambda text: completing.draft(text, Request([], tools=(FINALIZE,))),
+        REPLY,
+        (*_CONTROL, *_JSON[:8]),
+        (("", ""), ("<tool_call>", "</tool_call>"), ("<|tool_call>", "")),
     ),
+    "splitting": Parser(lambda text: split(text, 2000), REPLY, _MARKDOWN),
+    "QQ Markdown": Parser(markdown.plain, REPLY, _MARKDOWN, on_the_loop=False),
+    "amount": Parser(amounts.count_of, REPLY, (*"0,.-", "1,000", " gold")),
     "reply": Parser(
         _reply, REPLY, ("Lin:", "\nBo:", "(", "**", "```", "<at>", '{"name": "', *_HTML)
     ),

@@ -17,7 +17,8 @@ BUDGET = 0.5
 @pytest.mark.parametrize("name", PARSERS)
 def test_no_text_takes_a_parser_long(name):
     parser = PARSERS[name]
-    worst = slowest(parser.read, parser.shapes(Random(1), 30), min(parser.longest, LENGTH), BUDGET)
+    length = min(parser.longest, LENGTH if parser.on_the_loop else LENGTH // 16)
+    worst = slowest(parser.read, parser.shapes(Random(1), 30), length, BUDGET)
     assert worst.seconds <= BUDGET, str(worst)
 
 
