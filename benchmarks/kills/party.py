@@ -83,14 +83,16 @@ class Party:
         await self.room.command("undo")
 
     def _owed(self):
-        replies, unsent, waiting_since = self._standing()
+        replies, unsent, waiting_since, promised = self._standing()
         debts = {"a retry": replies < self._replies_owed, _LETTER: unsent}
-        debts["a reply"] = waiting_since
+        # The bot may have taken a retry on, although a kill kept its answer from the party.
+        debts |= {"a reply": waiting_since, "a promised retry": promised}
         return ", ".join(name for name, is_owed in debts.items() if is_owed)
 
     def _standing(self):
         return self._home.query(
             f"""SELECT (SELECT count(*) FROM entries WHERE story = s.id AND kind = 'replied'),
-            (SELECT count(*) FROM outbox WHERE channel = s.channel), waiting_at
+            (SELECT count(*) FROM outbox WHERE channel = s.channel), waiting_at,
+            (SELECT count(*) FROM settings WHERE scope = 'memo:' || s.channel AND key = 'redo')
             FROM stories s WHERE channel = '{self.room.channel}'"""
         )[0]
