@@ -1,6 +1,7 @@
 """The parts of a commit and of a review. Field names are stored, so they never change meaning."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, JsonValue
@@ -17,15 +18,19 @@ TurnStatus = Literal["finalized", "finalized-rejected", "incomplete"]
 Doubt = Literal[
     "", "quote", "short", "uneven", "moved", "whole", "total", "half", "unpaid", "twice"
 ]
-_NO_FIELDS: set[str] = set()
 
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     def model_post_init(self, _: object) -> None:
-        """Which fields were given is never asked, and noting it doubles a record's memory."""
-        object.__setattr__(self, "__pydantic_fields_set__", _NO_FIELDS)
+        """Counts every field as given. A set of its own would double a record's memory."""
+        object.__setattr__(self, "__pydantic_fields_set__", _fields_of(type(self)))
+
+
+@cache
+def _fields_of(kind: type[Record]) -> set[str]:
+    return set(kind.model_fields)
 
 
 class Evidence(Record):
