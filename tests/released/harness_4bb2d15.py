@@ -1,0 +1,189 @@
+"""A home, a scripted model, and two ways to play: in this process, or through a real one."""
+
+import asyncio
+import contextlib
+import itertools
+import os
+import socket
+import sqlite3
+import sys
+import textwrap
+from collections import deque
+
+import yaml
+from bot.app.home import load_home
+from bot.app.wiring import open_services
+
+from bot.chat import Capabilities, Incoming, Person, Place, Platform
+from bot.commands.dispatcher import Dispatcher
+from bot.library.catalog import Library
+from bot.play.stage import Stage
+from tests.rig import postgres
+from tests.rig.model import ModelServer
+from tests.rig.responders import prompt_text
+
+API_KEY = "correct-horse-battery"
+TERMINAL_PROMPT = r"\?2004h"  # Bracketed paste is turned on with each prompt.
+GM = Person("test:1", "Gwen", moderator=True)
+LIN = Person("test:2", "Lin")
+BOB = Person("test:3", "Bob")
+TAVERN = Place("test", "test:server", "test:tavern", "tavern")
+CELLAR = Place("test", "test:server", "test:cellar", "cellar")
+PRIVATE = Place("test", "test:dm", "test:dm", private=True)
+
+
+async def until(condition, seconds=20):
+    async with asyncio.timeout(seconds):
+        while not (result := condition()):
+            await asyncio.sleep(0.01)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class ScriptedModel(ModelServer):
+    """Gives the queued outcomes in order, and then numbered replies."""
+
+    def __init__(self):
+        super().__init__(self._next)
+        self._script = deque()
+
+    def will(self, *outcomes):
+        self._script.extend(outcomes)
+
+    def _next(self, body):
+        return self._script.popleft() if self._script else f"Reply {len(self.requests)}."
+
+    @property
+    def messages(self):
+        return self.requests[-1].body["messages"]
+
+    @property
+    def prompt(self):
+        return prompt_text(self.requests[-1].body)
+
+
+class Home:
+    def __init__(self, folder):
+        self.folder = folder
+        self.settings = {}
+        folder.mkdir(exist_ok=True)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+        return path
+
+    def configure(self, **settings):
+        for key, value in settings.items():
+            merge = isinstance(value, dict)
+            self.settings[key] = self.settings.get(key, {}) | value if merge else value
+        self.write("talekeep.yaml", yaml.safe_dump(self.settings))
+
+    def query(self, sql):
+        if (url := self.settings.get("database", "")).startswith("postgresql"):
+            return postgres.query(url, sql)
+        with contextlib.closing(sqlite3.connect(self.folder / "data/talekeep.db")) as db, db:
+            return db.execute(sql).fetchall()
+
+    async def spawn(self, *arguments, env=None, **streams):
+        return await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "bot", *arguments),
+            cwd=self.folder,
+            env=self.environment() | (env or {}),
+            **streams,
+        )
+
+    def environment(self):
+        return {name: value for name, value in os.environ.items() if "TALEKEEP" not in name}
+
+    async def cli(self, *arguments, stdin="", env=None):
+        """The exit code, and everything printed."""
+        pipe = asyncio.subprocess.PIPE
+        process = await self.spawn(
+            *arguments, env=env, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
+        )
+        output, _ = await process.communicate(stdin.encode())
+        return process.returncode, output.decode().replace("\r\n", "\n")
+
+
+class Server:
+    """A real `talekeep run`."""
+
+    def __init__(self, home):
+        self._home = home
+        self._log = home.folder / "run.log"
+        self.process = None
+
+    @property
+    def log(self):
+        return self._log.read_text("utf-8")
+
+    async def start(self):
+        with self._log.open("ab") as log:
+            self.process = await self._home.spawn("run", stdout=log, stderr=log)
+
+    async def kill(self):
+        if self.process and self.process.returncode is None:
+            self.process.kill()
+            await self.process.wait()
+
+    async def stop(self):
+        self.process.terminate()
+        return await asyncio.wait_for(self.process.wait(), 20)
+
+
+class Game(Platform):
+    """The real core and database, behind a platform that only takes notes."""
+
+    name = "test"
+    capabilities = Capabilities(draft_interval=0.0)
+
+    def __init__(self, home):
+        self._home = home
+        self._ids = itertools.count()
+        self._resources = contextlib.AsyncExitStack()
+        self.stage = None
+        self.shown = []
+        self.drafts = []
+
+    async def start(self):
+        await self.stop()
+        home = load_home(self._home.folder)
+        enter = self._resources.enter_async_context
+        self.stage = Stage(await enter(open_services(home, Library(home.folder))))
+        self._resources.push_async_callback(self.stage.close)
+        self.stage.attach(self)
+        await self.stage.recover()
+
+    async def stop(self):
+        await self._resources.aclose()
+        self.stage = None
+
+    async def post(self, text, by=LIN, at=TAVERN, id=None, **details):
+        """Without waiting for the reply."""
+        if self.stage is None:
+            await self.start()
+        message = Incoming(at, id or f"m{next(self._ids)}", by, text, text, **details)
+        await Dispatcher(self.stage).receive(message, self._respond)
+
+    async def say(self, text, by=LIN, at=TAVERN, **details):
+        """Everything the bot says in return."""
+        before = len(self.shown)
+        await self.post(text, by, at, **details)
+        await self.stage.settled(at)
+        return self.shown[before:]
+
+    async def rp(self, command, by=GM, at=TAVERN):
+        return "\n".join(await self.say(f"/rp {command}", by, at))
+
+    async def deliver(self, message, progress):
+        if message.text:
+            (self.drafts if message.draft else self.shown).append(message.text)
+
+    async def _respond(self, response):
+        self.shown.append(f"{response.text}\n{response.prose}{response.document}".strip())
