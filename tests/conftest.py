@@ -11,13 +11,13 @@ from tests.harness import (
     TERMINAL_PROMPT,
     Game,
     Home,
-    ScriptedModel,
     Server,
     free_port,
 )
 from tests.rig import postgres
 from tests.rig.discord import Discord
 from tests.rig.onebot import OneBot
+from tests.support.diligent import DiligentModel
 from tests.support.simulating import company_for
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -57,7 +57,7 @@ def engine(request, home):
 
 @pytest.fixture
 async def model():
-    async with ScriptedModel() as server:
+    async with DiligentModel() as server:
         yield server
 
 
@@ -71,18 +71,22 @@ def home(request, empty_home, model):
     if request.config.getoption("--postgresql"):
         empty_home.configure(database=request.getfixturevalue("cluster").new_database())
     endpoint = {"base_url": model.url, "name": "scripted", "api_key_env": "MODEL_API_KEY"}
-    empty_home.configure(
-        model=endpoint | {"state": "off", "summaries": False}
-    )  # Each has its own tests.
-    empty_home.configure(limits={"player_turns_per_minute": 0})
+    empty_home.configure(model=endpoint)
     secrets = f"MODEL_API_KEY={API_KEY}\nONEBOT_TOKEN={ONEBOT_TOKEN}\nDISCORD_TOKEN=rig-token\n"
     empty_home.write(".env", secrets)
     return empty_home
 
 
 @pytest.fixture
-def keeping_state(home):
-    home.configure(model={"state": "inline"})
+def fast_players(home):
+    """Lifts the limit on a player's turns a minute, for a test that plays an evening at once."""
+    home.configure(limits={"player_turns_per_minute": 0})
+
+
+@pytest.fixture
+def keeping_state(home, model, fast_players):
+    """The test scripts the bookkeeping itself, so a reply in plain text is a miss."""
+    model.forgets_tool = True
     home.write("personas/ann.yaml", "name: Ann\nprompt: A baker with shoulder-length hair.\n")
 
 

@@ -262,7 +262,7 @@ async def test_the_cards_list_filters_skills(skills, game, fired, model):
     assert await game.say("Ann, my sword") == ["Fine."] and "[[duel]]" not in model.prompt
     skills("skills: []")
     await game.rp("reload")
-    assert await fired("sword") == "" and "tools" not in model.requests[-1].body
+    assert await fired("sword") == "" and "load_skill" not in str(model.requests[-1].body)
 
 
 async def test_ignore_budget_file_names_and_unused_outlets(home, game, fired):

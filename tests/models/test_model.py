@@ -133,7 +133,7 @@ async def test_an_endpoint_that_is_down(ask, game):
 
 async def test_only_what_is_configured_is_sent(ask, model):
     await ask()
-    sent = {"model", "messages", "max_tokens", "stream", "stream_options"}
+    sent = {"model", "messages", "max_tokens", "stream", "stream_options", "tools"}
     assert model.requests[0].body.keys() == sent
 
 
@@ -142,7 +142,7 @@ async def test_sampling_is_sent_and_a_refused_cap_field_is_swapped(ask, model):
     settings = {"reply_tokens": 99, "temperature": 0, "extra_body": {"min_p": 0.1, "stop": ["x"]}}
     assert await ask(refusal, "Hello", **settings) == ["Hello"]
     body = model.requests[1].body
-    assert body.items() >= {"max_completion_tokens": 99, "temperature": 0, "min_p": 0.1}.items()
+    assert (body["max_completion_tokens"], body["temperature"], body["min_p"]) == (99, 0, 0.1)
     assert "max_tokens" not in body and body["stop"] == ["x"]
 
 

@@ -21,7 +21,9 @@ MODEL = "model: {base_url: 'http://127.0.0.1:1/v1', name: one, api_key_env: KEY}
 async def spare(home):
     async with ScriptedModel() as server:
         small = {"base_url": server.url, "name": "small", "context_tokens": 1000}
-        home.configure(model={"fallback": "spare", "retries": 0}, models={"spare": small})
+        # The finalize tool alone would fill so small a context.
+        usual = {"fallback": "spare", "retries": 0, "state": "off"}
+        home.configure(model=usual, models={"spare": small})
         yield server
 
 
@@ -85,7 +87,10 @@ async def test_a_choice_and_a_preset_shape_the_request(home, game, model):
     chosen, usual = (request.body for request in model.requests)
     assert chosen.items() >= {"model": "large", "top_p": 0.5, "temperature": 1.4, "a": 1}.items()
     assert chosen["b"] == 2 and usual["model"] == "scripted" and "temperature" not in usual
-    assert (services.traits("big").state_mode, services.traits().state_mode) == ("sidecar", "off")
+    assert (services.traits("big").state_mode, services.traits().state_mode) == (
+        "sidecar",
+        "inline",
+    )
 
 
 async def test_the_fallback_takes_over_a_broken_stream(spare, game, model):

@@ -108,7 +108,7 @@ async def test_qq_plays_on_without_discord_and_is_watched(home, discord, qq, ser
     home.configure(health={"port": (port := free_port())})
     await server.start()
     await qq.connect()
-    model.will("A loaf.", HttpError(400, f"Cannot read “swordfish” with {API_KEY}"))
+    model.will("A loaf.", HttpError(401, f"Cannot read “swordfish” with {API_KEY}"))
     for text in ("/rp use ann", "Ann, hello", "Ann, swordfish"):
         await qq.group_message(700, 1, text, role="owner")
         await qq.next_in_group(700)

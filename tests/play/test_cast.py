@@ -297,7 +297,7 @@ async def test_an_imported_group_turn_rewinds_like_any_other(home, cards, game, 
 
 
 async def test_one_who_fails_holds_up_nobody(cast, game, model):
-    model.will(HttpError(400, "no"))
+    model.will(HttpError(401, "no"))
     assert (await game.say("Ann, Cole?"))[-1] == "Reply 2."
     assert await game.say("Dee?", BOB) == ["Reply 3."] and speakers(model) == ["Ann", "ole", "Dee"]
     await game.say("Ann?")

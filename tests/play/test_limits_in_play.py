@@ -45,8 +45,8 @@ async def test_turns_whispers_and_sidecars_are_counted(start, home, game, model)
     }
 
 
-async def test_summaries_are_counted_as_the_channels(start, home, game, model):
-    await start(model={"context_tokens": 2048, "summaries": True})
+async def test_summaries_are_counted_as_the_channels(fast_players, start, home, game, model):
+    await start(model={"context_tokens": 2048, "state": "off"})
     for _ in range(20):
         await game.say("Ann, " + "and so on " * 40)
     await until(lambda: game.stage.table(TAVERN).current.view.summaries)

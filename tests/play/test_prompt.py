@@ -54,8 +54,10 @@ async def test_time_and_speaker_come_last_and_are_never_stored(home, game, model
     assert "Real-world time" not in model.prompt
 
 
+@pytest.mark.usefixtures("fast_players")
 async def test_500_chinese_turns_stay_in_budget_with_a_stable_prefix(home, game, model):
-    home.configure(model={"context_tokens": 4096, "name": "deepseek-v4-flash"})
+    replies_only = {"state": "off", "summaries": False}
+    home.configure(model={"context_tokens": 4096, "name": "deepseek-v4-flash"} | replies_only)
     await game.rp("use alice")
     for turn in range(500):
         model.will(f"第{turn}次回答，今晚的风很冷。")

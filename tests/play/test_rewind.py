@@ -210,9 +210,9 @@ async def test_deleting_a_question_stops_its_answer(turn, game, model):
 
 
 @pytest.fixture
-async def long_story(home, game, model):
+async def long_story(fast_players, home, game, model):
     """Plays turns, with summaries that list the marks they were shown."""
-    home.configure(model={"context_tokens": 2048, "summaries": True})
+    home.configure(model={"context_tokens": 2048, "state": "off"})
     await game.rp("use mira")
     failures = []
 

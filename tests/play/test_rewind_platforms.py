@@ -75,7 +75,7 @@ async def test_only_the_newest_reply_has_buttons_and_all_its_parts_change(discor
     await until(lambda: parts[0].deleted and first.buttons)
 
 
-async def test_a_fork_gets_a_thread_and_edits_reach_both_stories(discord, tavern, model):
+async def test_a_fork_gets_a_thread_and_edits_reach_both_stories(home, discord, tavern, model):
     player = discord.players[0]
     model.responder = lambda _: spends(1, text="In the thread.")
     kept = await discord.say(tavern, player, "the door is red")
@@ -93,6 +93,7 @@ async def test_a_fork_gets_a_thread_and_edits_reach_both_stories(discord, tavern
 
     await discord.edit(kept, "the door is blue")
     await discord.delete(gone)
+    await until(lambda: len(home.query("SELECT 1 FROM edits")) == 2)
     await sheet(discord, tavern)
     await discord.say(thread, player, "Ann?")
     await discord.next_message(thread)
@@ -138,6 +139,7 @@ async def test_the_terminal_rewinds_too(home, model):
     assert "hello" not in model.prompt
 
 
+@pytest.mark.usefixtures("fast_players")
 async def test_a_summary_is_written_in_the_background_and_outlives_a_kill(home, qq, server, model):
     def respond(body):
         return "The vow was made." if "running summary" in str(body) else "So it goes. " * 30
@@ -146,7 +148,7 @@ async def test_a_summary_is_written_in_the_background_and_outlives_a_kill(home, 
         await qq.group_message(GROUP, user, text, role="owner" if user == OWNER else None)
         await qq.next_in_group(GROUP)
 
-    home.configure(model={"context_tokens": 2048, "summaries": True})
+    home.configure(model={"context_tokens": 2048, "state": "off"})
     home.write("personas/ann.yaml", "name: Ann")
     model.responder = respond
     await server.start()

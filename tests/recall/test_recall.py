@@ -31,7 +31,9 @@ pytestmark = pytest.mark.usefixtures("engine")
 
 @pytest.fixture
 async def playing(home, game):
-    home.configure(model={"context_tokens": 3000}, time_zone="UTC")
+    home.configure(
+        model={"context_tokens": 3000, "state": "off", "summaries": False}, time_zone="UTC"
+    )
     home.write("personas/ann.yaml", "name: Ann\nprompt: A baker.\n")
     await game.rp("use ann")
 

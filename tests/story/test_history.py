@@ -28,7 +28,7 @@ def test_packed_or_not_it_behaves_as_a_list():
 
 
 async def test_a_packed_message_can_still_be_edited_and_is_prompted_as_after_a_restart(
-    home, game, model
+    fast_players, home, game, model
 ):
     home.configure(time_injection=False)
     await game.rp("use mira")
