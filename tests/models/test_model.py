@@ -142,7 +142,8 @@ async def test_sampling_is_sent_and_a_refused_cap_field_is_swapped(ask, model):
     settings = {"reply_tokens": 99, "temperature": 0, "extra_body": {"min_p": 0.1, "stop": ["x"]}}
     assert await ask(refusal, "Hello", **settings) == ["Hello"]
     body = model.requests[1].body
-    assert (body["max_completion_tokens"], body["temperature"], body["min_p"]) == (99, 0, 0.1)
+    assert body["max_completion_tokens"] == 99 + 500  # The call of the tool has room of its own.
+    assert (body["temperature"], body["min_p"]) == (0, 0.1)
     assert "max_tokens" not in body and body["stop"] == ["x"]
 
 
