@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import os
 import sys
 from typing import Annotated
 
@@ -76,6 +77,10 @@ for family in (transfer, stories, recall, usage, erasure, operation):
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() == "ascii":
+        # Under such a locale Python could not name a Chinese card's file, or read an argument.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes are not.

@@ -6,8 +6,8 @@ too_large:
   en: "The file is larger than {mib} MiB. Split it or shorten it."
   zh: "文件超过 {mib} MiB。请拆分或精简。"
 not_text:
-  en: "The file is not text in UTF-8, UTF-16, GBK or Windows-1252. Save it as UTF-8."
-  zh: "文件不是 UTF-8、UTF-16、GBK 或 Windows-1252 文本。请另存为 UTF-8。"
+  en: "The file is not text in UTF-8, UTF-16, GBK or Windows-1252, or holds stray bytes or control characters. Remove any, and save it as UTF-8."
+  zh: "文件不是 UTF-8、UTF-16、GBK 或 Windows-1252 文本，或混有乱码字节、控制字符。请删去它们，并另存为 UTF-8。"
 guessed_encoding:
   en: "The file is not UTF-8, and was read as {encoding}. A wrong guess would garble its text. Save it as UTF-8 to be sure."
   zh: "文件不是 UTF-8，已按 {encoding} 读取；如果猜错，文字会变成乱码。建议另存为 UTF-8。"

@@ -99,8 +99,8 @@ bad_parent:
   en: "The entry on line {line} names a parent that does not come before it. Mend its parentId. Any earlier import is kept."
   zh: "第 {line} 行条目的父条目没有出现在它之前。请修正 parentId。此前导入的内容不受影响。"
 torn_line:
-  en: "The last line ({line}) is cut short, and was left out."
-  zh: "最后一行（第 {line} 行）不完整，已略过。"
+  en: "The last line ({line}) is broken or cut short, and was left out."
+  zh: "最后一行（第 {line} 行）有误或不完整，已略过。"
 bad_lines:
   en: "Lines that are not messages were left out: {count}, starting with {lines}. Mend them and import the file again."
   zh: "有 {count} 行不是消息，已略过，最前面的是第 {lines} 行。修正后可重新导入。"

@@ -55,7 +55,7 @@ def test_a_guess_is_right_and_is_named(text, encoding):
 
 
 def test_what_is_not_text_is_refused():
-    with pytest.raises(UnreadableFile, match="Save it as UTF-8"):
+    with pytest.raises(UnreadableFile, match="save it as UTF-8"):
         decode(bytes(range(256)) * 4)
 
 
@@ -171,3 +171,16 @@ def test_a_second_start_reads_only_the_files_that_changed(empty_home, monkeypatc
     assert library.preferred("en").id == "other" and library.persona("card-8", "en")
     empty_home.write("data/library-labels.json", '{"cut": [')
     assert Library(empty_home.folder).persona("card-9", "en")
+
+
+async def test_a_comment_in_json_is_named(library):
+    outcome = await add(library, b"// By a friend\n" + json.dumps(card()).encode())
+    assert "line 1" in (said := outcome.error.render("en")) and "no comments" in said
+
+
+async def test_a_chinese_card_is_imported_under_an_ascii_locale(empty_home):
+    empty_home.write("in/米拉.yaml", "name: 米拉\nprompt: 旅店的老板\n")
+    ascii_only = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    code, output = await empty_home.cli("import", "in/米拉.yaml", env=ascii_only)
+    assert code == 0, output
+    assert Library(empty_home.folder).persona("米拉", "zh").prompt == "旅店的老板"

@@ -112,7 +112,7 @@ def _decoded(content: bytes) -> Unpacked:
 
 
 def _parsed(text: str) -> Json:
-    if not text.lstrip().startswith(("{", "[")):
+    if not text.lstrip().startswith(("{", "[", "//", "/*")):
         raise UserError("cards.fenced" if _FENCED_CARD.search(text) else "cards.unrecognised")
     try:
         data = json.loads(text, strict=False, parse_constant=lambda _: None)
