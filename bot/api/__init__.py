@@ -25,6 +25,7 @@ from bot.i18n import NotAllowed, Phrase, Text, UserError
 from bot.play.subscribers import Changed
 from bot.play.turns.scheduler import TurnState
 from bot.storage.database import StorageError
+from bot.storage.recovery import Recovered
 from bot.story.entries import CorruptStory
 from bot.story.records import Change, Event, Memory, Review
 from bot.story.state import Fact
@@ -64,6 +65,7 @@ __all__ = [
     "Recalled",
     "Recorded",
     "Records",
+    "Recovered",
     "Reloaded",
     "Request",
     "Review",

@@ -1,13 +1,16 @@
-"""Giving a failed turn its facts, under the same rules of evidence as the model."""
+"""Putting right what has failed: a turn without its facts, or a story with a damaged record."""
 
 from collections.abc import Mapping
 
 from pydantic import JsonValue
 
 from bot.api.operations import Operations
+from bot.api.stories import Stories
 from bot.i18n import UserError
 from bot.play.facts import finalize, reviews
 from bot.play.facts.repeats import without_repeats
+from bot.storage import channels, recovery
+from bot.storage.recovery import Recovered
 from bot.story.entries import Finalized
 from bot.story.records import Attempt
 from bot.story.validator import Turn
@@ -36,3 +39,22 @@ class Repairs(Operations):
                 raise UserError("state.empty_repair")
             by = reviews.moderator(self._person)
             return await finalize.settle(table, turn, verdict, "repair", Attempt(), by)
+
+    async def recover_story(self, which: str = "") -> Recovered:
+        """Carries on in a copy of a damaged story, from its last sound entry.
+
+        It takes a story's number, id or title; by default, the one that the channel plays.
+        """
+        async with self._as_moderator() as table:
+            database = table.services.database
+            if which:
+                stories = Stories(self._stage, self._place, self._person, self._chosen_language)
+                story_id: str | None = (await stories.find(which)).story.id
+            else:
+                story_id = await database.run(channels.story_id, table.place.channel)
+            if not story_id:
+                raise UserError("play.nobody_here")
+            await table.services.meter.quota.require(table.place)
+            copy = await database.run(recovery.copy_sound_part, story_id, table.place)
+            await table.resume_story(copy.story_id)
+            return copy

@@ -4,14 +4,13 @@ import asyncio
 import logging
 import shutil
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import yaml
-
+from bot import clock
+from bot.i18n import Text
 from bot.library.shelf import PERSONA_FOLDERS, SKILL_FOLDER, WORLD_FOLDER
 from bot.play.stage import Stage
 from bot.settings.configuration import SETTINGS_FILE
@@ -19,12 +18,14 @@ from bot.settings.home import Home, read_settings
 from bot.storage import copying
 from bot.storage.engines import Engine
 from bot.text.words import fold_key
+from bot.text.yaml_tree import dump_mapping
 
 log = logging.getLogger(__name__)
 
 DATABASE_FILE = "talekeep.db"
 LIBRARY_FOLDERS = (*PERSONA_FOLDERS, SKILL_FOLDER, WORLD_FOLDER)
-_SCHEDULED = "scheduled"
+SETTINGS_HEADER = "# From a Talekeep backup.\n"
+_SCHEDULED, _SALVAGED = "scheduled", "salvaged"
 _ABANDONED_SECONDS = 6 * 3600
 
 
@@ -36,18 +37,23 @@ def new_name(kind: str) -> str:
     return f"{kind}-{copying.stamp()}.zip"
 
 
-async def make(home: Home, engine: Engine, path: Path) -> None:
-    """Backs up from inside a running bot, without holding up play."""
+async def make(home: Home, engine: Engine, path: Path) -> bool:
+    """Backs up from inside a running bot, without holding up play.
+
+    Gives False if the database's file is damaged. The backup then holds all that could be read.
+    """
     with _making(path) as (partial, database):
-        await copying.dump_live(engine, database)
+        is_sound = await copying.dump_live(engine, database)
         await asyncio.to_thread(_pack, home, database, partial)
+    return is_sound
 
 
-def write(home: Home, engine: Engine, path: Path) -> None:
-    """Backs up from a process that has nothing else to do. Another may be playing meanwhile."""
+def write(home: Home, engine: Engine, path: Path) -> bool:
+    """Does as `make`, in a process that has nothing else to do. Another may be playing."""
     with _making(path) as (partial, database):
-        copying.dump(engine, database)
+        is_sound = copying.dump(engine, database)
         _pack(home, database, partial)
+    return is_sound
 
 
 @contextmanager
@@ -74,8 +80,8 @@ def _pack(home: Home, database: Path, path: Path) -> None:
 def _portable_settings(home: Home) -> str:
     """Without the database's address: it may hold a password, and it is the new home's affair."""
     nodes = read_settings(home.folder).items()
-    kept = {key: node.plain() for key, node in nodes if not fold_key(key).startswith("database")}
-    return home.redacted(yaml.safe_dump(kept, allow_unicode=True, sort_keys=False)) if kept else ""
+    kept = {key: node for key, node in nodes if not fold_key(key).startswith("database")}
+    return home.redacted(SETTINGS_HEADER + dump_mapping(kept)) if kept else ""
 
 
 def _files_in(folder: Path, barred: set[Path]) -> Iterator[Path]:
@@ -88,15 +94,17 @@ def _files_in(folder: Path, barred: set[Path]) -> Iterator[Path]:
                 )
 
 
-def scheduled(home: Home) -> list[Path]:
-    """Oldest first."""
-    return sorted(folder_of(home).glob(f"{_SCHEDULED}-*.zip"))
+def scheduled(home: Home, kind: str = _SCHEDULED) -> list[Path]:
+    """Oldest first. Those made by a clock that was ahead count as older than all the others."""
+    present = new_name(kind)
+    found = folder_of(home).glob(f"{kind}-*.zip")
+    return sorted(found, key=lambda path: (path.name <= present, path.name))
 
 
 def _sweep(folder: Path) -> None:
     """Removes what a kill left of a backup in the making."""
     for path in folder.glob(f".{_SCHEDULED}-*.partial*"):
-        if path.stat().st_mtime < time.time() - _ABANDONED_SECONDS:
+        if path.stat().st_mtime < clock.now() / 1000 - _ABANDONED_SECONDS:
             (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
@@ -104,8 +112,13 @@ def schedule(home: Home, stage: Stage) -> None:
     async def back_up() -> None:
         path = folder_of(home) / new_name(_SCHEDULED)
         await asyncio.to_thread(_sweep, path.parent)
-        await make(home, stage.services.database.engine, path)
-        for old in scheduled(home)[: -home.settings.backup.keep]:
+        kind = _SCHEDULED
+        if not await make(home, stage.services.database.engine, path):
+            kind = _SALVAGED  # So that it never takes the place of a sound one.
+            path = path.rename(path.with_name(new_name(kind)))
+            log.error("%s", Text("backup.salvaged").render(home.settings.language))
+        older = [other for other in scheduled(home, kind) if other != path]
+        for old in [*older, path][: -home.settings.backup.keep]:
             old.unlink()
         log.info("Backed up to %s", path)
 

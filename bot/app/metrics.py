@@ -77,5 +77,5 @@ class Metrics(Collector):
         yield GaugeMetricFamily(
             "talekeep_last_backup_timestamp_seconds",
             "When the newest scheduled backup was made.",
-            max((path.stat().st_mtime for path in backups.scheduled(self._home)), default=0),
+            sum(path.stat().st_mtime for path in backups.scheduled(self._home)[-1:]),
         )

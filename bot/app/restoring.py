@@ -12,14 +12,16 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from bot.app import backups
-from bot.app.backups import DATABASE_FILE, LIBRARY_FOLDERS
+from bot.app.backups import DATABASE_FILE, LIBRARY_FOLDERS, SETTINGS_HEADER
 from bot.i18n import Text, UserError
 from bot.settings.configuration import SETTINGS_FILE
 from bot.settings.home import Home
-from bot.storage import copying, engines, inspection, migrate
+from bot.storage import copying, engines, inspection, migrate, salvage
 from bot.storage.database import open_engine
 from bot.storage.engines import Engine
 from bot.text.clean import one_line
+from bot.text.files import read_text
+from bot.text.yaml_tree import dump_mapping, parse_mapping
 
 _SQLITE_HEADER = b"SQLite format 3\0"
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, sqlite3.DatabaseError)
@@ -48,25 +50,34 @@ def scratch(home: Home) -> Iterator[Unpacked]:
         yield Unpacked(Path(folder))
 
 
-def unpack(source: Path, into: Unpacked) -> None:
-    """A backup or a bare SQLite file, with its database checked and brought up to date."""
+def unpack(source: Path, into: Unpacked) -> bool:
+    """Takes a backup or a bare SQLite file, and brings its database up to date.
+
+    Gives False if that database is damaged. All that could be read of it is then unpacked.
+    """
     if not source.is_file():
         raise UserError("backup.no_such_file", file=source)
     with source.open("rb") as file:
         is_bare = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     try:
+        is_sound = True
         if is_bare:
-            copying.dump_file(source, into.database)
+            is_sound = copying.dump_file(source, into.database)
         else:
             _extract(source, into.folder)
+        if not into.database.is_file():
+            raise salvage.BeyondRepair
+        is_sound = not salvage.mend(into.database) and is_sound
     except _UNREADABLE as error:
         raise UserError("backup.unreadable", file=source, reason=one_line(str(error))) from None
-    if not into.database.is_file() or inspection.is_damaged(into.database):
-        raise UserError("backup.unreadable", file=source, reason=Text("backup.no_database"))
+    except salvage.BeyondRepair:
+        reason = Text("backup.no_database")
+        raise UserError("backup.unreadable", file=source, reason=reason) from None
     with copying.editing(into.database) as connection:
         if not migrate.revision(connection):
             raise UserError("backup.unreadable", file=source, reason=Text("backup.no_database"))
         migrate.migrate(connection)
+    return is_sound
 
 
 def _extract(source: Path, folder: Path) -> None:
@@ -113,10 +124,18 @@ def restore(home: Home, backup: Unpacked, replace: bool) -> Iterator[Text]:
     if (settings := backup.folder / SETTINGS_FILE).exists():
         own = home.folder / SETTINGS_FILE
         path = home.data / f"restored-{copying.stamp()}.yaml" if own.exists() else own
-        shutil.copyfile(settings, path)
+        path.write_text(_settings_of(settings), "utf-8")
         yield Text(
             "backup.settings_in_force" if path == own else "backup.settings_aside", file=path
         )
+
+
+def _settings_of(file: Path) -> str:
+    """A backup without the header has quotes around every number, which would make it text."""
+    text = read_text(file).text
+    if text.startswith(SETTINGS_HEADER):
+        return text
+    return dump_mapping(parse_mapping(text), keep_quotes=False)
 
 
 def _at_stake(engine: Engine, changed: list[Path]) -> list[object]:

@@ -2,13 +2,16 @@
 
 import asyncio
 import re
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from bot.cli.console import opened_home
-from bot.i18n import Text, UserError
+from bot.i18n import Text, UserError, render
 from bot.settings.home import Home
+
+if TYPE_CHECKING:
+    from bot.play.erasure import Erased
 
 app = typer.Typer()
 
@@ -25,10 +28,14 @@ def erase(
             raise UserError("erasure.needs_id")
         if not yes:
             raise UserError("erasure.needs_yes", id=player)
-        typer.echo(asyncio.run(_erase(home, player, server)).render(home.settings.language))
+        done = asyncio.run(_erase(home, player, server))
+        lines = [Text("erasure.done", messages=done.messages, stories=done.stories)]
+        lines += [Text("erasure.damaged_story", story=story) for story in done.damaged]
+        typer.echo(render(lines, home.settings.language))
+    raise typer.Exit(int(bool(done.damaged)))
 
 
-async def _erase(home: Home, player: str, server: str | None) -> Text:
+async def _erase(home: Home, player: str, server: str | None) -> "Erased":
     from bot.play import erasure
     from bot.recall.service import open_recall
     from bot.storage.database import open_database
@@ -37,5 +44,4 @@ async def _erase(home: Home, player: str, server: str | None) -> Text:
         open_database(home.settings.database, home.folder) as database,
         open_recall(home.settings, database, home.secret, home.folder) as recall,
     ):
-        done = await erasure.erase(database, recall, player, server)
-    return Text("erasure.done", messages=done.messages, stories=done.stories)
+        return await erasure.erase(database, recall, player, server)

@@ -70,7 +70,8 @@ def backup(path: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None
         if path.exists():
             raise UserError("backup.exists", file=path)
         _expect_stories(engine)
-        backups.write(home, engine, path)
+        if not backups.write(home, engine, path):
+            _say(home, Text("backup.salvaged"))
         _say(home, Text("backup.written", file=path))
 
 
@@ -87,7 +88,8 @@ def restore(
     from bot.app import restoring
 
     with opened_home() as home, restoring.scratch(home) as unpacked:
-        restoring.unpack(file, unpacked)
+        if not restoring.unpack(file, unpacked):
+            _say(home, Text("backup.damaged_backup", file=file))
         _verify(home, unpacked.database)  # One damaged story must not cost the others.
         for step in restoring.restore(home, unpacked, replace):
             _say(home, step)
@@ -98,24 +100,29 @@ def restore(
 def verify(file: Annotated[Path | None, typer.Argument(metavar="[BACKUP]")] = None) -> None:
     """Check every story's hashes and replay; exit 1 on damage. / 校验所有故事的哈希和重放。"""
     from bot.app import restoring
-    from bot.storage import copying
+    from bot.storage import copying, salvage
     from bot.storage.database import open_engine
 
     with opened_home() as home, restoring.scratch(home) as unpacked:
         if file:
-            restoring.unpack(file, unpacked)
+            is_whole, fault = restoring.unpack(file, unpacked), "backup.damaged_backup"
         else:  # On a copy, so that play goes on meanwhile.
             with open_engine(home.settings.database, home.folder) as engine:
                 _expect_stories(engine)
-                copying.dump(engine, unpacked.database)
-        sound = _verify(home, unpacked.database)
-    raise typer.Exit(int(not sound))
+                is_whole, fault = copying.dump(engine, unpacked.database), "backup.damaged_file"
+            is_whole = not salvage.mend(unpacked.database) and is_whole
+        if not is_whole:
+            _say(home, Text(fault, file=file))
+        are_sound = _verify(home, unpacked.database)
+    raise typer.Exit(int(not (is_whole and are_sound)))
 
 
 def _expect_stories(engine: "Engine") -> None:
     """In the wrong folder, a backup of nothing must not pass for a backup."""
-    from bot.storage import inspection
+    from bot.storage import engines, inspection
 
+    if (file := engines.file_of(engine)) and file.exists() and inspection.is_damaged(file):
+        return
     if inspection.revision(engine) is None:
         raise UserError("backup.nothing_here")
 
@@ -130,6 +137,8 @@ def _verify(home: Home, database: Path) -> bool:
     damaged = [verdict for verdict in verdicts if verdict.fault]
     for verdict in damaged:
         _say(home, Text("backup.damaged_story", **vars(verdict)))
+    if damaged:
+        _say(home, Text("backup.how_to_recover"))
     entries = sum(verdict.entries for verdict in verdicts)
     _say(
         home, Text("backup.verified", stories=len(verdicts), entries=entries, damaged=len(damaged))

@@ -31,6 +31,10 @@ class Doomed(Arguments):
     confirm: str = ""
 
 
+class WhichOrThis(Arguments):
+    story: str = ""
+
+
 class Point(Arguments):
     where: str = ""
 
@@ -62,6 +66,12 @@ async def resume(context: Context, arguments: Which) -> Answer:
 @command("story clone", "故事 克隆", Who.MODERATOR)
 async def clone(context: Context, arguments: Title) -> Answer:
     return _copied(await context.channel.stories.clone(arguments.title))
+
+
+@command("story recover", "故事 挽救", Who.MODERATOR)
+async def recover(context: Context, arguments: WhichOrThis) -> Answer:
+    copy = await context.channel.repairs.recover_story(arguments.story)
+    return Answer(Text("backup.recovered", kept=copy.kept, left_out=copy.left_out))
 
 
 @command("story fork", "故事 分叉", Who.MODERATOR)

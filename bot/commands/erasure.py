@@ -68,4 +68,5 @@ def ask_first(context: Context, lines: list[Text], invocation: str, button: str)
 
 async def _erase(context: Context, player: str = "", everywhere: bool = False) -> Answer:
     done = await context.channel.story.erase(player, everywhere)
-    return Answer(Text("erasure.done", messages=done.messages, stories=done.stories))
+    damaged = [Text("erasure.damaged", count=len(done.damaged))] if done.damaged else []
+    return Answer([Text("erasure.done", messages=done.messages, stories=done.stories), *damaged])

@@ -139,6 +139,7 @@ COMMANDS: tuple[Command, ...] = (
     campaigns.fork,
     campaigns.clone,
     campaigns.delete,
+    campaigns.recover,
     direction.world,
     direction.note,
     erasure.forget,

@@ -59,3 +59,30 @@ damaged_story:
 verified:
   en: "Stories: {stories}. Entries: {entries}. Damaged stories: {damaged}."
   zh: "故事：{stories} 个。条目：{entries} 条。损坏的故事：{damaged} 个。"
+how_to_recover:
+  en: "In a damaged story's channel, /rp story recover carries on from its last sound point. An older backup may have the story whole."
+  zh: "在损坏故事所在的频道或群里，可用 /rp story recover 从最后完好的位置继续。较早的备份里可能有完整的故事。"
+damaged_file:
+  en: "The database file is damaged. To keep all that can still be read, stop the bot, run `talekeep backup`, and then `talekeep restore` that backup with --replace. Check the disk too."
+  zh: "数据库文件已损坏。要保住仍可读取的全部内容，请停止机器人，运行 `talekeep backup`，再用 `talekeep restore` 加 --replace 恢复这份备份。也请检查磁盘。"
+salvaged:
+  en: "The database file is damaged, and this backup holds all that could still be read. `talekeep verify` names the stories that suffered. Keep your older backups."
+  zh: "数据库文件已损坏，这份备份包含仍可读取的全部内容。`talekeep verify` 会列出受损的故事。请保留较早的备份。"
+damaged_backup:
+  en: "The database in {file} is damaged. Records that cannot be read are left out of a restore."
+  zh: "{file} 中的数据库已损坏。恢复时会略去无法读取的记录。"
+beyond_repair:
+  en: "The database file is so damaged that no story can be found in it. Bring back an older backup with `talekeep restore FILE --replace`, which keeps this file beside it."
+  zh: "数据库文件损坏严重，其中找不到任何故事。请用 `talekeep restore 文件 --replace` 恢复较早的备份；这个文件会另行保留。"
+needs_operator:
+  en: "The bot's records are damaged, so that was not saved. The operator's log says how to mend them."
+  zh: "机器人的记录已损坏，这次没能保存。机器人主人可在日志中查看修复办法。"
+not_damaged:
+  en: "This story can be played as it stands, so there is nothing to recover."
+  zh: "这个故事可以照常游玩，不需要挽救。"
+nothing_sound:
+  en: "The damage is at this story's very beginning, so nothing of it can be played. Start another with /rp story new, or ask the operator for a backup."
+  zh: "损坏发生在故事的最开头，没有可以继续的部分。请用 /rp story new 开始新故事，或向机器人主人索取备份。"
+recovered:
+  en: "Play carries on in a copy of the story, from just before the damage. Messages kept: {kept}. Left out: {left_out}. The damaged story stays in /rp story list."
+  zh: "已复制故事，并从损坏处之前继续。保留消息：{kept} 条；略去：{left_out} 条。损坏的故事仍在 /rp story list 中。"

@@ -26,3 +26,9 @@ needs_id:
 needs_yes:
   en: "This erases all that {id} has written, for good. Add --yes to go ahead."
   zh: "这会永久抹除 {id} 写过的全部内容。加上 --yes 才会执行。"
+damaged:
+  en: "Stories with a damaged record, in which some of the words may remain: {count}. The operator's log names them."
+  zh: "有 {count} 个故事的记录已损坏，其中可能还留有部分内容。机器人主人可在日志中查看是哪些。"
+damaged_story:
+  en: "Story {story} is damaged, so some of the words may remain in it. `talekeep verify` says more."
+  zh: "故事 {story} 已损坏，其中可能还留有部分内容。详情请运行 `talekeep verify`。"

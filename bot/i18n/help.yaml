@@ -179,6 +179,9 @@ story_fork:
 story_delete:
   en: "Delete a story for good"
   zh: "永久删除一个故事"
+story_recover:
+  en: "Carry on a damaged story from its last sound point"
+  zh: "从损坏的故事最后完好的位置继续"
 story_clone:
   en: "Copy this branch into a new story"
   zh: "把当前分支复制成新故事"

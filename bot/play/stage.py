@@ -1,7 +1,8 @@
 """Where messages come in. Keeps one table for each channel."""
 
-from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+import logging
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from functools import partial
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
@@ -31,10 +32,14 @@ from bot.play.table import Table
 from bot.play.turns import pending
 from bot.play.turns.idle import Silences
 from bot.play.turns.workers import Workers
-from bot.storage import cards, channels, edits, lookups, outbox
+from bot.storage import cards, channels, edits, lookups, outbox, side_records
 from bot.storage.cards import Card
+from bot.storage.database import DamagedDatabase
 from bot.storage.outbox import Letter
 from bot.storage.scheduler import Scheduler
+from bot.story.entries import CorruptStory
+
+log = logging.getLogger(__name__)
 
 _ROOM_FOR_A_TURN = 64 * 1024  # Characters.
 
@@ -175,14 +180,19 @@ class Stage:
 
     async def recover(self) -> None:
         """Sends what was saved and not sent, and takes up what was recently left unfinished."""
-        database = self.services.database
-        await database.run(channels.forget_old_receipts)
-        for place in await database.run(pending.places, list(self._platforms)):
-            if await self.share.owns(place):
-                await self._resume(place)
-        for place in await database.run(lookups.places_with, list(self._platforms), "speak_after"):
-            self._silences.look(place, clock.now())
-        await schedule.resume(self, list(self._platforms))
+        database, platforms = self.services.database, list(self._platforms)
+        for tidy in (side_records.clear_unreadable, channels.forget_old_receipts):
+            with _despite_damage():
+                await database.run(tidy)
+        with _despite_damage():
+            for place in await database.run(pending.places, platforms):
+                with _despite_damage():
+                    if await self.share.owns(place):
+                        await self._resume(place)
+        with _despite_damage():
+            for place in await database.run(lookups.places_with, platforms, "speak_after"):
+                self._silences.look(place, clock.now())
+            await schedule.resume(self, platforms)
 
     async def settled(self, place: Place) -> None:
         await self.workers.settled(self.table(place))
@@ -242,3 +252,12 @@ class Stage:
         else:
             await self._resume(table.place)
             self._resumed_at_length[table] = length
+
+
+@contextmanager
+def _despite_damage() -> Iterator[None]:
+    """One channel's damage must not keep the bot from starting for the others."""
+    try:
+        yield
+    except (DamagedDatabase, CorruptStory) as error:
+        log.error("%s", error)

@@ -11,7 +11,7 @@ from sqlalchemy import JSON, Column, Connection, Engine, MetaData, Table, Text, 
 
 from bot import clock
 from bot.i18n import UserError
-from bot.storage import engines, migrate
+from bot.storage import engines, inspection, migrate, salvage
 from bot.storage.schema import metadata
 
 _BATCH = 200
@@ -42,23 +42,26 @@ def keep(engine: Engine, folder: Path) -> Path:
     return path
 
 
-def dump(engine: Engine, path: Path) -> None:
-    """The database as of one moment, at the revision that it has. Writers are not held up."""
+def dump(engine: Engine, path: Path) -> bool:
+    """Copies the database as of one moment, at the revision that it has. Writers are not held up.
+
+    Gives False if its file is damaged. The copy then holds all that could be read.
+    """
     try:
         with whole_or_absent(path) as partial:
             if source := engines.file_of(engine):
-                dump_file(source, partial)
-            else:
-                _dump_server(engine, partial)
+                return dump_file(source, partial)
+            _dump_server(engine, partial)
+            return True
     except (OSError, sqlite3.Error) as error:
         raise UserError("backup.not_copied", file=path, reason=error) from None
 
 
-async def dump_live(engine: Engine, path: Path) -> None:
-    """Does as `dump`, beside a bot that is playing. Cancelling it stops the copy at once."""
-    if not (source := engines.file_of(engine)):
-        await asyncio.to_thread(dump, engine, path)
-        return
+async def dump_live(engine: Engine, path: Path) -> bool:
+    """Does as `dump`, beside a bot that is playing. Cancelling it stops a sound copy at once."""
+    source = engines.file_of(engine)
+    if not source or await asyncio.to_thread(inspection.is_damaged, source):
+        return await asyncio.to_thread(dump, engine, path)
     try:
         with whole_or_absent(path) as partial:
             async with aiosqlite.connect(source) as connection:
@@ -68,11 +71,16 @@ async def dump_live(engine: Engine, path: Path) -> None:
                     await connection.interrupt()
     except (OSError, sqlite3.Error) as error:
         raise UserError("backup.not_copied", file=path, reason=error) from None
+    return True
 
 
-def dump_file(source: Path, path: Path) -> None:
+def dump_file(source: Path, path: Path) -> bool:
+    if inspection.is_damaged(source):
+        salvage.rebuild(source, path)
+        return False
     with closing(sqlite3.connect(source)) as connection:
         connection.execute(_COPY, [str(path)])
+    return True
 
 
 def _dump_server(engine: Engine, path: Path) -> None:

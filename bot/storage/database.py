@@ -28,7 +28,9 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Transaction = Connection  # Other packages only hand it on, to this one's functions.
 Work = Callable[[Transaction], object]
-FAILURES = _SQLITE_FAILED, _POSTGRES_FAILED = "setup.database_failed", "setup.postgres_failed"
+_SQLITE_FAILED, _POSTGRES_FAILED = "setup.database_failed", "setup.postgres_failed"
+_DAMAGED = "backup.damaged_file"
+FAILURES = _SQLITE_FAILED, _POSTGRES_FAILED, _DAMAGED
 _BRIEF_IN_A_ROW = 200
 _LOCK_SECONDS = 5
 _LONGEST_PAUSE = 0.05
@@ -40,6 +42,10 @@ class StorageError(UserError):
 
 class Outage(StorageError):
     """It is down, locked or full, so the same transaction may work later."""
+
+
+class DamagedDatabase(StorageError):
+    """A part of its file cannot be read. Other parts may still work."""
 
 
 class Database:
@@ -175,6 +181,8 @@ def open_engine(url: str, home: Path) -> Iterator[Engine]:
 
 
 def _explained(engine: Engine, error: StatementError) -> StorageError:
+    if engines.is_damage(error.orig):
+        return DamagedDatabase(_DAMAGED)
     # Only the first line: PostgreSQL goes on to quote the row, which is story text.
     reason = one_line(str(error.orig).partition("\n")[0], 300)
     key = _SQLITE_FAILED if engines.is_sqlite(engine) else _POSTGRES_FAILED

@@ -1,6 +1,8 @@
 """Players' edits and deletions. They hold on every branch, and in every fork."""
 
-from sqlalchemy import Connection, select
+from collections.abc import Collection
+
+from sqlalchemy import Connection, func, select
 
 from bot.clock import now
 from bot.storage import races
@@ -11,6 +13,15 @@ from bot.story.view import Edit
 def of(connection: Connection, story_id: str) -> dict[str, Edit]:
     rows = connection.execute(select(edits).where(edits.c.story == story_id))
     return {row.entry: Edit(row.text, row.said_at, row.at) for row in rows}
+
+
+def next_time(connection: Connection, story_ids: Collection[str]) -> int:
+    """Gives a time after all of these stories' edits, whatever the clock has done since.
+
+    A summary notes the newest edit that it knew of, and only a later one sets it aside.
+    """
+    newest = connection.scalar(select(func.max(edits.c.at)).where(edits.c.story.in_(story_ids)))
+    return max(now(), newest + 1) if isinstance(newest, int) else now()
 
 
 def record(
@@ -26,15 +37,14 @@ def record(
     if not (rows := connection.execute(query.order_by(entries.c.at.desc())).all()):
         return None
     said = rows[0]  # The newest, since QQ's ids can repeat.
+    original = said.body.get("text") if isinstance(said.body, dict) else None
     earlier = connection.scalar(
         select(edits.c.text).where(edits.c.story == said.story, edits.c.entry == said.id)
     )
-    if text == (said.body["text"] if earlier is None else earlier):
+    if text == (original if earlier is None else earlier):
         return None
-    edit, story_ids = (
-        Edit(text, said.at, now()),
-        {r.story for r in rows if r.id == said.id},
-    )
+    story_ids = {row.story for row in rows if row.id == said.id}
+    edit = Edit(text, said.at, next_time(connection, story_ids))
     connection.execute(edits.delete().where(edits.c.story.in_(story_ids), edits.c.entry == said.id))
     row = {"entry": said.id, "text": text, "said_at": said.at, "at": edit.at}
     connection.execute(edits.insert(), [row | {"story": story_id} for story_id in story_ids])

@@ -1,6 +1,7 @@
 """Connecting to the database that a URL names. Connections are made when first needed."""
 
 import json
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
@@ -14,11 +15,28 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from bot.i18n import UserError
 
+log = logging.getLogger(__name__)
+
 _POOL_SIZE = 4  # Transactions are short and hold the interpreter's lock: more would only queue.
 # Without `secure_delete`, erased text would linger in freed pages.
 _PRAGMAS = ("journal_mode = WAL", "synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON")
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+# A spoilt letter must fail its entry's hash. The driver would fail the query, and quote the text.
+lenient_text = partial(str, encoding="utf-8", errors="replace")
+
+
+def _read_json(text: str | bytes) -> Any:
+    """A broken value counts as absent, so that it costs its own row and not the whole query."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        log.warning("A damaged record was passed over. Run `talekeep verify`.")
+        return None
+
+
 _OPTIONS: dict[str, Any] = {
     "json_serializer": partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+    "json_deserializer": _read_json,
     "hide_parameters": True,  # They are story text, and errors are logged.
 }
 
@@ -64,8 +82,12 @@ def for_file(path: Path, writable: bool = True) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        for pragma in _PRAGMAS if writable else ("query_only = ON",):
-            connection.execute(f"PRAGMA {pragma}")
+        connection.text_factory = lenient_text
+        try:
+            for pragma in _PRAGMAS if writable else ("query_only = ON",):
+                connection.execute(f"PRAGMA {pragma}")
+        except UnicodeDecodeError as error:
+            raise sqlite3.DatabaseError("malformed database schema") from error
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
@@ -95,6 +117,14 @@ def patiently(engine: Engine, wait_ms: int) -> Iterator[None]:
         yield
     finally:
         set_limits(0, 0)
+
+
+def is_damage(error: BaseException | None) -> bool:
+    """Tells whether one of SQLite's errors means that the file itself is damaged."""
+    # The driver cannot even word the error of a schema that holds a spoilt letter.
+    if error and any(isinstance(e, UnicodeDecodeError) for e in (error, error.__cause__)):
+        return True
+    return getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
 
 
 def is_sqlite(source: Engine | Connection) -> bool:

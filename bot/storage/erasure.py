@@ -1,14 +1,16 @@
 """Erasing a player's text from a story. It is the one thing that rewrites stored entries."""
 
 from collections import defaultdict
+from contextlib import suppress
 from typing import Any
 
 from sqlalchemy import Connection, Text, bindparam, cast, select
 
-from bot import clock
+from bot.storage import edits as stored_edits
 from bot.storage import engines, ledger, races, replay, sizes
 from bot.storage.schema import edits, entries, settings, snapshots, source_fields, stories
 from bot.story.accounts import account_of
+from bot.story.entries import UPGRADES, VERSION, CorruptStory, read
 from bot.story.erasure import Eraser, Stored
 
 _REWRITE = entries.update().where(
@@ -30,19 +32,26 @@ def mentions(connection: Connection, story_id: str, player: str) -> bool:
 
 
 def erase(connection: Connection, story_id: str, player: str) -> int:
-    """On every branch. Returns how many of their messages still had text."""
+    """On every branch. Returns how many of their messages still had text.
+
+    In a damaged story it also empties each entry that cannot be read, which may be theirs.
+    """
     # Taking the story's row first makes any other writer wait, and then find that it has moved.
     connection.execute(stories.update().where(stories.c.id == story_id).values(id=story_id))
-    columns = select(entries.c.seq, entries.c.id, entries.c.at, entries.c.body)
+    columns = select(entries.c.seq, entries.c.id, entries.c.at, entries.c.version, entries.c.body)
     query = columns.where(entries.c.story == story_id, entries.c.kind != "checkpoint")
-    rows = connection.execute(query.order_by(entries.c.seq)).all()
+    rows, changed = [], []
+    for row in connection.execute(query.order_by(entries.c.seq)).all():
+        if _is_readable(row):
+            rows.append(row)
+        elif row.body != {}:
+            changed.append({"of": story_id, "place": row.seq, "body": {}})
     bodies: dict[str, list[Stored]] = defaultdict(list)
     for row in rows:
         bodies[row.id].append(row.body)
     eraser = Eraser(lambda speaker: player in (speaker, account_of(speaker)), bodies)
     count = sum(bool(bodies[key][0]["text"]) for key in eraser.messages)
     first = min(((row.at, row.id) for row in rows if row.id in eraser.messages), default=None)
-    changed = []
     for row in rows:
         # A summary may retell anything that it covers. It is written again from what is left.
         retells = row.body["kind"] == "summarised" and first and row.body["until"] >= first[0]
@@ -52,13 +61,25 @@ def erase(connection: Connection, story_id: str, player: str) -> int:
         return 0
     connection.execute(_REWRITE, changed)
     sizes.forget(connection, story_id)
+    at = stored_edits.next_time(connection, [story_id])  # Before their own edits are gone.
     _erase_beside(connection, story_id, eraser.messages)
     if first:  # As a deletion, it voids those summaries, and any that is being written.
         row_of_edit = {"story": story_id, "entry": first[1], "text": "", "said_at": first[0]}
-        races.upsert(connection, edits, row_of_edit | {"at": clock.now()})
+        races.upsert(connection, edits, row_of_edit | {"at": at})
     connection.execute(snapshots.delete().where(snapshots.c.story == story_id))
-    ledger.checkpoint(connection, replay.load(connection, story_id, 0), {})
+    with suppress(CorruptStory):
+        story = replay.load(connection, story_id, 0)
+        if not replay.has(connection, story_id, story.length):
+            ledger.checkpoint(connection, story, {})
     return count
+
+
+def _is_readable(row: Any) -> bool:
+    try:
+        read(row.body, row.version if row.version in UPGRADES else VERSION)
+    except (ValueError, TypeError, AttributeError):
+        return False
+    return isinstance(row.at, int) and isinstance(row.id, str)
 
 
 def forget_seats(connection: Connection, player: str, channels: set[str]) -> None:

@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, inspect, literal, select, table, text
+from sqlalchemy import Connection, Engine, Table, inspect, literal, select, table, text
 
 from bot.storage import engines, migrate
 from bot.storage.schema import metadata
@@ -36,11 +36,40 @@ def is_empty(connection: Connection) -> bool:
 
 
 def is_damaged(file: Path) -> bool:
+    """Checks the file's pages, indexes and schema, and not the values in its rows."""
     try:
         with closing(sqlite3.connect(file)) as connection:
-            return bool(connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",))
-    except sqlite3.DatabaseError as error:
-        return error.sqlite_errorname.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+            connection.text_factory = engines.lenient_text
+            verdict = connection.execute("PRAGMA integrity_check(1)").fetchone()
+            return verdict != ("ok",) or _lacks_columns(connection)
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        return engines.is_damage(error)
+
+
+def _lacks_columns(connection: sqlite3.Connection) -> bool:
+    """A spoilt name in the schema leaves a file that SQLite itself finds nothing wrong with."""
+
+    def columns(name: str) -> set[str]:
+        listed = connection.execute("SELECT name FROM pragma_table_info(?)", [name])
+        return {column for (column,) in listed}
+
+    if "version_num" not in columns("alembic_version"):
+        return bool(columns("entries") and columns("stories"))
+    if connection.execute("SELECT * FROM alembic_version").fetchall() != [(migrate.NEWEST,)]:
+        return False
+    return any(
+        columns(name) != set(known.c.keys())
+        or _references(connection, name) != _references_of(known)
+        for name, known in metadata.tables.items()
+    )
+
+
+def _references_of(known: Table) -> set[tuple[str, str]]:
+    return {(key.column.table.name, key.column.name) for key in known.foreign_keys}
+
+
+def _references(connection: sqlite3.Connection, name: str) -> set[tuple[str, str]]:
+    return set(connection.execute('SELECT "table", "to" FROM pragma_foreign_key_list(?)', [name]))
 
 
 def is_in_use(engine: Engine) -> bool:
@@ -54,6 +83,6 @@ def is_in_use(engine: Engine) -> bool:
         # In WAL mode, every connection keeps a shared lock for as long as it is open.
         with closing(sqlite3.connect(file, timeout=0.5)) as connection:
             connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-    except sqlite3.DatabaseError as error:
-        return error.sqlite_errorname.startswith("SQLITE_BUSY")
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
     return False

@@ -14,10 +14,10 @@ from bot.storage.engines import is_sqlite
 log = logging.getLogger(__name__)
 
 _FOLDER = Path(__file__).parent / "migrations"
-_KNOWN = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
+KNOWN = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
 _alembic = threading.Lock()  # Its context is global.
 
-NEWEST = _KNOWN[-1]
+NEWEST = KNOWN[-1]
 
 
 def revision(connection: Connection) -> str | None:
@@ -25,7 +25,7 @@ def revision(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     current: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    if current and current not in _KNOWN:
+    if current and current not in KNOWN:
         raise UserError("setup.database_too_new")
     return current
 

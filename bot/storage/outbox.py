@@ -13,6 +13,7 @@ from bot.storage.ledger import new_id
 from bot.storage.schema import outbox
 
 _CONTENT = TypeAdapter(tuple[Outgoing, dict[int, str], str | None, str | None, str | None])
+_PARTS = TypeAdapter(list[str])
 _order = itertools.count()
 _DELETE = outbox.delete().where(outbox.c.id == bindparam("id"))
 
@@ -65,3 +66,16 @@ def unsent(connection: Connection, channel: str) -> list[Letter]:
         letter = Letter(message, Progress(row.parts), reviews, replaces, slot, reader)
         letters.append(replace(letter, id=row.id, created_at=row.created_at))
     return letters
+
+
+def drop_unreadable(connection: Connection) -> list[str]:
+    """Gives the channels of the letters that were dropped."""
+    dropped = []
+    for row in connection.execute(select(outbox)).all():
+        try:
+            _CONTENT.validate_python(row.message)
+            _PARTS.validate_python(row.parts)
+        except ValueError:
+            connection.execute(_DELETE, {"id": row.id})
+            dropped.append(row.channel)
+    return dropped

@@ -7,6 +7,7 @@ from typing import Any
 import aiosqlite
 from sqlalchemy.dialects import sqlite
 
+from bot.storage.engines import lenient_text
 from bot.storage.queries import Query, Rows
 
 _DIALECT = sqlite.dialect(paramstyle="named")
@@ -24,6 +25,7 @@ class Reader:
             if self._connection is None:
                 address = f"{self._file.absolute().as_uri()}?mode=ro"
                 self._connection = await aiosqlite.connect(address, uri=True)
+                self._connection.text_factory = lenient_text
         sql = query.statement.compile(dialect=_DIALECT, compile_kwargs={"render_postcompile": True})
         return list(await self._connection.execute_fetchall(str(sql), sql.params))
 

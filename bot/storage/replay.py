@@ -9,10 +9,11 @@ from sys import getsizeof
 from typing import Any
 
 from sqlalchemy import Connection, Text, cast, select, type_coerce
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.types import NullType
 
 from bot.caching import cached
-from bot.storage import edits
+from bot.storage import edits, engines
 from bot.storage.database import Database
 from bot.storage.ledger import Story
 from bot.storage.queries import Query, Rows
@@ -38,7 +39,20 @@ _ROWS = select(
 
 def load(connection: Connection, story_id: str, history_tokens: int) -> Story:
     """From the newest sound checkpoint on the branch, with history enough to fill a prompt."""
-    row = connection.execute(select(stories).where(stories.c.id == story_id)).one()
+    try:
+        return _load(connection, story_id, history_tokens)
+    except DBAPIError as error:
+        if not engines.is_damage(error.orig):
+            raise
+        raise CorruptStory(f"story {story_id}: its part of the database file is damaged") from None
+
+
+def _load(connection: Connection, story_id: str, history_tokens: int) -> Story:
+    row = connection.execute(select(stories).where(stories.c.id == story_id)).first()
+    if not (row and isinstance(row.length, int) and isinstance(row.head, int | None)):
+        raise CorruptStory(f"story {story_id}: its own record is missing or damaged")
+    if row.head is not None and row.head >= row.length:
+        raise CorruptStory(f"story {story_id}: its head lies beyond its end")
     story, tail = Story(row.id, row.title, row.active, row.length), []
     for entry in backwards(connection, story_id, row.head):
         if entry.body is None:
@@ -108,7 +122,8 @@ def _page_of_branch(
 
 
 def _in_place(story_id: str, seq: int, row: Sequence[Any] | None) -> tuple[Any, ...]:
-    if row is None or (row[_PARENT] is not None and row[_PARENT] >= seq):
+    is_whole = row and isinstance(row[_AT], int) and isinstance(row[_PARENT], int | None)
+    if not (row and is_whole) or (row[_PARENT] is not None and row[_PARENT] >= seq):
         raise CorruptStory(f"story {story_id}: entry {seq} is missing or out of place")
     return tuple(row)
 
@@ -117,6 +132,15 @@ def everything(connection: Connection, story_id: str) -> Iterator[Entry]:
     """Every branch, in the order of writing."""
     query = _ROWS.where(entries.c.story == story_id).order_by(entries.c.seq)
     return (_entry(story_id, tuple(row)) for row in connection.execute(query).all())
+
+
+def along(connection: Connection, story_id: str, seqs: Sequence[int]) -> Iterator[Entry]:
+    """Gives these entries in order, and fails only on reaching one that is damaged."""
+    for start in range(0, len(seqs), _LONG_PAGE):
+        wanted = seqs[start : start + _LONG_PAGE]
+        query = _ROWS.where(entries.c.story == story_id, entries.c.seq.in_(wanted))
+        page = {row[0]: row for row in connection.execute(query).all()}
+        yield from (_entry(story_id, _in_place(story_id, seq, page.get(seq))) for seq in wanted)
 
 
 def since(connection: Connection, story: Story, seq: int) -> list[Entry]:
@@ -210,8 +234,10 @@ def _entry(story_id: str, row: tuple[Any, ...]) -> Entry:
         audience = witnesses and tuple(json.loads(witnesses))
         if own_hash != chain_hash(parent_hash or "", entry_id, at, audience, data):
             raise ValueError("it does not match its hash")
+        if data["kind"] != kind:
+            raise ValueError("it is filed as another kind")
         body = read(data, version)
-    except (ValueError, TypeError, KeyError) as error:
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
         if kind != "checkpoint":
             # Only our own words: a parser's may quote the story.
             reason = error if type(error) is ValueError else "it cannot be read"

@@ -6,6 +6,7 @@ not stored: whoever owns a job sets it again after a start.
 
 import asyncio
 import logging
+import time
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from typing import Any
@@ -23,14 +24,20 @@ log = logging.getLogger(__name__)
 Job = Callable[[], Awaitable[object]]
 
 _RETRY_SECONDS = 5.0
+_WATCH_SECONDS = 30.0
+_JUMP_MS = 60_000  # Less than this is drift, or the difference between two machines.
 
 
 def claim(connection: Connection, job: str, due: int) -> bool:
-    """True for the first to ask, unless a later firing has been claimed."""
+    """True for the first to ask, unless a later firing has been claimed.
+
+    A firing that has not come yet was claimed by a clock that was ahead, and does not count.
+    """
     if races.insert_new(connection, firings, {"job": job, "due": due}):
         return True
-    earlier = firings.update().where(firings.c.job == job, firings.c.due < due)
-    return connection.execute(earlier.values(due=due)).rowcount == 1
+    is_ahead = firings.c.due > max(due, now() + _JUMP_MS)
+    update = firings.update().where(firings.c.job == job, (firings.c.due < due) | is_ahead)
+    return connection.execute(update.values(due=due)).rowcount == 1
 
 
 class Scheduler:
@@ -40,6 +47,8 @@ class Scheduler:
         self._database = database
         self._timers: Any = None
         self._running: dict[asyncio.Task[None], str] = {}
+        self._resets: dict[str, Callable[[int], None]] = {}  # Each takes the clock's jump.
+        self._watch: asyncio.Task[None] | None = None
 
     def every(self, name: str, seconds: float, job: Job, catch_up: bool = False) -> None:
         """Periods count from 1970, so that all processes agree on them.
@@ -56,17 +65,21 @@ class Scheduler:
         start = _moment(now() // period * period + period)
         first = {"next_run_time": _moment(now())} if catch_up else {}
         self._add(name, fire, "interval", seconds=period / 1000, start_date=start, **first)
+        self._resets[name] = lambda _: self.every(name, seconds, job, catch_up)
 
     def once(self, name: str, at: int, job: Job) -> None:
         """At that Unix millisecond, or now if it has passed. Each of a name must be later."""
 
         async def fire() -> None:
+            self._resets.pop(name, None)
             self._start(name, at, job)
 
         self._add(name, fire, "date", run_date=_moment(at))
+        self._resets[name] = lambda jump: self.once(name, at + min(jump, 0), job)
 
     def cancel(self, name: str) -> None:
         """A firing that is under way goes on."""
+        self._resets.pop(name, None)
         if self._timers and self._timers.get_job(name):
             self._timers.remove_job(name)
 
@@ -75,9 +88,11 @@ class Scheduler:
             self._timers.remove_all_jobs()
             self._timers.shutdown(wait=False)
             self._timers = None
-        for task in self._running:
+        tasks = [*self._running, *filter(None, [self._watch])]
+        self._resets.clear()
+        for task in tasks:
             task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        await asyncio.gather(*tasks, return_exceptions=True)
 
     def _add(self, name: str, fire: Job, trigger: str, **timing: object) -> None:
         if self._timers is None:
@@ -87,7 +102,18 @@ class Scheduler:
             late_is_fine = {"misfire_grace_time": None, "coalesce": True}
             self._timers = AsyncIOScheduler(timezone=UTC, job_defaults=late_is_fine)
             self._timers.start()
+            self._watch = asyncio.create_task(self._watch_the_clock(_clock_offset()))
         self._timers.add_job(fire, trigger, id=name, replace_existing=True, **timing)
+
+    async def _watch_the_clock(self, offset: int) -> None:
+        """Timers are set by the clock, so they would wait out all the time that it is put back."""
+        while True:
+            await asyncio.sleep(_WATCH_SECONDS)
+            before, offset = offset, _clock_offset()
+            if abs(jump := offset - before) > _JUMP_MS:
+                log.warning("The clock jumped by %+d seconds; jobs are set anew", jump // 1000)
+                for reset in list(self._resets.values()):
+                    reset(jump)
 
     def _start(self, name: str, due: int, job: Job) -> None:
         before = [task for task, other in self._running.items() if other == name]
@@ -112,6 +138,10 @@ class Scheduler:
             except StorageError as error:
                 log.warning("The job %s is waiting: %s", name, error)
                 await asyncio.sleep(_RETRY_SECONDS)
+
+
+def _clock_offset() -> int:
+    return now() - round(time.monotonic() * 1000)
 
 
 def _moment(milliseconds: int) -> datetime:

@@ -25,21 +25,30 @@ def every_story(connection: Connection) -> Iterator[Verdict]:
     for row in connection.execute(query).all():
         fault = ""
         try:
-            _check_hashes(connection, row.id, row.length)
+            _check_hashes(connection, row.id, row.length, row.parent_seq)
             _check_replay(connection, row.id, row.head)
         except CorruptStory as error:
             fault = str(error).removeprefix(f"story {row.id}: ")
         yield Verdict(row.id, row.channel, row._mapping["count"], fault)
 
 
-def _check_hashes(connection: Connection, story_id: str, length: int) -> None:
-    """Of every branch. An entry that is gone shows in its child's hash, or in the length."""
-    last = -1
+def matches_hashes(connection: Connection, story_id: str) -> bool:
+    try:
+        return all(entry.body for entry in replay.everything(connection, story_id))
+    except CorruptStory:
+        return False
+
+
+def _check_hashes(connection: Connection, story_id: str, length: int, fork: int | None) -> None:
+    """Checks every branch. Numbers have no gaps, except up to the entry that a fork began at."""
+    expected = 0 if fork is None else fork
     for entry in replay.everything(connection, story_id):
         if entry.body is None:
             raise CorruptStory(f"the checkpoint at entry {entry.seq} is damaged")
-        last = entry.seq
-    if last != length - 1:
+        if entry.seq > expected:
+            raise CorruptStory(f"entry {expected} is missing")
+        expected = max(expected, entry.seq + 1)
+    if expected != length:
         raise CorruptStory(f"entry {length - 1} is missing, or is not the last")
 
 

@@ -18,6 +18,7 @@ MAX_DEPTH = 32
 MAX_VALUES = 100_000  # Counted with aliases expanded.
 _ODD_SPACE = re.compile(r"^ *[A-Za-z_]+:[\xa0\u3000]", re.MULTILINE)
 _NULLS = ("", "~", "null", "Null", "NULL")
+_TAG = "tag:yaml.org,2002:"
 _FLAGS = {"true": True, "yes": True, "false": False, "no": False}
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})")
 _FRACTION = re.compile(
@@ -64,6 +65,24 @@ def parse_mapping(text: str, first_line: int = 1) -> dict[str, Node]:
     if root.value is not None and not isinstance(root.value, dict):
         raise _full_width_colon(text, first_line) or UnreadableFile("file.not_fields", root.line)
     return root.value or {}
+
+
+def dump_mapping(fields: dict[str, Node], keep_quotes: bool = True) -> str:
+    """Writes what `parse_mapping` has read, without its comments."""
+
+    def written(node: Node) -> yaml.Node:
+        match node.value:
+            case list(items):
+                return yaml.SequenceNode(_TAG + "seq", list(map(written, items)))
+            case dict(inner):
+                pairs = [(written(Node(key, 0)), written(item)) for key, item in inner.items()]
+                return yaml.MappingNode(_TAG + "map", pairs)
+            case str(text):
+                is_quoted = (keep_quotes and node.quoted) or text in _NULLS
+                return yaml.ScalarNode(_TAG + "str", text, style='"' if is_quoted else None)
+        return yaml.ScalarNode(_TAG + "str", "null")
+
+    return str(yaml.serialize(written(Node(fields, 0)), Dumper=yaml.BaseDumper, allow_unicode=True))
 
 
 class _Builder:

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from bot.cli.main import app
 from bot.i18n import UserError
+from bot.settings.home import load_home
 from bot.storage import migrate
 from bot.storage.database import open_engine
 from bot.storage.schema import metadata
@@ -138,6 +139,7 @@ async def test_only_library_files_come_out_of_a_backup(backup, elsewhere):
     [
         "UPDATE entries SET at = 1 WHERE CAST(body AS TEXT) LIKE '%Reply 1.%'",  # Off the branch.
         "DELETE FROM entries WHERE CAST(body AS TEXT) LIKE '%copper%'",
+        "DELETE FROM entries WHERE CAST(body AS TEXT) LIKE '%Reply 1.%'",
         "DELETE FROM entries WHERE kind = 'checkpoint'",
         "UPDATE snapshots SET data = 'x'",
     ],
@@ -182,3 +184,22 @@ async def test_scheduled_backups_are_made_and_thinned(home, qq, server):
     (new,) = set(old[0].parent.iterdir()) - set(old)
     assert [path.exists() for path in old] == [False, True, True, False]
     assert talekeep(home, "verify", new)[0] == 0
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+async def test_restored_settings_mean_what_they_did(home, backup, elsewhere, is_released):
+    written = (
+        "presets: {p: {extra_body: {a: 0.5, b: false, c: '7', d: 'null', e: ~}}}\npersona: 1.10"
+    )
+    meant = {"a": 0.5, "b": False, "c": "7", "d": "null", "e": None}
+    home.write("talekeep.yaml", written)
+    talekeep(home, "backup", new := backup.with_name("new.zip"))
+    if is_released:  # Its backups have every number and flag in quotes.
+        with zipfile.ZipFile(backup) as source, zipfile.ZipFile(new, "w") as archive:
+            archive.writestr("talekeep.db", source.read("talekeep.db"))
+            quoted = "presets: {p: {extra_body: {a: '0.5', b: 'false'}}}\npersona: '1.10'"
+            archive.writestr("talekeep.yaml", quoted)
+        meant = {"a": 0.5, "b": False}
+    assert talekeep(elsewhere, "restore", new)[0] == 0
+    settings = load_home(elsewhere.folder).settings
+    assert (settings.presets["p"].extra_body, settings.persona) == (meant, "1.10")
