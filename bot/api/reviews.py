@@ -73,15 +73,20 @@ class Reviews(Operations):
             ids, waiting = list(review_ids), table.story.view.books.reviews if table.story else {}
             touched = [waiting[review_id] for review_id in ids if review_id in waiting]
             async with table.together():
-                decisions = [await self._decide(table, review_id, accept) for review_id in ids]
+                decisions = [await self._decide(table, key, accept, key == ids[-1]) for key in ids]
             await reviews.show_anew(table, touched)
             return decisions
 
-    async def decide_shown(self, verdicts: Mapping[str, bool]) -> list[Decision]:
-        """Decides a notice's items. Those decided already are passed over, unless all are."""
+    async def decide_shown(
+        self, verdicts: Mapping[str, bool], one_by_one: bool = False
+    ) -> list[Decision]:
+        """Decides a notice's items. Unless named `one_by_one`, decided ones are passed over."""
         async with self._as_moderator() as table:
             waiting = table.story.view.books.reviews if table.story else {}
-            chosen = [key for key in verdicts if key in waiting] or list(verdicts)[:1]
+            chosen = [key for key in verdicts if one_by_one or key in waiting]
+            if not chosen and len(verdicts) > 1:
+                raise UserError("review.none_on_notice")
+            chosen = chosen or list(verdicts)
             accepted = await self.decide((key for key in chosen if verdicts[key]), True)
             return accepted + await self.decide((k for k in chosen if not verdicts[k]), False)
 
@@ -137,9 +142,9 @@ class Reviews(Operations):
                 )
             return decisions
 
-    async def _decide(self, table: Table, review_id: str, accept: bool) -> Decision:
+    async def _decide(self, table: Table, review_id: str, accept: bool, is_last: bool) -> Decision:
         try:
-            done = await reviews.decide(table, review_id, accept, self._person)
+            done = await reviews.decide(table, review_id, accept, self._person, is_last)
         except StorageError:
             raise
         except UserError as error:

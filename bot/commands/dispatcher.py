@@ -286,7 +286,8 @@ async def _decide(card: Card, said: list[verdicts.Verdict], context: Context) ->
         path = (review.reject if said and not said[0].accept else review.accept).path
         raise NotAllowed("command.moderators_only", path=path)
     chosen = {card.reviews[n]: yes for n, yes in verdicts.by_number(said, card.reviews).items()}
-    return Answer(await review.decide_notice(context, chosen)), Visibility.PUBLIC
+    one_by_one = not any(verdict.takes_the_rest for verdict in said)
+    return Answer(await review.decide_notice(context, chosen, one_by_one)), Visibility.PUBLIC
 
 
 def _worth_answering(table: ReadOnlyTable, person: Person) -> bool:

@@ -103,9 +103,11 @@ async def decide_all(
     return _outcome(context, decisions, only_failures)
 
 
-async def decide_notice(context: Context, verdicts: Mapping[str, bool]) -> list[Text]:
+async def decide_notice(
+    context: Context, verdicts: Mapping[str, bool], one_by_one: bool = False
+) -> list[Text]:
     """A notice is its own preview, and where it is edited it shows the outcome too."""
-    decisions = await context.channel.reviews.decide_shown(verdicts)
+    decisions = await context.channel.reviews.decide_shown(verdicts, one_by_one)
     return _outcome(context, decisions, only_failures=context.table.platform.capabilities.edits)
 
 

@@ -49,6 +49,9 @@ rejected_by:
 already_decided:
   en: "That was already decided, and nothing changed. {verdict}"
   zh: "这一项已经处理过，未作改动。{verdict}"
+none_on_notice:
+  en: "Those were already decided, or are not waiting on the current branch. Nothing changed."
+  zh: "这几项已经处理过，或已不在当前的故事里。未作改动。"
 not_on_this_branch:
   en: "That is not waiting on the current branch of this story, so nothing changed. /rp review list shows what is."
   zh: "这一项已不在当前的故事里，未作改动。用 /rp review list 查看还有哪些待确认。"

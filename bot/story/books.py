@@ -96,17 +96,18 @@ class Books:
         by: Moderator | None = None,
         reason: str = "",
         corrects: str | None = None,
+        hashed: bool = True,
     ) -> Commit:
-        """The commit that would write these items next."""
+        """The commit that would write these items next.
+
+        Hashing reads the whole state, so in a run of commits the last vouches for the others.
+        """
         changes = tuple(item for item in items if isinstance(item, Change))
-        after = self.state.copy()
-        for change in changes:
-            after.rehearse(change)
         return Commit(
             id=commit_id,
             source=source,
             revision=self.revision + 1,
-            state_hash=after.hash(),
+            state_hash=self.state.after(changes).hash() if hashed else "",
             events=tuple(item for item in items if isinstance(item, Event)),
             changes=changes,
             memories=tuple(item for item in items if isinstance(item, Memory)),
@@ -121,7 +122,8 @@ class Books:
                 change, commit, when.turn, when.audience, when.founders, when.table_turn
             )
         self.revision += 1
-        if (commit.revision, commit.state_hash) != (self.revision, self.state.hash()):
+        agrees = not commit.state_hash or commit.state_hash == self.state.hash()
+        if commit.revision != self.revision or not agrees:
             raise CorruptStory(f"{commit.id} does not follow from the state before it")
         told_at = 0 if commit.by else when.at
         self.events += [recap(e, self.revision, when.audience, told_at) for e in commit.events]

@@ -45,14 +45,15 @@ class Reader:
     roster: Roster
     state: State
 
-    def claims(self, where: str, fields: ProposedChange) -> list[Claim]:
-        """Gives one for each thing that the fields name. Raises Refused."""
+    def claims(self, where: str, fields: ProposedChange, room: int) -> list[Claim]:
+        """Gives one for each thing that the fields name, if there is room. Raises Refused."""
         fields = self._as_a_loss(fields)
         if fields.to and not self._identified(fields.subject) and self._identified(fields.to):
             gain = {"subject": fields.to, "op": "add", "before": None, "to": ""}
-            found = self.claims(where, fields.model_copy(update=gain))
+            found = self.claims(where, fields.model_copy(update=gain), room)
             return [replace(claim, from_a_stranger=True) for claim in found]
-        parts = self._one_by_one(fields)
+        if len(parts := self._one_by_one(fields)) > room:
+            raise Refused("schema", "too_many", str(MAX_ITEMS))
         places = [f"{where}.{n}" for n in range(len(parts))] if len(parts) > 1 else [where]
         return [self._claim(place, part) for place, part in zip(places, parts, strict=True)]
 
@@ -135,8 +136,6 @@ class Reader:
         held = self.state.value(self._subject(fields), path)
         if not (isinstance(held, dict) or (held is None and not target.field)):
             return [fields]
-        if len(value) > MAX_ITEMS:
-            raise Refused("schema", "too_many", str(MAX_ITEMS))
         if isinstance(value, list):
             return [fields.model_copy(update={"value": each}) for each in value]
         below = {name: f"{target.field}.{name}".lstrip(".") for name in value}

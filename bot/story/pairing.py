@@ -26,14 +26,14 @@ def grouped(claims: Sequence[Claim], reader: Reader) -> list[list[Claim]]:
     claims = _without_restated_losses(claims)
     named = [[claim, claim.gain] for claim in claims if claim.gain]
     rest = [claim for claim in claims if not claim.gain]
-    flows = {index: claim.flow for index, claim in enumerate(rest) if claim.flow}
-    pairs = [[rest[index] for index in group] for group in payments.paired(flows)]
-    alone = [claim for claim in rest if not any(claim in pair for pair in pairs)]
-    groups = [*named, *pairs]
-    for claim in alone:
+    even = [pair for pair in _pairs(rest) if payments.is_even([c.flow for c in pair if c.flow])]
+    rest = [claim for claim in _outside(even, rest) if not _is_paid_already(claim, named)]
+    uneven = _pairs(rest)
+    groups = [*named, *even, *uneven]
+    for claim in _outside(uneven, rest):
         if not (claim.flow and claim.flow.amount > 0):
             groups.append([claim])
-        elif left := _less_what_is_paid(claim, named):
+        elif left := _beside_named_payments(claim, named):
             groups.append(_with_its_payer(left, claims, reader))
     groups.sort(key=lambda group: min(places.get(claim.where, len(places)) for claim in group))
     return [_in_agreement(group, reader) for group in groups]
@@ -57,21 +57,44 @@ def _without_restated_losses(claims: Sequence[Claim]) -> list[Claim]:
     return kept
 
 
-def _less_what_is_paid(gain: Claim, named: list[list[Claim]]) -> Claim | None:
-    """Gives None for a receiver's own gain that a loss `to` them already stands for."""
+def _pairs(claims: Sequence[Claim]) -> list[list[Claim]]:
+    flows = {index: claim.flow for index, claim in enumerate(claims) if claim.flow}
+    return [[claims[index] for index in group] for group in payments.paired(flows)]
+
+
+def _outside(groups: list[list[Claim]], claims: Sequence[Claim]) -> list[Claim]:
+    taken = {claim for group in groups for claim in group}
+    return [claim for claim in claims if claim not in taken]
+
+
+def _received(gain: Flow, named: list[list[Claim]]) -> list[tuple[list[Claim], Flow]]:
+    """Gives the payments `to` the gain's subject, each with what it brings them."""
+    return [(p, p[1].flow) for p in named if p[1].flow and p[1].flow.subject == gain.subject]
+
+
+def _is_paid_already(gain: Claim, named: list[list[Claim]]) -> bool:
+    """Tells whether a loss `to` the receiver stands for it. That then keeps its secret too."""
+    if not (flow := gain.flow):
+        return False
+    alike = [each for each in _received(flow, named) if things.is_same(each[1].thing, flow.thing)]
+    sums = [paid.amount for _, paid in alike]
+    if not alike or flow.amount not in (*sums, amounts.total(*sums)):
+        return False
+    for pair, _ in alike:
+        if gain.fields.observed_by and not pair[1].fields.observed_by:
+            hidden = pair[1].fields.model_copy(update={"observed_by": gain.fields.observed_by})
+            pair[1] = replace(pair[1], fields=hidden)
+    return True
+
+
+def _beside_named_payments(gain: Claim, named: list[list[Claim]]) -> Claim | None:
+    """Gives None for a gain that becomes the half of a payment, whose amounts then differ."""
     flow = gain.flow
     assert flow
-    theirs = [(p, p[1].flow) for p in named if p[1].flow and p[1].flow.subject == flow.subject]
-    alike = [(pair, paid) for pair, paid in theirs if things.is_same(paid.thing, flow.thing)]
-    sums = [paid.amount for _, paid in alike]
-    if alike and flow.amount in (*sums, amounts.total(*sums)):
-        for pair, _ in alike:
-            if gain.fields.observed_by and not pair[1].fields.observed_by:
-                hidden = pair[1].fields.model_copy(update={"observed_by": gain.fields.observed_by})
-                pair[1] = replace(pair[1], fields=hidden)
-        return None
+    theirs = _received(flow, named)
+    alike = [pair for pair, paid in theirs if things.is_same(paid.thing, flow.thing)]
     if len(alike) == 1:
-        alike[0][0][1] = gain  # The halves differ, and wait together.
+        alike[0][1] = gain
         return None
     is_renamed = flow.counted and any(p.counted and p.amount == flow.amount for _, p in theirs)
     return replace(gain, doubt="twice") if alike or is_renamed else gain

@@ -91,7 +91,7 @@ class Commit(Record):
     id: str
     source: Source
     revision: int
-    state_hash: str  # After it.
+    state_hash: str  # After it. Empty where a later commit or checkpoint vouches for it.
     events: tuple[Event, ...] = ()
     changes: tuple[Change, ...] = ()
     memories: tuple[Memory, ...] = ()

@@ -2,37 +2,22 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pydantic import JsonValue
 
 from bot.story import amounts
-from bot.story.audience import Audience, Witness, beyond, common, is_open, is_player, narrowed
+from bot.story.audience import Audience, Witness, common, is_open, is_player, narrowed
+from bot.story.fact import Fact as Fact
+from bot.story.fact import builds_on, seeming_after, versions
 from bot.story.hashing import canonical, digest
-from bot.story.records import Change, Commit, Evidence, Moderator, Record, Source
+from bot.story.outcomes import outcome_of, overdraws
+from bot.story.records import Change, Commit, Record
 from bot.text.words import fold
 
 TEMPORARY_TURNS = 20
 _THOUGHTS = ("goals", "knowledge")
 _REHEARSAL = Commit(id="", source="manual", revision=0, state_hash="")
-
-
-class Fact(Record):
-    value: JsonValue
-    revision: int
-    commit: str
-    source: Source
-    evidence: tuple[Evidence, ...] = ()
-    by: Moderator | None = None
-    until: int | None = None  # The turn at which it lapses.
-    beneath: "Fact | None" = None  # What is true again then.
-    audience: Audience = None
-    table_turns: bool = False  # `until` counts those. In format 1 it counted replies.
-    # What it seems to those who missed a secret change. Each takes the first that they know.
-    seeming: "tuple[Fact, ...]" = ()
-
-    def turns_left(self, turn: int, table_turn: int) -> int | None:
-        """Gives None for a fact that lasts."""
-        return self.until and self.until - (table_turn if self.table_turns else turn)
 
 
 class Lapse(Record):
@@ -53,10 +38,17 @@ class State:
     # Facts that a temporary change has taken away, each under the turn at which it comes back.
     away: dict[str, dict[str, Fact]] = field(default_factory=dict)
 
+    @cached_property
+    def _parents(self) -> set[str]:
+        """Has every path that may have facts below it. It only grows, so copies can share it."""
+        everyones = (*self.subjects.values(), *self.away.values())
+        return {parent for facts in everyones for path in facts for parent in _above(path)}
+
     def copy(self) -> "State":
-        return State(
-            *({s: dict(f) for s, f in part.items()} for part in (self.subjects, self.away))
-        )
+        parts = ({s: dict(f) for s, f in part.items()} for part in (self.subjects, self.away))
+        copy = State(*parts)
+        copy._parents = self._parents
+        return copy
 
     def as_of(self, revision: int) -> "State":
         """Without the facts written since."""
@@ -72,7 +64,7 @@ class State:
         known: dict[str, dict[str, Fact]] = {}
         for subject, facts in self.subjects.items():
             for path, fact in facts.items():
-                for version in _versions(fact):
+                for version in versions(fact):
                     if may_know(witness, subject, path, version.audience):
                         known.setdefault(subject, {})[path] = version
                         break
@@ -89,6 +81,8 @@ class State:
     def at(self, subject: str, path: str) -> dict[str, Fact]:
         """The fact at this path, and those below it."""
         facts = self.subjects.get(subject, {})
+        if path not in self._parents:
+            return {path: facts[path]} if path in facts else {}
         below = f"{path}/"
         return {p: fact for p, fact in facts.items() if p == path or p.startswith(below)}
 
@@ -108,7 +102,7 @@ class State:
         if change.relative:
             if now is not None and amounts.count_of(now) is None:
                 return "not_a_number"
-            return "too_little" if _overdraws(change, now) else None
+            return "too_little" if overdraws(change, now) else None
         named = change.pinned or change.before is not None
         if named and not _same(change.before, now) and not (now is None and change.was_unset):
             return "stale_from"
@@ -129,7 +123,7 @@ class State:
 
     def outcome(self, change: Change) -> JsonValue:
         """What the path holds next. `add` extends a list or object; `remove` picks from a list."""
-        return _outcome(change, self.value(change.subject, change.path))
+        return outcome_of(change, self.value(change.subject, change.path))
 
     def apply(
         self,
@@ -158,10 +152,11 @@ class State:
         if away:
             self.away[change.subject] = away
         for path, value in leaves.items():
+            self._parents.update(_above(path))
             old = former.get(path)
             if old and old.value == value and path != change.path:
                 continue  # A leaf that an object merely carried along keeps its own evidence.
-            kept = old if old and _builds_on(change, old) else None
+            kept = old if old and builds_on(change, old) else None
             facts[path] = fact = Fact(
                 audience=common(audience, kept.audience, founders) if kept else audience,
                 value=value,
@@ -175,7 +170,7 @@ class State:
                 beneath=(old.beneath if old.until else old) if old and temporary else None,
             )
             if old and not is_open(fact.audience):
-                seeming = _seeming(change, old, fact, audience, founders)
+                seeming = seeming_after(change, old, fact, audience, founders)
                 facts[path] = fact.model_copy(update={"seeming": seeming})
         if not facts:
             del self.subjects[change.subject]
@@ -183,6 +178,13 @@ class State:
     def rehearse(self, change: Change) -> None:
         """Applies it to a copy, where only the values matter."""
         self.apply(change, _REHEARSAL, 0)
+
+    def after(self, changes: Sequence[Change]) -> "State":
+        """Gives a copy with the values that these would leave."""
+        state = self.copy()
+        for change in changes:
+            state.rehearse(change)
+        return state
 
     def lapse(self, turn: int, table_turn: int = 0) -> list[Lapse]:
         """Ends what has had its time, and tells what that was."""
@@ -234,76 +236,6 @@ def segments(path: str) -> list[str]:
     return [_unescape(segment) for segment in path.split("/")[1:]]
 
 
-def _outcome(change: Change, now: JsonValue) -> JsonValue:
-    value = change.value
-    if change.relative:
-        return _counted(change, now)
-    if change.op == "remove":
-        if isinstance(now, list) and value in now:
-            index = now.index(value)
-            return now[:index] + now[index + 1 :]
-        return None
-    if change.op == "add" and isinstance(now, list):
-        return now + (value if isinstance(value, list) else [value])
-    if change.op == "add" and isinstance(now, dict) and isinstance(value, dict):
-        return now | value
-    return value
-
-
-def _versions(fact: Fact) -> tuple[Fact, ...]:
-    """Gives the truth and then what it seems, none of which tells of the others."""
-    return (fact.model_copy(update={"seeming": ()}), *fact.seeming) if fact.seeming else (fact,)
-
-
-def _seeming(
-    change: Change, old: Fact, new: Fact, audience: Audience, founders: tuple[str, ...]
-) -> tuple[Fact, ...]:
-    """Those who saw the change apply it to what they believed, and the rest believe as before.
-
-    Lin has 100 gold, and is robbed of 5 unseen: it is 95, and seems 100. Once Lin has paid 3
-    openly, it is 92, and seems 97.
-    """
-    believed = [each for each in _versions(old) if not each.until]
-    updated = []
-    if _builds_on(change, old):
-        starts = [(each.value, each.audience) for each in believed]
-        for value, knowers in (*starts, (None, audience)) if change.relative else starts:
-            outcome = _outcome(change, value)
-            if outcome is not None and not _overdraws(change, value):
-                is_in_view = change.relative and is_open(knowers)
-                both = audience if is_in_view else common(audience, knowers, founders)
-                update = {"value": outcome, "audience": both, "beneath": None}
-                updated.append(new.model_copy(update=update))
-    seeming, served = [], beyond(new.audience, set(), founders)
-    for version in (*updated, *believed):
-        if believers := beyond(version.audience, served, founders):
-            served |= believers
-            seeming.append(version)
-    return tuple(seeming)
-
-
-def _counted(change: Change, now: JsonValue) -> JsonValue:
-    """A purse that was never recorded is not known to be empty, so a loss leaves it unrecorded."""
-    count = amounts.count_of(now)
-    if count is None and change.op == "remove" and not change.path.startswith("/relationship/"):
-        return now
-    result = amounts.total(count or 0, amounts.signed(change))
-    return None if now is True and result <= 0 else result
-
-
-def _overdraws(change: Change, now: JsonValue) -> bool:
-    if not (change.op == "remove" and change.path.startswith("/inventory/")):
-        return False
-    return amounts.is_number(left := _counted(change, now)) and left < 0
-
-
-def _builds_on(change: Change, old: Fact) -> bool:
-    """Tells whether the new value would still give away what only some had witnessed."""
-    if change.relative:
-        return not is_open(old.audience)
-    return isinstance(old.value, list) and change.op != "replace"
-
-
 def _lapse(subject: str, path: str, was: Fact | None, now: Fact | None) -> Lapse:
     closed = (fact.audience for fact in (was, now) if fact and not is_open(fact.audience))
     values = {"was": was.value if was else None, "now": now.value if now else None}
@@ -316,6 +248,11 @@ def _same(claimed: JsonValue, actual: JsonValue) -> bool:
         return fold(claimed) == fold(actual)
     number = amounts.number_in(claimed)
     return claimed == actual or (number is not None and number == amounts.count_of(actual))
+
+
+def _above(path: str) -> Iterator[str]:
+    while path:
+        yield (path := path.rpartition("/")[0])
 
 
 def _overlap(path: str, other: str) -> bool:

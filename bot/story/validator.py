@@ -167,7 +167,7 @@ class Validator:
             with self._noting(where, data):
                 fields = parse(wire.ProposedChange, data)
                 with self._noting(where, fields):
-                    claims += self._reader.claims(where, fields)
+                    claims += self._reader.claims(where, fields, wire.MAX_ITEMS - len(claims))
         for number, group in enumerate(pairing.grouped(claims, self._reader), 1):
             with self._noting(group[0].where, group[0].fields):
                 if len(group) == 1:
@@ -217,6 +217,9 @@ class Validator:
         changes = [
             c if c.evidence else c.model_copy(update={"evidence": evidence}) for c in changes
         ]
+        if any(change.unclear for change in changes):  # Then words are no amount on either side.
+            vague = {"unclear": True}
+            changes = [c if c.relative else c.model_copy(update=vague) for c in changes]
         changes.sort(key=lambda change: change.op != "remove")
         self._place(halves[0].where, changes, next(filter(None, doubts), ""))
 

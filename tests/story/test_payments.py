@@ -213,7 +213,7 @@ async def test_an_amount_that_cannot_be_read_is_not_accepted_until_it_is_amended
     turn, purses, game
 ):
     notice = await turn(finalized(gold("remove", "a few", to="Ann")))
-    assert "Brother Lin −? gold (“a few”)" in notice and "not clear" in notice
+    assert "Lin −? gold (“a few”) · Ann +? gold" in notice and "not clear" in notice
     assert "no clear amount" in await game.rp("review accept 1")
     assert "one clear amount" in await game.rp("review amend 1 some")
     assert "Lin −4 gold · Ann +4 gold" in await game.rp("review amend 1 four coins")

@@ -180,7 +180,7 @@ async def test_a_qq_quote_may_name_several_items_or_be_a_thumb(qq, notice, model
     both = await quote("同意1，拒绝2")
     assert "已同意：Ann的进展：a" in both and "已拒绝：Ann的进展：b" in both
     assert (await quote("同意 3 4")).count("已同意") == 2
-    assert "已拒绝" in await quote("不同意5")
+    assert "已经处理过" in await quote("不同意4、5")
     assert await quote([{"type": "face", "data": {"id": "76"}}]) == (
         "✅ Accepted by Player1: Ann's progress: f"
     )

@@ -168,6 +168,13 @@ def test_a_payment_told_twice_in_other_words_is_made_once_and_asked_about():
     assert table.held == {"Lin chips": 6, "Ann chips": 3}
 
 
+def test_an_invented_loss_does_not_take_the_gain_of_a_real_one():
+    table = Table(Lin={"gold": 100})
+    verdict = table.judge(pays(3), gets(3), pays(30, to=None, quote="invented"))
+    assert len(verdict.refusals) == 1 and not verdict.reviews
+    assert table.held == {"Lin gold": 97, "Ann gold": 3}
+
+
 @pytest.mark.parametrize(
     ("change", "news"),
     [

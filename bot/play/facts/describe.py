@@ -58,8 +58,13 @@ def field(view: View, path: str) -> str:
     return safe(" ".join(words), 120)
 
 
-def item(view: View, what: Item, live: bool = False, secrets: bool = False) -> Text:
-    """With `live`, a change that names no `from` is shown against the present state."""
+def item(
+    view: View, what: Item, live: bool = False, secrets: bool = False, named: bool = False
+) -> Text:
+    """With `live`, a change that names no `from` is shown against the present state.
+
+    The lead's facts go without a name, unless they are to be `named`.
+    """
     if not isinstance(what, Change):
         kind = "event" if isinstance(what, Event) else "memory"
         return Text(f"state.{kind}", summary=safe(what.summary, 300))
@@ -68,7 +73,7 @@ def item(view: View, what: Item, live: bool = False, secrets: bool = False) -> T
     label: object = words or domain(what.path)
     if words and segments(what.path)[0] != "relationship":
         label = Text("state.field", domain=domain(what.path), field=words)
-    if not (view.lead and what.subject == view.lead.persona):
+    if named or not (view.lead and what.subject == view.lead.persona):
         label = Text("state.owned", name=name(view, what.subject), label=label)
     before = state.value(what.subject, what.path) if live and what.before is None else what.before
     after = state.outcome(what) if live else None if what.op == "remove" else what.value
@@ -121,7 +126,9 @@ def warnings(view: View, review: Review) -> list[Text]:
 
 def review_line(view: View, review: Review) -> Text:
     live = not obstacle(view, review)  # Then it is shown as it was proposed.
-    what = tuple(item(view, each, live, secrets=review.secret) for each in review.items)
+    what = tuple(
+        item(view, each, live, review.secret, named=bool(review.others)) for each in review.items
+    )
     return Text("review.line", risk=review.risk, what=what, quote=quote(review.item.evidence))
 
 

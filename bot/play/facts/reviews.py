@@ -32,7 +32,9 @@ def is_secret(table: ReadOnlyTable, review: Review) -> bool:
     return secrecy.is_secret(review, table.options.open_minds)
 
 
-async def decide(table: Table, review_id: str, accept: bool, person: Person) -> Text:
+async def decide(
+    table: Table, review_id: str, accept: bool, person: Person, is_last: bool = True
+) -> Text:
     """An acceptance is a commit of its own. The answer may be shown to the whole channel."""
     review, view, by = pending(table, review_id), table.current.view, moderator(person)
     what, commit = turn_notice.title(table, review, openly=True), None
@@ -41,7 +43,7 @@ async def decide(table: Table, review_id: str, accept: bool, person: Person) -> 
             now = _present_value(table, review, obstacle[0])
             raise UserError(f"review.cannot_accept_{obstacle[1]}", what=what, now=now)
         items = [_for_all_to_read(item, review) for item in review.items]
-        commit = view.books.draft(f"commit-{new_id()}", "review-accept", items, by)
+        commit = view.books.draft(f"commit-{new_id()}", "review-accept", items, by, hashed=is_last)
     decision = Decided(review=review.id, turn=review.turn, accepted=accept, by=by, commit=commit)
     letters = notices.rewritten(table, review, notices.verdict(decision))
     await table.record(decision, letters=letters, audience=review.audience)
