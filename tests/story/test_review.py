@@ -171,7 +171,6 @@ async def test_a_correction_names_the_commit_it_corrects(propose, home, game):
         ('state set {"path": "/location", "value": 1, "subject": "Zed"}', "no persona or player"),
         ('state correct {"path": "/location", "value": 1}', "“reason” is missing"),
         ('memory add {"summary": "x", "eventId": "evt-1"}', "no “evt-1”"),
-        ('event add {"summary": "\\ud800"}', "of the wrong kind"),
         ("event add", '/rp event add {"kind"'),
     ],
 )
@@ -179,6 +178,11 @@ async def test_bad_json_names_the_cause_and_writes_nothing(propose, game, comman
     await propose()
     assert expected in await game.rp(command)
     assert "rev 0 " in await game.rp("inspect audit")
+
+
+async def test_half_an_emoji_in_json_does_not_lose_the_rest(propose, game):
+    await propose()
+    assert await game.rp('event add {"summary": "Rain \\ud800"}') == "Recorded: Rain \ufffd"
 
 
 async def test_a_repair_is_spent_only_by_what_it_writes(propose, game):
