@@ -40,11 +40,15 @@ class Novelist(Echo):
     def __init__(self) -> None:
         super().__init__()
         self._items = itertools.cycle(range(20))
+        self._summary = words(100).split()
 
     def line(self, number: int) -> str:
         return words(RANDOM.randint(8, 40))
 
     def _reply(self, body: Json, echoed: str) -> Reply:
+        if not body.get("tools"):  # A summary keeps some of the one before, as a real one does.
+            self._summary = [*self._summary[50:], *words(50).split()]
+            return Reply(" ".join(self._summary))
         return finalized(
             body,
             f"{PROSE} {words(85)} {echoed}".strip(),
