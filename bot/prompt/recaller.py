@@ -9,7 +9,8 @@ from bot.i18n import Text, UserError, render
 from bot.llm.model import Tool
 from bot.prompt.scene import Scene
 from bot.prompt.tools import Lookup
-from bot.recall.excerpt import excerpt
+from bot.recall import terms
+from bot.recall.excerpt import weightiest_part
 from bot.recall.query import LONGEST_QUESTION, Hit, Query
 from bot.recall.service import Recall
 from bot.story.roster import plain_name
@@ -67,10 +68,11 @@ class Recaller:
     def lines(self, hits: Sequence[Hit], about: str, room: int) -> list[str]:
         """The first hits that fit, in the order in which they happened."""
         hits, kept = hits[: max(0, room // LEAST_TOKENS)], []
+        weights = terms.of_question(about) if hits else {}
         for number, hit in enumerate(hits):
             label = self._label(hit)
             share = min(_MOST_TOKENS, room // (len(hits) - number)) - tokens.estimate(label) - 1
-            if text := excerpt(hit.document.text, about, share):
+            if text := weightiest_part(hit.document.text, weights, share):
                 kept.append((hit.at, hit.seq, label + text))
                 room -= tokens.estimate(label + text) + 1
         return [line for *_, line in sorted(kept)]

@@ -1,6 +1,7 @@
 """The part of a long text that a question is about."""
 
 import re
+from collections.abc import Mapping
 
 from bot.recall import terms
 from bot.text import tokens
@@ -10,23 +11,29 @@ _PIECE = re.compile(r".{1,60}?(?:[.!?] |[。！？]|$)|.{1,60} |.{1,30}")
 
 
 def excerpt(text: str, question: str, room: int) -> str:
-    """On one line, within `room` tokens."""
+    """Gives it on one line, within `room` tokens."""
+    return weightiest_part(text, terms.of_question(question), room)
+
+
+def weightiest_part(text: str, weights: Mapping[int, float], room: int) -> str:
+    """Does as `excerpt`, for a question whose terms are weighed already."""
     text = one_line(text, len(text) + 1)
     if tokens.estimate(text) <= room:
         return text
-    weights, pieces = terms.of_question(question), _PIECE.findall(text)
+    pieces = _PIECE.findall(text)
+    sizes = [tokens.estimate(piece) for piece in pieces]
     matched = [weights.keys() & terms.of_text(piece) for piece in pieces]
 
     def worth(start: int) -> float:
-        """Of the different terms that an excerpt from here would have."""
+        """Weighs the different terms that an excerpt from here would have."""
         found, left = set[int](), room
         for number in range(start, len(pieces)):
-            if (left := left - tokens.estimate(pieces[number])) < 0 and found:
+            if (left := left - sizes[number]) < 0 and found:
                 break
             found |= matched[number]
         return sum(weights[term] for term in found)
 
     start = max((number for number, found in enumerate(matched) if found), key=worth, default=0)
-    if start and tokens.estimate(pieces[start - 1]) < room // 4:
+    if start and sizes[start - 1] < room // 4:
         start -= 1
     return tokens.clip(("…" if start else "") + "".join(pieces[start:]), room)

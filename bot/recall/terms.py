@@ -70,8 +70,10 @@ def of_question(question: str) -> dict[int, float]:
     """Each term's weight."""
     weighted: list[tuple[float, int]] = []
     for characters, word in _runs(_FILLER_PHRASES.sub(" ", question)):
-        if word and word not in _FILLER:
-            weighted.append((1, _of_word(word)))
+        if word:
+            if word not in _FILLER:
+                weighted.append((1, _of_word(word)))
+            continue
         weight = _LONE_CHARACTER if len(characters) > 1 else 1
         weighted += [(weight, _hashed(c)) for c in characters if c not in _FILLER_CHARACTERS]
         for pair in _pairs(characters):

@@ -16,6 +16,8 @@ _KEY_LIKE = re.compile(
 
 def clean(text: str) -> str:
     """Without control characters, terminal escapes or broken surrogates; lines end in LF."""
+    if text.isprintable():
+        return text
     if _SURROGATE.search(text):
         text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return _CONTROL.sub("", _LINE_BREAK.sub("\n", text))
@@ -24,7 +26,7 @@ def clean(text: str) -> str:
 def clean_json(value: Any) -> Any:
     """Cleans each string and key. JSON can spell half an emoji or a NUL in text that has none."""
     if isinstance(value, str):
-        return value if value.isprintable() else clean(value)
+        return clean(value)
     if isinstance(value, dict):
         return {clean_json(key): clean_json(item) for key, item in value.items()}
     return list(map(clean_json, value)) if isinstance(value, list) else value

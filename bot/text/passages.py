@@ -83,7 +83,8 @@ class _Units:
         self._text = text.translate(_NARROWED)
         matches = list(pattern.finditer(self._text))
         self._spans = [match.span() for match in matches]
-        self.units = [_spelling(match[0]) for match in matches]
+        units = (match[0] for match in matches)
+        self.units = [u.lower() if u.isascii() and u.isalnum() else _spelling(u) for u in units]
         self._line = f" {' '.join(self.units)} "
 
     @cached_property
@@ -154,6 +155,4 @@ def _in_order(
 
 
 def _spelling(unit: str) -> str:
-    if unit.isascii() and unit.isalnum():
-        return unit.lower()
     return fold(_HAS_MARKUP.sub("", unit)).replace("–", "-").replace(" ", "")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 def estimate(text: str) -> int:
     """Four ASCII characters make a token; a Han character is one, a Cyrillic letter a half."""
+    if text.isascii():
+        return (len(text) + 3) // 4
     ascii_characters = len(text.encode("ascii", "ignore"))
     extra_bytes = len(text.encode("utf-8", "replace")) - len(text)
     return (ascii_characters + 2 * extra_bytes + 3) // 4

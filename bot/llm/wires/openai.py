@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import zlib
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -17,6 +18,7 @@ from bot.llm.wires import caching, fields
 from bot.llm.wires.usage import reported_usage
 from bot.settings.models import ModelSettings
 
+_MAY_HAVE_COUNTS = re.compile(rb'"(?:usage|timings)"\s*:\s*\{')
 _OTHER_CAP_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 
 
@@ -136,7 +138,8 @@ class OpenAIAnswer(PartialAnswer):
             self.done = True
             return False
         chunk = json.loads(payload.decode("utf-8", "replace"))
-        self._usage = reported_usage(chunk) or self._usage
+        if _MAY_HAVE_COUNTS.search(payload):  # Most chunks are a few letters, and there are many.
+            self._usage = reported_usage(chunk) or self._usage
         if error := chunk.get("error"):
             raise stream_error(error)
         if not chunk.get("choices"):
