@@ -85,7 +85,7 @@ async def play(game, persona, said):
     await game.rp(f"use {persona}", at=place)
     for line in (said, "and then?"):
         await game.say(f"{persona}, {line}", at=place)
-    assert game.stage.table(place).story.view.turns
+    assert game.stage.table(place).story.view.messages >= 2
 
 
 async def main():
