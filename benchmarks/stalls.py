@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from unittest.mock import patch
 
 from bot.app.runtime import quiet_the_collector
 from bot.story.proposal import TOOL_NAME
@@ -70,14 +71,19 @@ CASES = {
 
 
 async def longest_hold(work):
-    """Gives the most CPU time between two turns of the loop, and the CPU time of all threads."""
-    task, longest, started = asyncio.create_task(work), 0.0, time.process_time()
-    while not task.done():
+    """Gives the CPU time of the bot's longest step on the loop, and that of the whole process."""
+    run, holds, started = asyncio.Handle._run, [], time.process_time()
+
+    def timed(handle):
+        task = getattr(handle._callback, "__self__", None)
+        is_the_model = isinstance(task, asyncio.Task) and "RequestHandler" in repr(task.get_coro())
         before = time.thread_time()
-        await asyncio.sleep(0.001)
-        longest = max(longest, time.thread_time() - before)
-    await task
-    return longest, time.process_time() - started
+        run(handle)
+        holds.append(0 if is_the_model else time.thread_time() - before)
+
+    with patch.object(asyncio.Handle, "_run", timed):
+        await asyncio.create_task(work)
+    return max(holds), time.process_time() - started
 
 
 async def play(game, persona, said):

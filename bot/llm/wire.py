@@ -1,5 +1,6 @@
 """What the runner needs of a provider's API, and the reading of a stream that all of them share."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Callable, Mapping
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from bot.text import tokens
 
 MAX_REPLY_CHARACTERS = 200_000
 _MAX_UNPARSED_BYTES = 8 * 2**20
+_LINES_AT_ONCE = 1000
 _MOST_CALLS = 200
 # How each reason for stopping starts. Relays pass on their upstream's, whichever API they speak.
 _STOPS: dict[Stop, tuple[str, ...]] = {
@@ -103,10 +105,12 @@ async def payloads(blocks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
     stream, leave out the blank line between events, and may never end a line. Lines are split as
     bytes, since text also splits at U+2028, which JSON may hold unescaped.
     """
-    pending, body, streamed = b"", bytearray(), False
+    pending, body, streamed, count = b"", bytearray(), False, 0
     async for block in blocks:
         *lines, pending = (pending + block).split(b"\n")
         for line in lines:
+            if (count := count + 1) % _LINES_AT_ONCE == 0:
+                await asyncio.sleep(0)  # What has arrived already is read without any wait.
             if line.startswith(b"data:"):
                 streamed = True
                 if data := line[5:].strip():

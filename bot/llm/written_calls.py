@@ -135,7 +135,7 @@ def _read(markup: str, tools: Sequence[Tool]) -> list[ToolCall | None]:
         if found[0] != "{":
             at, name = found.end(), found[0]
             continue
-        if (end := end_of_object(markup, found.start())) is None:
+        if len(calls) > _MOST_CALLS or (end := end_of_object(markup, found.start())) is None:
             return [None]
         data = _json(markup[found.start() : end])
         calls.append(_call(name, data) if name else _enclosed_call(data, tools))

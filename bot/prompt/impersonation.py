@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import islice
 
 from bot.library.persona import Persona
 from bot.story.view import View
@@ -13,6 +14,7 @@ _MARK = re.compile(
     r"(?P<figure>[+-]?\d+(?:$|[/%]| ?[A-Z]{2}))?)",
     re.MULTILINE,
 )
+_MOST_LABELS = 2000  # A model that writes more is stuck in a loop.
 _DRESSING = " \t*_[]【】"
 _REMARK = re.compile(r"[(（].*")
 
@@ -27,7 +29,7 @@ class ImpersonationFilter:
     def cut(self, text: str) -> str:
         """The first line is spared, as it may be addressing them. So are blocks of figures."""
         fenced = False
-        for mark in _MARK.finditer(text) if "\n" in text else ():
+        for mark in islice(_MARK.finditer(text), _MOST_LABELS) if "\n" in text else ():
             if mark["name"] is None:
                 fenced = not fenced
             elif mark.start() and not (fenced or mark["figure"]) and self._names(mark["name"]):

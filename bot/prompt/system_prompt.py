@@ -23,6 +23,7 @@ from bot.text.words import is_chinese
 _LEAST_CONVERSATION = 400  # Tokens that a card must leave for the talk itself.
 _LEAST_FOR_CRAFT = 2500  # Tokens. A smaller prompt needs its room for the story.
 _EXAMPLE_START = re.compile("<start>", re.IGNORECASE)
+_MOST_EXAMPLES = 2000  # Any that follow count as one.
 
 
 class CardTooLarge(UserError):
@@ -148,7 +149,7 @@ def _examples(text: str, persona: Persona, room: int) -> str:
     """Blocks that begin with `<START>` are kept or dropped whole."""
     if "examples" in persona.budgets.stated or not persona.macros:
         room = min(room, persona.budgets.examples)
-    if len(blocks := _EXAMPLE_START.split(text)) == 1:
+    if len(blocks := _EXAMPLE_START.split(text, _MOST_EXAMPLES)) == 1:
         return tokens.clip(text, room)
     kept = []
     for block in filter(None, map(str.strip, blocks)):

@@ -32,6 +32,7 @@ Progress = Callable[[int, int], None]  # How much is done, and of how much.
 _LEAST_BYTES = 16 * 2**10
 _QUICK_DOCUMENTS = 10_000  # Work on fewer is over sooner than a thread would start it.
 _QUICK_ROWS = 32
+_QUICK_CHARACTERS = 32_000
 _LONG_BACKLOG = 10_000  # Entries, as of an import. They take longer than a process does to start.
 
 
@@ -156,6 +157,6 @@ async def _store_blocks(url: str, source: Source) -> None:
 
 
 async def _parse(rows: list[Row]) -> Block:
-    if len(rows) < _QUICK_ROWS:
+    if len(rows) < _QUICK_ROWS and sum(len(row.body) for row in rows) < _QUICK_CHARACTERS:
         return Block.parse(rows)
     return await asyncio.to_thread(Block.parse, rows)

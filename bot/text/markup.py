@@ -4,7 +4,7 @@ import html
 import re
 from html.parser import HTMLParser
 
-MAX_MARKUP = 5000  # Tags and their attributes, in one text. What follows them stays as it is.
+MAX_MARKUP = 4000  # Tags and their attributes, in one text. What follows them stays as it is.
 _FENCED_PAGE = re.compile(
     r"```(?:html)?\s*+(<(?:!doctype|html|div)\b.*?)(?:```|\Z)", re.IGNORECASE | re.DOTALL
 )

@@ -120,8 +120,7 @@ class _Unpacker:
         except _LongListing:
             raise
         except UserError as error:
-            yield Found(found.name, found.origin, error=error)
-            return
+            found, members, is_card = Found(found.name, found.origin, error=error), None, False
         self._charge(members, is_card, depth)
         if members is None or is_card:
             yield found
@@ -147,7 +146,8 @@ class _Unpacker:
                 members = _archive(found, self._limits).infolist()
                 return members, any(member.filename == "card.json" for member in members)
             if start == containers.PNG:
-                self._bytes += containers.inflated_size(found.read(self._limits))
+                self._bytes += (size := containers.inflated_size(found.read(self._limits)))
+                containers.check_size(size)
             elif containers.is_container(start):  # A CHARX may follow a picture.
                 with suppress(*_DAMAGE):
                     return _archive(found, self._limits).infolist(), True

@@ -1,5 +1,6 @@
 """Settling a turn's facts from a proposal."""
 
+import asyncio
 from itertools import islice
 
 from pydantic import JsonValue
@@ -24,6 +25,7 @@ from bot.story.view import View
 from bot.text.words import fold
 
 _MOST_OVERHEARD = 12  # Lines before a reply.
+_QUICKLY_SEARCHED = 8000  # Characters, of a turn and its proposal.
 
 
 async def inline(
@@ -45,7 +47,7 @@ async def inline(
     assert written.proposal and isinstance(reply, Replied)
     turn = _turn(table, turn_id, reply, asked, written.reply.text)
     shown.lapse(view.turns, view.table_turns)
-    verdict = judge(table, turn, written.proposal, shown)
+    verdict = await judge_politely(table, turn, written.proposal, shown)
     if written.proposed_early and (verdict.refusals or not verdict.has_news):
         return False  # It was a guess at a reply that was not yet written.
     await settle(table, turn, verdict, "inline", written.attempt, again=again)
@@ -132,6 +134,16 @@ def judge(
     state = scene.view.books.state
     policy = "unproven" if scene.model.demo and not by_hand else scene.options.review_policy
     return Validator(turn, scene.view.roster, state, shown, policy, new_id()).judge(proposal)
+
+
+async def judge_politely(
+    table: Table, turn: Turn, proposal: dict[str, JsonValue], shown: State
+) -> Verdict:
+    """A long turn is searched for its quotes on a thread. The table is locked, so nothing moves."""
+    texts = (turn.reply, str(proposal), *(said.text for said in (*turn.asked, *turn.overheard)))
+    if sum(map(len, texts)) <= _QUICKLY_SEARCHED:
+        return judge(table, turn, proposal, shown)
+    return await asyncio.to_thread(judge, table, turn, proposal, shown)
 
 
 async def settle(

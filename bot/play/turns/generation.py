@@ -1,5 +1,6 @@
 """Getting a usable reply out of the model, and its proposal if it makes one."""
 
+import asyncio
 import dataclasses
 import logging
 import time
@@ -132,6 +133,7 @@ class ReplyGenerator:
         for _ in range(2):
             completion = await self._prose([])
             if replies.read_plain(completion.text, self._scene.persona).text:
+                await asyncio.sleep(0)  # It is about to be read again, and may be slow to read.
                 return completion
         raise ModelError("empty")
 

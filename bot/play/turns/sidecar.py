@@ -59,7 +59,7 @@ class SidecarJob(Job[dict[str, JsonValue]]):
         return proposal
 
     async def commit(self, table: Table, result: dict[str, JsonValue]) -> None:
-        verdict = finalize.judge(table, self._turn, result, self._state_shown)
+        verdict = await finalize.judge_politely(table, self._turn, result, self._state_shown)
         await finalize.settle(table, self._turn, verdict, "sidecar", self._attempt)
 
     async def fail(self, table: Table, error: ModelError) -> None:
