@@ -18,7 +18,7 @@ MAX_GROWTH = 200_000  # Characters that macros may add to one prompt.
 MAX_STEPS = 20_000  # Macros and dice in one prompt, so that no card holds up other channels.
 MAX_VARIABLES = 200
 MAX_VALUE = 8000
-_TELLING = 200  # Characters of a value that decide a condition. It may be a whole card.
+_TELLING = 200  # Characters. A longer value is no number, and its start decides a condition.
 OUTLET = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # Filled in once the lore is chosen.
 _ANY = re.compile(r"\{\{|<(?:bot|char|user)>", re.IGNORECASE)
 _TRIM = "\ue002"
@@ -167,6 +167,8 @@ class Macros:
 
 def _added(old: str, more: str) -> str:
     """Numbers are summed, and other text is appended."""
+    if len(old) > _TELLING:
+        return old + more
     try:
         total = float(old or 0) + float(more)
     except ValueError:

@@ -1,7 +1,6 @@
 """Other people's regular expressions, in JavaScript's dialect and within a time limit."""
 
 import itertools
-import math
 import re
 import time
 from collections.abc import Iterator
@@ -13,14 +12,15 @@ from bot.caching import cached, flat_size
 MAX_LENGTH = 2000
 SECONDS_EACH = 0.05
 SECONDS_IN_ALL = 0.25
-_MAX_REPEATS = 10_000  # Compiling unrolls counted groups, and has no time limit.
+_MAX_UNROLLED = 30_000  # Compiling has no time limit.
 _LITERAL = re.compile(r"/((?:[^/\\]|\\.)+)/([gimsuy]*)", re.DOTALL)
 _PIECE = re.compile(
-    r"\\(?:u\{\w+\}|k<\w+>|[pP]\{[^}]*\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)|\[\^?\]"
+    r"\\(?:u\{\w+\}|k<\w+>|[pP]\{[^{}]*\}|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|.)|\[\^?\]"
     r"|\{\d++,?\d*\}|.",
     re.DOTALL,
 )
-_COUNT = re.compile(r"(\)?)\{(\d+)")
+# JavaScript has no comments, verbose patterns or versions, and they would hide a pattern's size.
+_FOREIGN = re.compile(r"\(\?(?:#|[\w-]*[xV])")
 # In JavaScript these know only ASCII, so a Chinese character is a word boundary.
 _RANGES = {r"\w": "A-Za-z0-9_", r"\d": "0-9", r"\W": r"\x00-/:-@\[-\^`{-\U0010ffff"}
 _RANGES[r"\D"] = r"\x00-/:-\U0010ffff"
@@ -38,7 +38,9 @@ def from_literal(key: str) -> "Pattern | None":
 
 @cached(16, lambda *held: 3 * flat_size(*held))
 def compiled(source: str, flags: str) -> "Pattern | None":
-    if len(source) > MAX_LENGTH or len(set(flags)) < len(flags) or _repeats(source) > _MAX_REPEATS:
+    if len(source) > MAX_LENGTH or len(set(flags)) < len(flags):
+        return None
+    if _FOREIGN.search(source) or _unrolled_size(source) > _MAX_UNROLLED:
         return None
     try:
         translated = _translate(source, flags)
@@ -114,10 +116,27 @@ class Searcher:
         return False
 
 
-def _repeats(source: str) -> int:
-    counts = [(bool(group), max(int(count), 1)) for group, count in _COUNT.findall(source)]
-    single = max((count for group, count in counts if not group), default=1)
-    return single * math.prod(count for group, count in counts if group)
+def _unrolled_size(source: str) -> int:
+    """Compiling copies a part each time that it must occur, and once more, so `+` doubles it."""
+    groups, in_set = [[0]], False  # The sizes of the parts of each group that is open.
+    for piece in _PIECE.findall(source):
+        parts = groups[-1]
+        if in_set:
+            parts[-1] += 1
+            in_set = piece[0] == "\\" or piece[-1] != "]"
+        elif piece == "(":
+            groups.append([0])
+        elif piece == ")" and len(groups) > 1:
+            groups.pop()
+            groups[-1].append(sum(parts) + 1)
+        elif piece == "+":
+            parts[-1] *= 2
+        elif piece[0] == "{" and len(piece) > 1:
+            parts[-1] *= int(piece[1:-1].partition(",")[0]) + 1
+        else:
+            parts.append(1)
+            in_set = piece == "["
+    return sum(map(sum, groups))
 
 
 def _translate(source: str, flags: str) -> str:

@@ -154,7 +154,7 @@ PARSERS = {
         patterns.from_literal,
         patterns.MAX_LENGTH,
         (*"()[]{}|*?", "(?:", "{9999}", "{99}", "a{9999}", "(a{99}){99}", r"\W", r"\p{L}", "(?<="),
-        (("/", "/iu"),),
+        (("/", "/iu"), ("/(?:", "){9999}/iu")),
     ),
     "list of keys": Parser(fields.split_list, FILE, (*"/,，", "/a/", "\\/", ", /")),
     "Markdown card": Parser(

@@ -1,5 +1,6 @@
 """Splitting and measuring."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -54,6 +55,28 @@ def test_every_match_of_a_pattern_holds_one_of_its_clues(source, text):
     pattern = patterns.from_literal(f"/{source}/")
     if pattern and pattern.search(text) and (clues := patterns.clues(f"/{source}/")):
         assert any(clue in text for clue in clues)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "(?:" * 22 + "ab" + ")+" * 22,
+        "(?:" * 22 + "ab" + "(?#())+" * 22,
+        "(?:" * 22 + "ab" + "[(])+" * 22,
+        "[ab]{9999}" * 100,
+        "(?:" + "[ab]" * 200 + "){9999}",
+    ],
+    ids=["nested", "behind comments", "behind sets", "many counts", "a long group"],
+)
+def test_a_pattern_that_would_unroll_to_millions_is_not_compiled(source):
+    assert patterns.from_literal(f"/{source}/") is None
+
+
+@pytest.mark.parametrize(
+    "source", ["a{9999}", "(a{99}){99}", "((a+b)+c)+.{0,99999}", "(a){5}" * 20]
+)
+def test_ordinary_repeats_are_compiled(source):
+    assert patterns.from_literal(f"/{source}/")
 
 
 def test_clues_are_the_telling_words():
