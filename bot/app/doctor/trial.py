@@ -145,8 +145,8 @@ async def _long_prompts(scene: Scene, home: Home) -> Results:
             return
         if first.input < prompt.words:
             yield "problem", Text("trial.truncated", fitting=first.input, **counts)
-        else:
-            yield "fine", Text("trial.read_whole", **counts)
+            return  # What is cached of a cut prompt tells nothing.
+        yield "fine", Text("trial.read_whole", **counts)
         if total.cached >= total.input * _WORTHWHILE_CACHE_SHARE:
             yield "fine", Text("trial.cached_in_play", share=f"{total.cached / total.input:.0%}")
         elif settings.cache == "off":
