@@ -12,7 +12,7 @@ import pytest
 from bot.i18n import UserError
 from bot.llm import listing
 from bot.llm.embedded.weights import find_weights
-from bot.play.turns import sidecar
+from bot.llm.runner import ModelRunner
 from bot.prompt.scene import FINALIZE
 from bot.settings.home import load_home
 from tests.harness import API_KEY, TAVERN
@@ -46,8 +46,13 @@ async def llama_server(tmp_path):
 async def test_a_turn_is_played_and_its_sidecar_proposes_in_the_right_shape(
     home, llama_server, game, monkeypatch
 ):
-    answers, read = [], sidecar.read_proposal
-    monkeypatch.setattr(sidecar, "read_proposal", lambda text: answers.append(text) or read(text))
+    answers, extract = [], ModelRunner.extract
+
+    async def overheard(*arguments):
+        answers.append(await extract(*arguments))
+        return answers[-1]
+
+    monkeypatch.setattr(ModelRunner, "extract", overheard)
     # A model this small lists the same event for ever, unless repeating itself costs it something.
     sampling = {"temperature": 0, "extra_body": {"dry_multiplier": 1.5}}
     model = {"base_url": llama_server, "context_tokens": CONTEXT, "reply_tokens": 24}
@@ -63,7 +68,7 @@ async def test_a_turn_is_played_and_its_sidecar_proposes_in_the_right_shape(
 
     assert view.turns == line.turn and view.history[-1].body.text
     assert (line.source, line.attempt.route, line.attempt.error) == ("sidecar", "schema", "")
-    proposal, lists = json.loads(answers[-1]), FINALIZE.schema["properties"]
+    proposal, lists = json.loads(answers[-1].arguments), FINALIZE.schema["properties"]
     assert set(FINALIZE.schema["required"]) <= proposal.keys() <= lists.keys()
     for name, items in proposal.items():
         assert all(set(lists[name]["items"]["required"]) <= item.keys() for item in items)
