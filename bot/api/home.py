@@ -7,6 +7,8 @@ from pathlib import Path
 
 from bot import web_proxy
 from bot.api.channel import Channel
+from bot.api.operations import check_choice
+from bot.api.plugins import check_plain
 from bot.api.wiring import open_services
 from bot.chat import Capabilities, Outgoing, Person, Place, Platform, Progress
 from bot.i18n import Language
@@ -15,6 +17,7 @@ from bot.play.stage import Stage
 from bot.play.subscribers import Subscriber
 from bot.settings.home import load_home
 from bot.storage import archive
+from bot.story.audience import is_player
 
 OPERATOR = Person("api:operator", "Operator", moderator=True)
 
@@ -40,6 +43,12 @@ class Talekeep:
         self, place: Place | str, person: Person = OPERATOR, language: Language | None = None
     ) -> Channel:
         """Takes a platform's channel, or the name of a local one. The caller vouches for both."""
+        # An id without a prefix could be a persona's, and would then read that one's secrets.
+        if not (isinstance(person.id, str) and is_player(person.id)):
+            raise ValueError(
+                f"a person's id has a prefix, as in 'web:7', and {person.id!r} has none"
+            )
+        check_choice(language or "en", Language)
         where = local_place(place) if isinstance(place, str) else place
         return Channel(self._stage, where, person, language)
 
@@ -49,12 +58,15 @@ class Talekeep:
 
     def subscribe(self, subscriber: Subscriber) -> Callable[[], None]:
         """Calls it after each change that this process saves. Gives the function that ends that."""
+        check_plain(subscriber, "a subscriber")
         return self._stage.services.subscribers.add(subscriber)
 
 
 @asynccontextmanager
 async def open_home(folder: str | PathLike[str]) -> AsyncIterator[Talekeep]:
     """What is to be posted on Discord or QQ is saved, and goes out when the bot next starts."""
+    if not Path(folder).is_dir():
+        raise FileNotFoundError(f"{folder} is no folder. Give the one that has talekeep.yaml.")
     home = load_home(Path(folder))
     web_proxy.adopt(home)
     async with open_services(home, Library(home.folder)) as services:

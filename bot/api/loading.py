@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from importlib import metadata
 
-from bot.api.plugins import Additions, Plugin
+from bot.api.plugins import Additions, Plugin, check_plain
 from bot.i18n import Text
 from bot.play.services import Services
 from bot.prompt.extensions import Extensions
@@ -26,7 +26,8 @@ def load(names: Iterable[str]) -> tuple[list[Additions], list[Text]]:
             problems.append(Text("setup.no_plugin", name=name, installed=tuple(installed) or "—"))
             continue
         try:
-            installed[name].load()(Plugin(name, additions := Additions()))
+            check_plain(set_up := installed[name].load(), "an entry point")
+            set_up(Plugin(name, additions := Additions()))
         except (Exception, SystemExit) as error:
             log.debug("Plugin %s could not be loaded", name, exc_info=True)
             reason = one_line(f"{type(error).__name__}: {error}", 300)

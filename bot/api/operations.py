@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from typing import get_args
 
 from bot.chat import Person, Place
 from bot.i18n import Language, NotAllowed, Text, UserError
@@ -49,6 +50,12 @@ class Operations:
 
     def _player_name(self, table: ReadOnlyTable) -> str:
         return player_name(table, self._person)
+
+
+def check_choice(value: object, choices: object) -> None:
+    """Raises ValueError for a value that is not one of a `Literal`'s."""
+    if value not in get_args(choices):
+        raise ValueError(f"{value!r} is not one of {get_args(choices)}")
 
 
 def player_name(table: ReadOnlyTable, person: Person) -> str:

@@ -1,6 +1,7 @@
 """What a plugin can add. Whatever it adds is guarded, so that its faults stay its own."""
 
 import asyncio
+import inspect
 import json
 import logging
 import re
@@ -17,7 +18,7 @@ from bot.i18n import Language, Phrase, UserError
 from bot.library.macros import Call, Function, is_built_in
 from bot.llm.model import Tool
 from bot.play.services import AddedCommand
-from bot.play.subscribers import Subscriber
+from bot.play.subscribers import Changed, Subscriber
 from bot.prompt.filters import Filter, FilterContext, Point
 from bot.prompt.material import Material
 from bot.prompt.scene import Scene
@@ -146,7 +147,10 @@ class Plugin:
         moderators_only: bool = False,
         private: bool = False,
     ) -> None:
-        """The path is one of `/rp`'s groups and a new name. `alias` is that name in Chinese."""
+        """The path is one of `/rp`'s groups and a new name. `alias` is that name in Chinese.
+
+        The answer is public unless the command is `private`, whatever secrets the asker can read.
+        """
         _check(
             bool(re.fullmatch(f"{_NAME} {_NAME}", path)), "a command's path is like `story dawn`"
         )
@@ -155,7 +159,7 @@ class Plugin:
         _check(bool(english), "a command has a description")
 
         async def guarded(channel: Channel, text: str) -> str:
-            with self._guard(f"command {path}", passing=(UserError,)):
+            with self._guard(f"command {path}", passing=(UserError,)), _refusals_in_words():
                 async with asyncio.timeout(COMMAND_SECONDS):
                     return _as_text(await run(channel, text))
             raise UserError("command.plugin_failed", name=self.name)
@@ -166,7 +170,14 @@ class Plugin:
         )
 
     def subscribe(self, subscriber: Subscriber) -> None:
-        self._additions.subscribers.append(subscriber)
+        """The subscriber is a plain function. It may start a task of its own."""
+        check_plain(subscriber, "a subscriber")
+
+        def guarded(change: Changed) -> None:
+            with self._guard("subscriber"):
+                subscriber(change)
+
+        self._additions.subscribers.append(guarded)
 
     @contextmanager
     def _guard(self, what: str, passing: tuple[type[Exception], ...] = ()) -> Iterator[None]:
@@ -175,10 +186,36 @@ class Plugin:
             yield
         except passing:
             raise
-        except (Exception, SystemExit):
+        except (Exception, SystemExit, asyncio.CancelledError) as error:
+            if isinstance(error, asyncio.CancelledError) and _is_being_cancelled():
+                raise
             level = logging.DEBUG if what in self._has_failed else logging.ERROR
             log.log(level, "Plugin %s: its %s failed", self.name, what, exc_info=True)
             self._has_failed.add(what)
+
+
+def check_plain(function: Callable[..., object], what: str) -> None:
+    """Refuses an `async def` where nothing would await it, since it would silently do nothing."""
+    _check(not inspect.iscoroutinefunction(function), f"{what} is a plain function, not async")
+
+
+def _is_being_cancelled() -> bool:
+    """Tells our own cancelling from that of some task which a plugin has waited for."""
+    task = asyncio.current_task()
+    return bool(task and task.cancelling())
+
+
+@contextmanager
+def _refusals_in_words() -> Iterator[None]:
+    """Takes a refusal's plain string as its words, where it is no key of Talekeep's own."""
+    try:
+        yield
+    except UserError as error:
+        try:
+            error.text.render("en")
+        except (OSError, LookupError, ValueError):
+            raise type(error)(Phrase(error.text.key)) from None
+        raise
 
 
 def _prompt_context(scene: Scene) -> PromptContext:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from bot.api.operations import Operations
+from bot.api.operations import Operations, check_choice
 from bot.i18n import Text, UserError
 from bot.recall import query
 from bot.recall.query import CHANNEL, LONGEST_QUESTION, OPERATOR, Hit, Query
@@ -80,6 +80,7 @@ class Recall(Operations):
 
     async def set_scope(self, scope: Scope) -> None:
         async with self._as_moderator() as table:
+            check_choice(scope, Scope)
             await table.services.recall.set_scope(table.current.id, scope)
             table.publish("settings")
 

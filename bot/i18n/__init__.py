@@ -47,9 +47,9 @@ class Phrase(Text):
 class UserError(Exception):
     """Something a person can put right. Its text names the cause and the fix."""
 
-    def __init__(self, key: str, /, **arguments: object) -> None:
+    def __init__(self, key: str | Text, /, **arguments: object) -> None:
         super().__init__(key)
-        self.text = Text(key, **arguments)
+        self.text = key if isinstance(key, Text) else Text(key, **arguments)
 
     def __str__(self) -> str:
         return self.text.render("en")

@@ -154,6 +154,18 @@ async def test_what_a_program_does_in_a_platforms_channel_is_posted_later(home, 
     assert game.shown[-1] == "Reply 2."
 
 
+async def test_a_programs_own_mistakes_are_named_and_change_nothing(talekeep, tmp_path):
+    with pytest.raises(ValueError, match="has a prefix"):
+        talekeep.channel("study", Person("ann", "Not the baker"))
+    with pytest.raises(ValueError, match="'zh'"):
+        talekeep.channel("study", language="zh-CN")
+    with pytest.raises(ValueError, match="'server'"):
+        await talekeep.channel("study").recall.set_scope("everything")
+    with pytest.raises(FileNotFoundError, match="is no folder"):
+        await open_home(tmp_path / "typo").__aenter__()
+    assert not (tmp_path / "typo").exists()
+
+
 def test_a_record_is_whole_however_it_is_dumped():
     record = bot.api.Change(subject="ann", op="add", path="inventory.gold", value=3)
     assert bot.api.Change(**record.model_dump(exclude_unset=True)) == record

@@ -142,3 +142,33 @@ async def test_a_command_has_the_rights_of_whoever_typed_it(install, game):
 async def test_a_command_cannot_replace_a_built_in_one(install, game, caplog):
     await install(rude=lambda plugin: plugin.add_command("story list", fail_later, ABOUT))
     assert "rude" not in await game.rp("story list") and "is left out" in caplog.text
+
+
+@pytest.mark.parametrize("words", ["Give a number. Or two.", Phrase("Give a number. Or two.")])
+async def test_a_command_refuses_in_its_own_words(install, game, words):
+    async def refuse(*_):
+        raise UserError(words)
+
+    await install(strict=lambda plugin: plugin.add_command("story odd", refuse, ABOUT))
+    assert await game.rp("story odd") == "Give a number. Or two."
+
+
+async def test_a_cancelled_task_or_an_exit_of_its_own_is_a_plugins_fault(install, game, model):
+    async def wait_in_vain(*_):
+        (task := asyncio.create_task(asyncio.sleep(9))).cancel()
+        await task
+
+    def careless(plugin):
+        plugin.add_tool("look", "Looks.", ANY_OBJECT, wait_in_vain)
+        plugin.add_command("story odd", wait_in_vain, ABOUT)
+        plugin.subscribe(sys.exit)
+
+    await install(careless=careless)
+    model.will(Reply("", [ToolCall("look", {})]))
+    assert await game.say("Ann, hello") == ["Reply 2."]
+    assert "careless" in await game.rp("story odd")
+
+
+async def test_what_would_never_be_awaited_is_named_in_the_log(install, caplog):
+    await install(eager=fail_later, listening=lambda plugin: plugin.subscribe(fail_later))
+    assert caplog.text.count("is a plain function, not async") == 2
