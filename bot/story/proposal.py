@@ -192,6 +192,16 @@ class ProposedChange(ChangeFields, Backed):
     wears_off: Annotated[str, BeforeValidator(_cause)] = ""  # Why it is temporary.
     confidence: Score = 1.0
 
+    @model_validator(mode="before")
+    @classmethod
+    def _subject_out_of_the_target(cls, data: Any) -> Any:
+        """Small models name the subject beside the field, and it would then be the persona."""
+        if not isinstance(data := unwrapped(data), dict) or data.get("subject"):
+            return data
+        target = unwrapped(data.get("target") or data.get("path"))
+        subject = isinstance(target, dict) and target.get("subject")
+        return data | {"subject": subject} if subject else data
+
 
 class MemoryFields(Proposed):
     summary: Summary

@@ -285,3 +285,9 @@ async def test_a_likely_slip_waits_for_review(turn, game, slip):
 async def test_several_calls_are_one_proposal(turn):
     calls = [ToolCall(TOOL_NAME, p) for p in (proposal(), proposal(change("location", "x")))]
     assert (await turn(Reply(PROSE, calls)))[1] == "Ann → x"
+
+
+async def test_a_subject_that_is_named_inside_the_target_is_meant(turn):
+    item = change("appearance.hair", "short")
+    item["target"]["subject"] = "Lin"
+    assert await turn(finalized(item)) == [PROSE, "Lin's hair: short"]
