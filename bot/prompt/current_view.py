@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from pydantic import JsonValue
 
@@ -14,13 +15,20 @@ from bot.story.recaps import Recap
 from bot.story.state import State, segments
 from bot.text import rarity, tokens
 from bot.text.clean import one_line
-from bot.text.words import fold
+from bot.text.words import fold, terms_in
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
 _WEIGHTY = 0.8
 _TOKENS_AN_ITEM, _HEADING_TOKENS = 80, 16
 _IN_PLAIN_SIGHT = ("/location", "/appearance")
+
+
+class _Cue(NamedTuple):
+    """Is the recent talk, as events and memories are matched against it."""
+
+    folded: str
+    terms: set[str]
 
 
 def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: int) -> str:
@@ -53,8 +61,11 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> str:
     history does not tell. It is also left out beside the persona's own memory of it.
     """
     books, budgets, knows = scene.view.books, scene.persona.budgets, scene.witness.knows
+    if not (books.memories or books.events):
+        return ""
+    cue = _Cue(fold(talk), terms_in(talk))
     memories = [each for each in books.memories if knows(each.audience)]
-    memories = _relevant(scene, memories, talk, min(budgets.memories, room // 2 - _HEADING_TOKENS))
+    memories = _relevant(scene, memories, cue, min(budgets.memories, room // 2 - _HEADING_TOKENS))
     remembered = {m.event for m in memories} | {(m.revision, m.quote) for m in memories if m.quote}
     events = [
         event
@@ -65,7 +76,7 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> str:
     ]
     listed = _section(scene, "memories", "\n".join(_line(scene, each) for each in memories))
     left = room - tokens.estimate(listed) - _HEADING_TOKENS
-    events = _relevant(scene, events, talk, min(budgets.events, left))
+    events = _relevant(scene, events, cue, min(budgets.events, left))
     return paragraphs(
         _section(scene, "events", "\n".join(_line(scene, each) for each in events)), listed
     )
@@ -132,16 +143,16 @@ def _line(scene: Scene, item: Recap) -> str:
     return f"- {one_line(item.summary, 1000)}{_secret_mark(scene) if is_secret_event else ''}"
 
 
-def _relevant(scene: Scene, items: Sequence[Recap], talk: str, budget: int) -> list[Recap]:
+def _relevant(scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int) -> list[Recap]:
     """Chooses by rare words shared with the talk, importance and recency. The oldest is first."""
     if not items:
         return []
-    folded, scores = fold(talk), {}
-    matches = rarity.matches(talk, (item.terms.split() for item in items))
+    scores = {}
+    matches = rarity.matches_of_terms(cue.terms, (item.terms.split() for item in items))
     for index, (item, match) in enumerate(zip(items, matches, strict=True)):
         age = len(items) - 1 - index
         for key in item.keys:  # It may be a single character, which is no term.
-            match += 2 * (key in folded)
+            match += 2 * (key in cue.folded)
         if match > 0.5 or age < _ALWAYS_RECENT or item.importance >= _WEIGHTY:
             scores[item.summary] = match + item.importance + 2 / (1 + age), index
     best = [index for _, index in sorted(scores.values(), reverse=True)[:_MOST_ITEMS]]

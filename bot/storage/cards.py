@@ -1,14 +1,18 @@
 """Which posted messages show which reviews, for reactions, quotes and later edits."""
 
-import dataclasses
 from dataclasses import dataclass
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from bot.chat import Place
 from bot.storage.schema import cards
 
 NOTICE = 0  # In place of an item's number, it marks the row that holds a turn notice's key.
+_INSERT = cards.insert()
+_REMOVE_REVIEW = cards.delete().where(cards.c.review == bindparam("review"))
+_REMOVE_MESSAGE = cards.delete().where(
+    cards.c.channel == bindparam("channel"), cards.c.message == bindparam("message")
+)
 
 
 @dataclass(frozen=True)
@@ -24,14 +28,13 @@ def notice_key(place: Place, slot: str, aside: bool) -> str:
 
 def add(connection: Connection, channel: str, messages: list[str], card: Card) -> None:
     if key := card.reviews.get(NOTICE):  # It may have been posted anew, or taken down.
-        connection.execute(cards.delete().where(cards.c.review == key))
+        connection.execute(_REMOVE_REVIEW, {"review": key})
     for message in set(messages):
-        connection.execute(
-            cards.delete().where(cards.c.channel == channel, cards.c.message == message)
-        )
-        row = {"channel": channel, "message": message, "place": dataclasses.asdict(card.place)}
+        posted = {"channel": channel, "message": message}
+        connection.execute(_REMOVE_MESSAGE, posted)
+        row = posted | {"place": vars(card.place)}
         rows = [row | {"review": review, "number": n} for n, review in card.reviews.items()]
-        connection.execute(cards.insert(), rows)
+        connection.execute(_INSERT, rows)
 
 
 def shown_by(connection: Connection, channel: str, message: str) -> Card | None:

@@ -10,7 +10,11 @@ from bot.text.words import terms_in
 
 def matches(talk: str, texts_terms: Iterable[Iterable[str]]) -> list[float]:
     """Scores each text by the terms that it shares with the talk. A rare one counts for more."""
-    wanted = terms_in(talk)
+    return matches_of_terms(terms_in(talk), texts_terms)
+
+
+def matches_of_terms(wanted: set[str], texts_terms: Iterable[Iterable[str]]) -> list[float]:
+    """Does as `matches`, for talk whose terms are known already."""
     shared = [wanted.intersection(terms) for terms in texts_terms]
     counts = Counter(chain.from_iterable(shared))
     rarity = {term: math.log((len(shared) + 1) / count) for term, count in counts.items()}

@@ -20,6 +20,7 @@ _HAN_CHARACTER = re.compile(f"[{_HAN}]")
 _FILLER_WORDS = "the and you your was were are for with that this her his she has had have not but"
 _FILLER = frozenset(_FILLER_WORDS.split())
 _TERM = re.compile(r"(?=([\u3040-\u9fff]{2}))|([^\W\u3040-\u9fff]{3,})")
+_ASCII_TERM = re.compile(r"\w{3,}", re.ASCII)  # It finds the same there, in a third of the time.
 _KANA = re.compile("[\u3041-\u30fa]")
 # Normalising sorts a run of combining marks in quadratic time, and holds the interpreter's lock.
 # No language needs more than 30 in a row (Unicode's Stream-Safe Text Format).
@@ -97,6 +98,8 @@ def slug(name: str, limit: int = 48) -> str:
 
 def terms_in(text: str) -> set[str]:
     """Words, and for Chinese and Japanese each pair of characters."""
+    if text.isascii():
+        return set(_ASCII_TERM.findall(text.lower())) - _FILLER
     return {pair or word for pair, word in _TERM.findall(fold(text))} - _FILLER
 
 
