@@ -227,7 +227,8 @@ async def test_it_works_with_an_output_format(home, turn):
 
 async def test_relevant_events_and_memories_keep_to_their_budgets(home, turn, game, model):
     home.write("personas/ann.yaml", "name: Ann\nbudgets: {events: 40, currentState: 0}")
-    home.configure(model={"context_tokens": 6000})
+    # A summary in the background would take the next turn's scripted answer.
+    home.configure(model={"context_tokens": 6000, "summaries": False})
     memory = {"summary": "Bob 怕水。", "quote": "the cellar", "retrievalKeys": ["河"]}
     old = event("The lighthouse burned down.", ref="e")
     await turn(finalized(change("location", "x"), events=[old], memories=[memory]))
