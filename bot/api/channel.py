@@ -1,6 +1,7 @@
 """One channel as one person may use it."""
 
 from bot.api.cast import Cast
+from bot.api.dice import Dice
 from bot.api.facts import Facts
 from bot.api.inspection import Inspection
 from bot.api.library import Library
@@ -35,6 +36,7 @@ class Channel:
         self.tree = Tree(*asker)
         self.turns = Turns(*asker)
         self.whispers = Whispers(*asker)
+        self.dice = Dice(*asker)
         self.facts = Facts(*asker)
         self.reviews = Reviews(*asker)
         self.repairs = Repairs(*asker)

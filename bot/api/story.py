@@ -19,6 +19,7 @@ from bot.play.turns import pending
 from bot.play.turns.scheduler import Lane, TurnState
 from bot.prompt.placeholders import macros_for
 from bot.prompt.system_prompt import CardTooLarge, system_prompt
+from bot.story import rolls
 from bot.story.audience import is_open
 from bot.story.entries import Noted, Replied, WorldsChosen
 from bot.story.view import Line
@@ -247,7 +248,8 @@ def message_of(table: ReadOnlyTable, line: Line) -> Message:
     if isinstance(body, Replied):
         text = notices.shown_text(table, body)
         return Message(entry.id, entry.at, body.persona, body.name, text, True, is_whisper)
-    return Message(entry.id, entry.at, body.speaker, body.name, body.text, False, is_whisper)
+    text = rolls.below(body.text, body.rolls)
+    return Message(entry.id, entry.at, body.speaker, body.name, text, False, is_whisper)
 
 
 async def fitted(table: ReadOnlyTable, file: File) -> File:

@@ -10,7 +10,7 @@ from bot.api.operations import Operations
 from bot.chat import Place
 from bot.i18n import NotAllowed, Text, UserError
 from bot.play.facts import notices
-from bot.play.intake import admission, understanding
+from bot.play.intake import admission, dice, understanding
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import whispering
 from bot.play.turns import whispers
@@ -18,6 +18,7 @@ from bot.storage import channels
 from bot.story.accounts import account_of
 from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
+from bot.story.rolls import Throw
 from bot.story.simulation.records import SUBJECT
 from bot.text.words import is_boundary
 
@@ -33,6 +34,7 @@ class Whispered:
     text: str = ""
     notice: Text | None = None
     confirm: Callable[[bool], Awaitable[None]] | None = None  # See `Whispers.send`.
+    rolls: tuple[Throw, ...] = ()  # Those in the asker's own words.
 
 
 class Whispers(Operations):
@@ -52,8 +54,9 @@ class Whispers(Operations):
             if not subject:
                 if not table.playing:
                     raise UserError("branch.is_off", id=listener)
-                await admission.require(table, person)
                 said = understanding.spoken(table, person, text, (listener,))
+                said = dice.rolled(table, said, text)
+                await admission.require(table, person)
                 await table.record(said, audience=circle)
                 reply = table.turns.listen_for_reply(table.current.view.history.ids[-1])
                 table.turns.request_reply()
@@ -63,12 +66,13 @@ class Whispers(Operations):
         if isinstance(
             answer := Text("cast.whisper_waits") if reply.cancel() else reply.result(), Text
         ):
-            return Whispered(notice=answer)
+            return Whispered(notice=answer, rolls=said.rolls)
         confirm = partial(whispers.answered, table, answer, person.id)
+        whispered = replace(_answer(table, answer), rolls=said.rolls)
         if will_confirm:
-            return replace(_answer(table, answer), confirm=confirm)
+            return replace(whispered, confirm=confirm)
         await confirm(True)
-        return _answer(table, answer)
+        return whispered
 
     async def split(self, line: str) -> tuple[str, str] | None:
         """Parts a line into the longest name that it starts with, and the rest."""

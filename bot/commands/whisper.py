@@ -15,6 +15,7 @@ from bot.commands.command import (
     command,
 )
 from bot.i18n import Text
+from bot.story import rolls
 
 
 class Whisper(Arguments):
@@ -34,7 +35,8 @@ async def _whisper(context: Context, arguments: Whisper) -> Answer:
     if context.typed:  # There the name may have spaces, or none after it.
         name, text = await whispers.split(line) or (name, text)
     answer = await whispers.send(name, text, will_confirm=True)
+    thrown = rolls.lines(answer.rolls, rolls.FOR_PLAYERS)
     if answer.notice:
-        return Answer(answer.notice)
+        return Answer([*thrown, answer.notice])
     heading = Text("cast.whispers", name=answer.name)
-    return Answer(heading, prose=answer.text or "…", afterwards=answer.confirm)
+    return Answer([*thrown, heading], prose=answer.text or "…", afterwards=answer.confirm)

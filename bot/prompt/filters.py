@@ -23,7 +23,7 @@ from bot.library.persona import Persona
 from bot.llm import written_calls
 from bot.llm.model import Tool
 from bot.prompt.impersonation import ImpersonationFilter
-from bot.story import proposal
+from bot.story import proposal, rolls
 from bot.story.view import View
 from bot.text.asides import in_character
 from bot.text.markup import without_html
@@ -106,6 +106,7 @@ BUILT_IN = Filters(
         Filter("out_of_character", "input", lambda text, _: in_character(text)),
         Filter("written_call", "output", _without_written_call),
         Filter("own_name", "output", _without_own_name),
+        Filter("made_up_rolls", "output", lambda text, _: rolls.without_imitations(text)),
         Filter("markup", "output", _without_markup),
         Filter("impersonation", "output", _without_others_lines),
         Filter("client_side_json", "display", _as_json),

@@ -18,6 +18,7 @@ from bot.story import proposal
 from bot.story.accounts import narrates
 from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
+from bot.story.rolls import Throw
 from bot.story.view import Line, Props, View
 
 _QUICK_ENTRIES = 500
@@ -48,6 +49,7 @@ class Scene:
     introductions: Mapping[str, str] = field(default_factory=dict)  # Of the cast, by persona.
     filters: Filters = BUILT_IN_FILTERS
     macros: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN_MACROS)
+    thrown: tuple[Throw, ...] = ()  # For an earlier try at this reply, which it keeps.
 
     def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
         context = FilterContext(self.place, self.persona, self.view, is_draft)

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.i18n import Text
 from bot.library.entry import Position
 from bot.library.persona import Insert
+from bot.prompt import dice
 from bot.prompt.material import Material
 from bot.prompt.scene import FINALIZE
 from bot.prompt.system_prompt import lore_at, paragraphs
@@ -76,6 +77,7 @@ BUILT_IN: tuple[Section, ...] = (
     Section("state", "notes", lambda material: material.state),
     Section("past", "notes", lambda material: material.past, late=True),
     Section("lore", "notes", lambda material: material.lore),
+    Section("dice", "notes", lambda material: dice.notes(material.scene)),
     Section("reminder", "notes", _reminder),
     Section("recalled", "notes", lambda material: material.recalled, late=True),
 )

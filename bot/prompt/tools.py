@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from bot.llm.model import Tool
 from bot.prompt.scene import Scene
 from bot.recall.service import Recall
+from bot.story.rolls import Throw
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,7 @@ class ToolContext:
     recall: Recall
     last_window: int | None = None  # When the history of the persona's last prompt began.
     loaded_skills: list[str] = field(default_factory=list)  # The reply records those added here.
+    thrown: list[Throw] = field(default_factory=list)  # And these.
 
 
 @dataclass(frozen=True)

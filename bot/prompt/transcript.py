@@ -8,6 +8,7 @@ from bot.i18n import Language, Text
 from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
 from bot.llm.request import tokens_in
 from bot.prompt.scene import Rendered, Scene
+from bot.story import rolls
 from bot.story.accounts import narrates
 from bot.story.audience import is_open
 from bot.story.entries import Said
@@ -122,6 +123,11 @@ def indented(text: str) -> str:
     return text.replace("\n", "\n  ")
 
 
+def line_of(label: str, text: str, thrown: Iterable[rolls.Throw]) -> str:
+    """Gives someone's message and its rolls, or nothing for one that has been deleted."""
+    return text and rolls.after(indented(f"{label}: {text}"), thrown)
+
+
 def _message(scene: Scene, line: Line) -> Message:
     body, wanted = scene.view.heard(line), scene.output_format
     text = body.text and scene.filtered("prompt", body.text)
@@ -133,10 +139,10 @@ def _message(scene: Scene, line: Line) -> Message:
             label += Text("prompt.whispered").render(scene.persona.language)
         elif body.quoted_text:
             label += f" (> {plain_name(body.quoted_author)}: {body.quoted_text})"
-        return Message("user", text and indented(f"{label}: {text}"))
+        return Message("user", line_of(label, text, body.rolls))
     if body.persona != scene.persona.id:
         label = scene.view.roster.label(body.persona)
-        return Message("user", text and indented(f"{label}: {text}"))
+        return Message("user", line_of(label, text, body.rolls))
     if wanted is None:
         return Message("assistant", text)
     output = (body.output or wanted.skeleton) | {wanted.reply_field: text}

@@ -5,6 +5,7 @@ import json
 from typing import Literal, NamedTuple
 
 from bot.storage.recall_sources import Row
+from bot.story import rolls
 from bot.story.entries import Audience, Decided, Finalized, Replied, Said, Written, read
 from bot.story.secrecy import audience_of
 
@@ -34,6 +35,7 @@ def documents_of(row: Row) -> list[Document]:
     match body:
         case Said():
             text = body.text if row.edited_text is None else row.edited_text
+            text = rolls.below(text, body.rolls)
             return [Document("message", text, audience, body.speaker, body.name, body.message_id)]
         case Replied():
             return [Document("message", body.text, audience, body.persona, body.name)]

@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Container, Sequence
 from typing import TypeVar
 
+from bot.story import rolls
 from bot.story.books import Books
 from bot.story.entries import Amended, Body, Decided, Entry, Finalized, Replied, Said, Written
 from bot.story.hashing import digest
@@ -36,8 +37,10 @@ def recheck(body: Body, books: Books, discarded: Container[str]) -> Body | None:
 def reworded(own: Sequence[Entry], reply: Replied, reply_id: str) -> list[Entry]:
     """A turn's entries for a sibling with other words, less what those no longer back."""
 
+    words = "\n".join([*rolls.lines(reply.rolls), reply.text])
+
     def backed(item: Item) -> bool:
-        return all(e.source != "assistant" or e.quote in reply.text for e in item.evidence)
+        return all(e.source != "assistant" or e.quote in words for e in item.evidence)
 
     original, *consequences = own
     copies = [dataclasses.replace(original, id=reply_id, body=reply)]

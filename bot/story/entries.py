@@ -23,6 +23,7 @@ from bot.story.records import (
     Source,
     TurnStatus,
 )
+from bot.story.rolls import Throw
 from bot.story.simulation.records import Confided, Seated, Staged, Switched, Ticked
 
 Status = Literal["present", "away", "removed"]
@@ -87,6 +88,7 @@ class Said(Record):
     quoted_id: str = ""  # An entry.
     quoted_author: str = ""
     quoted_text: str = ""
+    rolls: tuple[Throw, ...] = ()  # Thrown as it came in. An edit changes none of them.
 
 
 class Replied(Record):
@@ -108,6 +110,7 @@ class Replied(Record):
     timers: dict[str, tuple[str, int, int]] = {}  # All that are running; see `lore.timers`.
     variables: dict[str, str] = {}  # Those that macros changed.
     skills: tuple[str, ...] = ()  # Those newly loaded.
+    rolls: tuple[Throw, ...] = ()  # The checks that the model called for.
 
     def reworded(self, text: str) -> "Replied":
         output = self.output and {k: text if v == self.text else v for k, v in self.output.items()}

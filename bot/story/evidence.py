@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from bot.story import rolls
 from bot.story.proposal import Quote
 from bot.story.records import Evidence
 from bot.story.roster import Roster
@@ -24,10 +25,15 @@ class Backing(NamedTuple):
 
 def spoken_in(turn: Turn) -> list[Spoken]:
     """Lists the turn's texts in the order in which they were written."""
-    spoken = [Spoken("user", s.speaker, Searchable(s.text)) for s in (*turn.overheard, *turn.asked)]
+    spoken = [
+        Spoken("user", said.speaker, Searchable(text))
+        for said in (*turn.overheard, *turn.asked)
+        for text in (said.text, *rolls.lines(said.rolls))
+    ]
     if turn.ruling:
         return [Spoken("ruling", turn.persona, Searchable(turn.ruling)), *spoken]
-    return [*spoken, Spoken("assistant", turn.persona, Searchable(turn.reply))]
+    own = (*rolls.lines(turn.rolls), turn.reply)
+    return [*spoken, *(Spoken("assistant", turn.persona, Searchable(text)) for text in own)]
 
 
 def backing(quotes: Sequence[Quote], spoken: Sequence[Spoken], roster: Roster) -> Backing:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bot.story.audience import Audience
 from bot.story.entries import Said
 from bot.story.records import Change
+from bot.story.rolls import Throw
 from bot.story.roster import Roster
 from bot.text.words import fold
 
@@ -27,6 +28,7 @@ class Turn:
     narrators: frozenset[str] = frozenset()  # Those who speak as the game master.
     counted: tuple[Change, ...] = ()  # What other personas have made of the same messages.
     slot: str = ""
+    rolls: tuple[Throw, ...] = ()  # The reply's own.
 
     def spelled_out(self, name: str, roster: Roster) -> str:
         """Gives the id for a nickname, or for a word such as `self` or `user`."""

@@ -16,7 +16,7 @@ from bot.play.facts import describe
 from bot.storage import archive
 from bot.storage.archive import Whole
 from bot.storage.database import Database
-from bot.story import amounts, secrecy
+from bot.story import amounts, rolls, secrecy
 from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
 from bot.story.records import Commit, Item
@@ -165,7 +165,10 @@ class _Chronicler:
             # A chat that has grown stores its last message again, once it has been answered.
             again = isinstance(line.body, Said) and line is not chosen and text == chosen.body.text
             if (text or imported) and not again and entry.audience == chosen.entry.audience:
-                yield Take(entry.id, text, entry.at, self._fields(entry))
+                with_rolls = rolls.above if isinstance(line.body, Replied) else rolls.below
+                yield Take(
+                    entry.id, with_rolls(text, line.body.rolls), entry.at, self._fields(entry)
+                )
 
     def _slot(self, line: Line) -> object:
         """Equal for swipes of one another. What a player took back is no swipe."""

@@ -21,6 +21,7 @@ OPEN_TO_PLAYERS = {
     "story": {"status", "spending", "transcript", "erase"},
     "turns": {"say", "settled", "retry", "extend", "swipe", "swipe_greeting", "undo"},
     "whispers": {"send", "split", "channel_for"},
+    "dice": {"roll"},
     "facts": {"sheet", "of_turn"},
     "cast": {"members", "own_character"},
     "personas": {"profile"},

@@ -80,13 +80,13 @@ async def test_calls_are_capped_and_each_role_has_its_model(home, company, game,
 
 async def test_code_throws_the_dice(begun, company, game):
     company.plan_tick["checks"] = [{"attempt": "climb", "dice": "3d1+2", "target": 5}, "junk"]
-    late = {"checks": [{"attempt": "flee", "dice": "lots", "target": 21}]}
+    late = {"checks": [{"attempt": "flee", "dice": "d20", "target": 21}]}
     answers = iter([late, company.rule_tick])
     company.rule_tick = lambda _: next(answers)
     await game.say("I climb.")
     first, second = company.asked("rule_tick")
     assert "climb: 3d1+2 gave 5, needing 5: success" in first
-    assert re.search(r"flee: 1d20 gave \d+, needing 21: failure", second)
+    assert re.search(r"flee: d20 gave \d+, needing 21: failure", second)
 
 
 async def test_a_repeated_secret_is_caught_unless_it_is_revealed(begun, company, game):

@@ -3,13 +3,14 @@
 import asyncio
 import contextlib
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Self
 
 from bot.chat import Platform, Undeliverable, Unreachable
 from bot.play.delivery.sending import keep_progress
 from bot.storage.database import Database
 from bot.storage.outbox import Letter
+from bot.story import rolls
 
 
 class Draft:
@@ -22,8 +23,13 @@ class Draft:
         letter: Letter,
         held: Callable[[], object],
         streamed: bool,
+        thrown: Sequence[rolls.Throw] = (),
     ) -> None:
-        """Nothing shows while it is `held`, as it is behind the channel's unsent letters."""
+        """Nothing shows while it is `held`, as it is behind the channel's unsent letters.
+
+        What has been `thrown` for the reply by then stands above it.
+        """
+        self._thrown = thrown
         self._held = held
         self._interval = platform.capabilities.draft_interval if streamed else None
         self._platform = platform
@@ -66,7 +72,7 @@ class Draft:
             if self._held():
                 continue
             self._changed.clear()
-            if (text := self._read()) in ("", shown):
+            if (text := rolls.above(self._read(), self._thrown)) in ("", shown):
                 continue
             self.on_display, shown = True, text
             before = list(progress.ids)

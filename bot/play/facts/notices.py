@@ -14,7 +14,7 @@ from bot.play.facts import describe, news, turn_notice
 from bot.play.read_only import ReadOnlyTable
 from bot.prompt.filters import FilterContext
 from bot.storage.outbox import Letter
-from bot.story import secrecy
+from bot.story import rolls, secrecy
 from bot.story.entries import Decided, Finalized, Replied, Said
 from bot.story.hashing import digest
 from bot.story.records import Review
@@ -45,7 +45,8 @@ def shown_text(table: ReadOnlyTable, body: Replied, persona: Persona | None = No
     context = FilterContext(
         table.place, persona, table.story.view if table.story else None, fields=fields
     )
-    return body.text and table.services.extensions.filters.run("display", body.text, context)
+    text = body.text and table.services.extensions.filters.run("display", body.text, context)
+    return rolls.above(text, body.rolls)
 
 
 def reply(

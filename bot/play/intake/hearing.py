@@ -6,12 +6,13 @@ from functools import partial
 
 from bot.chat import Incoming
 from bot.i18n import Text
-from bot.play.intake import admission, proxies, understanding
+from bot.play.intake import admission, dice, proxies, understanding
 from bot.play.intake.reposts import Original
 from bot.play.table import Table
 from bot.play.turns import unprompted
 from bot.storage.changes import Changes
 from bot.storage.database import Work
+from bot.storage.outbox import Letter
 from bot.story.accounts import account_of
 from bot.story.entries import Said
 from bot.text.clean import clean
@@ -36,7 +37,8 @@ async def hear(table: Table, message: Incoming) -> None:
     call = None if message.missed else call
     is_call = call is not None and await _store_call(table, message, call, original)
     if said and not is_call:
-        await store(table, message, understanding.uncalled(said), was_refused=call is not None)
+        talk, was_refused = understanding.uncalled(said), call is not None
+        await store(table, message, talk, was_refused=was_refused, original=original)
     if original and not repost:
         proxies.await_repost(table, original, guess if is_call else None)
 
@@ -59,10 +61,11 @@ async def store(
     said: Said,
     work: Sequence[Work] = (),
     was_refused: bool = False,
+    original: Original | None = None,
 ) -> str:
     """Gives the entry's id, which is empty for a message that has come before.
 
-    Nobody joins in on a call that `was_refused`.
+    Nobody joins in on a call that `was_refused`. An `original` that is stored has had its dice.
     """
     author, is_joined = message.author, False
     if not (author.bot or message.missed):
@@ -71,8 +74,12 @@ async def store(
         if is_joined := is_talk and await unprompted.joins_in(table, said):
             view = table.current.view
             said = understanding.calling(view, said, (unprompted.last_speaker(view),))
+    letters: list[Letter] = []
+    if not (author.bot or (original and original.entry)):
+        said, letters = dice.with_notice(table, said, message.typed)
     seat = [] if author.bot else table.seat_of(account_of(author.id))
-    if not await table.commit(Changes(message.id, work, bodies=[said], settings=seat)):
+    changes = Changes(message.id, work, bodies=[said], settings=seat, letters=letters)
+    if not await table.commit(changes):
         return ""
     entry_id = table.current.view.history.ids[-1]
     if said.addressed:
@@ -91,12 +98,13 @@ async def _store_call(
     table: Table, message: Incoming, call: Said, original: Original | None
 ) -> bool:
     """A message and its repost count as one turn."""
+    store_it = partial(store, table, message, call, original=original)
     if original and original.admitted is not None:
         if original.admitted:
-            await store(table, message, call)
+            await store_it()
         return original.admitted
     author = (original.message if original else message).author
-    is_admitted = await admission.admitted(table, author, partial(store, table, message, call))
+    is_admitted = await admission.admitted(table, author, store_it)
     if original:
         original.admitted = is_admitted
     return is_admitted

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from bot.chat import Incoming
-from bot.play.intake import admission, understanding
+from bot.play.intake import admission, dice, understanding
 from bot.play.intake.reposts import Original, Tag
 from bot.play.rewinding import retraction
 from bot.play.table import Table
@@ -94,7 +94,7 @@ async def _replace(table: Table, line: Line, original: Original, message: Incomi
     if not (said := await _entry_for(table, message)):
         await _blank(table, was.message_id)
         return
-    view = table.current.view
+    view, said = table.current.view, dice.carried_to(table, said, was.rolls)
     was_answered = was.addressed and (
         entry_id not in view.waiting or view.cast.queues[entry_id].answered
     )

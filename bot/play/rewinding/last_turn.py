@@ -13,6 +13,7 @@ from bot.story import audience
 from bot.story.accounts import account_of
 from bot.story.carry import turn_of
 from bot.story.entries import Decided, Entry, Replied, Said
+from bot.story.rolls import Throw
 from bot.story.simulation.records import Ticked
 
 
@@ -44,6 +45,12 @@ class LastTurn:
     @property
     def tick(self) -> Ticked | None:
         return next((entry.body for entry in self.own if isinstance(entry.body, Ticked)), None)
+
+    @property
+    def rolls(self) -> tuple[Throw, ...]:
+        """Gives all that the persona has rolled in this turn, whichever reply is on display."""
+        replies = (entry.body for entry in self.siblings if isinstance(entry.body, Replied))
+        return max((self.reply.rolls, *(reply.rolls for reply in replies)), key=len)
 
     @property
     def others(self) -> list[Entry]:

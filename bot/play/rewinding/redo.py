@@ -60,7 +60,11 @@ async def prepare(table: Table, turn: LastTurn, redo: Redo) -> Scene:
         if notes:
             closing = [Message("user", Text("prompt.notes", notes=notes).render(language))]
     return dataclasses.replace(
-        scene, view=view, closing=tuple(closing), generation="continue" if redo.extend else "swipe"
+        scene,
+        view=view,
+        closing=tuple(closing),
+        generation="continue" if redo.extend else "swipe",
+        thrown=turn.rolls,
     )
 
 

@@ -47,7 +47,7 @@ class Packet(Proposed):
 
 class Check(Proposed):
     attempt: Line
-    dice: Line = "1d20"
+    dice: Line = "1d20"  # Where the leader names none.
     target: int
     player: Line = ""
     if_made: Annotated[tuple[Packet, ...], _Lenient] = ()

@@ -53,7 +53,10 @@ def report(view: View, played: Played, currency: str, language: Language) -> str
     sections: dict[str, list[object]] = {
         "direction": [tick.direction],
         "ruling": [tick.ruling],
-        "rolls": [*map(roll_line, tick.rolls)],
+        "rolls": [
+            *map(roll_line, tick.rolls),
+            *(Text("dice.unrolled", formula=formula) for formula in tick.unrolled),
+        ],
         "parts": [_part(view, part, language) for part in tick.parts],
         "changes": [
             n for result in played.results for n in describe.turn_details(view, result)[1:]

@@ -10,6 +10,8 @@ from bot.library.lore.records import Chat, Timers
 from bot.llm.model import Message, ModelInfo
 from bot.play.simulation.situation import Situation
 from bot.prompt.transcript import indented
+from bot.story.rolls import lines as roll_lines
+from bot.story.rolls import unmarked
 from bot.story.simulation.guard import Secret
 from bot.story.simulation.records import ENTITY, NOTE, SUBJECT, Part, Roll, Subject
 from bot.story.state import State, segments
@@ -84,25 +86,37 @@ class Dossier:
             lore="\n\n".join(hit.text for hit in hits),
             state=_newest(self._facts(), room // 20),
             rulings=_newest(reversed(simulation.rulings), room // 20),
-            story=_newest((f"{who}: {text}" for who, text in situation.history), room // 12),
+            story=_newest(
+                (unmarked(f"{who}: {text}") for who, text in situation.history), room // 12
+            ),
             scene=tokens.clip(f"{situation.setting.time}\n{situation.setting.scene}", room // 25),
-            actions=_shares([f"{who}: {text}" for who, text in actions], room // 12)
+            actions=_shares([unmarked(f"{who}: {text}") for who, text in actions], room // 12)
             or Text("tick.nobody_acts").render(self._language),
             direction=situation.direction,
         )
+        if thrown := roll_lines(situation.rolls):
+            told = Text("dice.by_players", rolls=_newest(reversed(thrown), room // 20))
+            self._present = _joined(self._present, told.render(self._language))
 
     def plan(self, most_actors: int) -> list[Message]:
         return self._request(Text(f"tick.plan{self._size}", most=most_actors))
 
     def ruling(
-        self, happens: str, acts: Sequence[Part], rolls: Sequence[Roll], may_roll: bool
+        self,
+        happens: str,
+        acts: Sequence[Part],
+        rolls: Sequence[Roll],
+        may_roll: bool,
+        refusals: Sequence[Text] = (),
     ) -> list[Message]:
         seen = [json.dumps(_visible(part), ensure_ascii=False) for part in acts]
         so_far = _sections(
             self._language,
             happens=tokens.clip(happens, self._room // 30),
             acts=_shares(seen, self._room // 8),
-            rolls=_listed(roll_line(roll).render(self._language) for roll in rolls),
+            rolls=_listed(
+                line.render(self._language) for line in (*map(roll_line, rolls), *refusals)
+            ),
         )
         dice = Text("tick.may_roll") if may_roll else ""
         return self._request(Text(f"tick.rule{self._size}", dice=dice), so_far)

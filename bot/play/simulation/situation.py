@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from bot.i18n import Language
 from bot.library.persona import Persona
@@ -11,8 +12,9 @@ from bot.play.table import Table
 from bot.storage.ledger import new_id
 from bot.story.audience import is_open
 from bot.story.entries import Said
+from bot.story.rolls import Throw
 from bot.story.simulation.guard import Secret, secrets_of
-from bot.story.simulation.records import CLOCK, NARRATOR, Setting
+from bot.story.simulation.records import CLOCK, NARRATOR, Roll, Setting
 from bot.story.simulation.running import Simulation
 from bot.story.state import State
 from bot.story.view import Line, Props, View
@@ -36,6 +38,8 @@ class Situation:
     props: Props
     direction: str
     seed: str
+    rolls: tuple[Throw, ...] = ()  # The players' own, since the last tick.
+    thrown: tuple[Roll, ...] = ()  # The checks of the tries that this tick replaces.
 
     @property
     def setting(self) -> Setting:
@@ -66,7 +70,7 @@ def deleted_in(view: View) -> set[str]:
 
 
 async def situation_of(
-    table: Table, view: View, answering: list[Line], direction: str
+    table: Table, view: View, answering: list[Line], direction: str, thrown: tuple[Roll, ...] = ()
 ) -> Situation:
     simulation, label = view.simulation, view.roster.label
     assert simulation.setting
@@ -77,6 +81,8 @@ async def situation_of(
         if is_open(line.entry.audience) and line.entry.id not in asked
     ]
     actions = {w.entry.id: said for w in answering if isinstance(said := view.heard(w), Said)}
+    talk = list(takewhile(lambda body: isinstance(body, Said), told))
+    posts = [*reversed(talk), *actions.values()]
     world_ids = dict.fromkeys((simulation.setting.world, *view.worlds))
     worlds = await asyncio.to_thread(list, map(table.library.world, world_ids))  # Slow at first.
     speakers = (*simulation.players, *(said.speaker for said in actions.values()))
@@ -98,4 +104,6 @@ async def situation_of(
         props=view.props_of(NARRATOR),
         direction=direction,
         seed=new_id(),
+        rolls=tuple(roll for said in posts if said.text for roll in said.rolls),
+        thrown=thrown,
     )

@@ -1,7 +1,6 @@
 """One tick: plan, actors side by side, ruling, prose. Nothing here writes to the story."""
 
 import asyncio
-import itertools
 import json
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -10,11 +9,11 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from bot.i18n import Text
-from bot.library import chance, dice
 from bot.library.lore.records import Timers
 from bot.llm.model import ModelError
 from bot.play.simulation import requests
 from bot.play.simulation.answers import Check, Disclosure, Packet, Plan, Ruling
+from bot.play.simulation.checks import Checks
 from bot.play.simulation.models import TickModels
 from bot.play.simulation.situation import Situation
 from bot.prompt.replies import read_plain
@@ -42,13 +41,12 @@ class Tick:
         self._situation, self._simulation = situation, situation.simulation
         self._models, self._progress = troupe, progress
         self._reveals: list[Reveal] = []
-        self._rolls: list[Roll] = []
+        self._checks = Checks(situation)
         self._caught: list[str] = []
         self._heard = [*situation.names.values(), *situation.deeds.values()]  # By all, this tick.
         self._onstage: list[str] = []  # What the actors said and did before the players.
         self._brief = ""  # As far as the players may read it.
         self._parts: dict[str, Part] = {}
-        self._draws = itertools.count()
 
     async def play(self) -> Outcome:
         """Raises ModelError or EmbeddingError."""
@@ -83,7 +81,8 @@ class Tick:
             note=ruling.note,
             brief=brief,
             parts=tuple(map(self._with_actions, self._parts.values())),
-            rolls=tuple(map(self._unless_it_tells, self._rolls)),
+            rolls=tuple(map(self._unless_it_tells, self._checks.rolls)),
+            unrolled=tuple(self._checks.unrolled),
             reveals=tuple(dict.fromkeys(self._reveals)),
             caught=tuple(dict.fromkeys(self._caught)),
             cost=self._models.bill.amounts(),
@@ -157,7 +156,8 @@ class Tick:
         witnesses = [key for key, s in self._simulation.subjects.items() if s not in unplayed]
 
         async def ask(may_roll: bool, remark: Text | None = None, earlier: str = "") -> Ruling:
-            request = dossier.ruling(happens, acts, self._rolls, may_roll)
+            checks = self._checks
+            request = dossier.ruling(happens, acts, checks.rolls, may_roll, checks.refusals)
             if remark:
                 request = requests.amended(request, remark, self._situation.language, earlier)
             tool = troupe.tools("leader").ruling(witnesses, may_roll)
@@ -215,18 +215,11 @@ class Tick:
 
     def _throw(self, checks: Sequence[Check], planned: Sequence[Packet] = ()) -> list[Packet]:
         """Gives what actors perceive because of the way that the dice fell."""
-
-        def draw() -> float:
-            return chance.draw(f"{self._situation.seed} {next(self._draws)}")
-
         find, packets = self._simulation.find, []
         hidden = [find(packet.subject) for packet in planned if packet.offstage]
         for check in checks[:_MOST_ROLLS]:
-            formula = check.dice if dice.roll(check.dice, float) is not None else "1d20"
-            total = dice.roll(formula, draw) or 0
-            by = find(check.player)
-            roll = Roll(attempt=check.attempt, dice=formula, target=check.target, total=total)
-            self._rolls.append(roll.model_copy(update={"seen": bool(by and by.played)}))
+            if (total := self._checks.throw(check)) is None:
+                continue
             packets += [
                 packet.model_copy(update={"offstage": find(packet.subject) in hidden})
                 for packet in (check.if_made if total >= check.target else check.if_missed)

@@ -24,11 +24,11 @@ from bot.play.turns import pending
 from bot.play.turns.jobs import Job
 from bot.play.turns.scheduler import Redo
 from bot.recall.errors import EmbeddingError
-from bot.storage import cards
+from bot.storage import branches, cards
 from bot.storage.outbox import Letter
 from bot.story.audience import is_open
 from bot.story.entries import Said
-from bot.story.simulation.records import NARRATOR
+from bot.story.simulation.records import NARRATOR, Roll, Ticked
 from bot.story.view import Line
 
 log = logging.getLogger(__name__)
@@ -54,15 +54,15 @@ async def prepare(table: Table) -> "TickJob | None":
         assert replaced.tick
         view, answering = await redoing.without(table, replaced), _answered(replaced)
         direction = " ".join(filter(None, (replaced.tick.direction, redo.hint)))
-        after = replaced.reply.after
+        after, thrown = replaced.reply.after, await _thrown(table, replaced)
     elif _is_time(table):
         await staging.seat_newcomers(table)
         view, direction = table.current.view, called.direction if called else ""
         answering = [line for line in view.waiting.values() if is_open(line.entry.audience)]
-        after = view.history[-1].entry.id if view.history else None
+        after, thrown = view.history[-1].entry.id if view.history else None, ()
     else:
         return None
-    situation = await situation_of(table, view, answering, direction)
+    situation = await situation_of(table, view, answering, direction, thrown)
     try:
         job = TickJob(
             table, situation, answering, after, redo, way_out, called.by if called else ""
@@ -189,6 +189,18 @@ def _whisper_is_next(table: Table) -> bool:
     answerable = (w for w in view.asking if able.intersection(view.cast.queues[w.entry.id].due))
     first = next(answerable, None)
     return first is not None and not is_open(first.entry.audience)
+
+
+async def _thrown(table: Table, turn: LastTurn) -> tuple[Roll, ...]:
+    """Gives the checks of every try at a tick, since one may leave out an earlier one's."""
+    database, story = table.services.database, table.current.id
+    tries = [await database.run(branches.referring_to, story, each.id) for each in turn.siblings]
+    ticks = (entry.body for entries in tries for entry in entries)
+    thrown: dict[tuple[int, str, int], Roll] = {}
+    for tick in ticks:
+        for place, roll in enumerate(tick.rolls if isinstance(tick, Ticked) else ()):
+            thrown.setdefault((place, roll.dice, roll.total), roll)
+    return tuple(thrown.values())
 
 
 def _answered(turn: LastTurn) -> list[Line]:

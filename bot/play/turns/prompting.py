@@ -10,15 +10,19 @@ from bot.prompt import recollection
 from bot.prompt.builder import Prompt, PromptBuilder
 from bot.prompt.scene import FINALIZE, Scene
 from bot.prompt.tools import Lookup, ToolContext
+from bot.story.rolls import Throw
 
 
-async def lookups(table: Table, scene: Scene, loaded_skills: list[str]) -> list[Lookup]:
+async def lookups(
+    table: Table, scene: Scene, loaded_skills: list[str], thrown: list[Throw] | None = None
+) -> list[Lookup]:
     """Gives the tools for one reply. Of two with the same name, the earlier source's is kept."""
     if scene.model.demo or not table.tool_backoff.takes_tools:
         return []
     recall = table.services.recall
     await recall.scope(scene.story_id)  # It is read once, and known from then on.
-    context = ToolContext(scene, recall, table.prompts.windows.get(scene.persona.id), loaded_skills)
+    window = table.prompts.windows.get(scene.persona.id)
+    context = ToolContext(scene, recall, window, loaded_skills, [] if thrown is None else thrown)
     offered: dict[str, Lookup] = {}
     for source in table.services.extensions.tools:
         for lookup in source.offer(context):

@@ -123,9 +123,9 @@ def _block(scene: Scene, lines: list[Line]) -> list[Line]:
 def _talk(scene: Scene, block: list[Line]) -> str:
     view = scene.view
     heard = [view.heard(line) for line in block]
-    spoken = [(b.speaker if isinstance(b, Said) else b.persona, b.text) for b in heard if b.text]
+    spoken = [(b.speaker if isinstance(b, Said) else b.persona, b) for b in heard if b.text]
     return "\n".join(
-        transcript.indented(f"{view.roster.label(who)}: {text}") for who, text in spoken
+        transcript.line_of(view.roster.label(who), body.text, body.rolls) for who, body in spoken
     )
 
 

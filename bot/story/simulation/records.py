@@ -149,3 +149,4 @@ class Ticked(Record):
     caught: tuple[str, ...] = ()  # The secrets that the guard stopped.
     cost: dict[str, float] = {}
     milliseconds: int = 0
+    unrolled: tuple[str, ...] = ()  # Formulas of checks that could not be thrown.
