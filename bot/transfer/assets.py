@@ -2,11 +2,11 @@
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Literal, Protocol
 
 from bot.i18n import Text, UserError
 from bot.library import documents, portrait
@@ -25,10 +25,12 @@ from bot.transfer.outcome import Outcome
 AssetFormat = Literal["png", "json", "v2", "world"]
 
 
+class ImportAsset(Protocol):
+    async def __call__(self, content: bytes, name: str, beside: native.Beside = ...) -> Outcome: ...
+
+
 @asynccontextmanager
-async def importing_assets(
-    library: Library,
-) -> AsyncIterator[Callable[[bytes, str], Awaitable[Outcome]]]:
+async def importing_assets(library: Library) -> AsyncIterator[ImportAsset]:
     """Gives a function of a file's content and name. The library is reloaded once, at the end."""
     async with library.changing():
         try:
@@ -59,10 +61,12 @@ class _Importer:
         self._known = own.personas.imported | own.worlds.imported
         self._taken = {"personas": {DEFAULT_ID, *own.personas.by_id}, "worlds": {*own.worlds.by_id}}
 
-    async def add(self, content: bytes, name: str) -> Outcome:
+    async def add(
+        self, content: bytes, name: str, beside: native.Beside = native.nothing_beside
+    ) -> Outcome:
         outcome, known = Outcome(name), dict(self._known)
         try:
-            if files := await asyncio.to_thread(self._convert, content, outcome):
+            if files := await asyncio.to_thread(self._convert, content, outcome, beside):
                 await self._library.store.save(files)
         except UserError as error:
             self._known = known
@@ -70,8 +74,8 @@ class _Importer:
         outcome.unchanged = not files
         return outcome
 
-    def _convert(self, content: bytes, outcome: Outcome) -> dict[str, bytes]:
-        if own := native.read(content, outcome.file):
+    def _convert(self, content: bytes, outcome: Outcome, beside: native.Beside) -> dict[str, bytes]:
+        if own := native.read(content, outcome.file, beside):
             return self._native_card(own, outcome)
         found, stem = containers.unpack(content), _stem(outcome.file)
         found.data = agnai.respelled(found.data)
@@ -90,13 +94,15 @@ class _Importer:
         return files
 
     def _native_card(self, card: native.NativeCard, outcome: Outcome) -> dict[str, bytes]:
-        digest = _digest(card.fields | {"imported": None}, card.body.strip())
+        others = (hashlib.sha256(data).hexdigest() for data in card.files.values())
+        digest = _digest(card.fields | {"imported": None}, card.body.strip(), *others)
         is_new = digest not in self._known
         outcome.kind, outcome.name = "card", card.name
         outcome.id = self._claim(digest, "personas", card.id, outcome)
         outcome.warnings += card.warnings
         text = documents.markdown(card.fields | {"imported": digest}, card.body)
-        return {f"personas/{outcome.id}/CHARACTER.md": text} if is_new else {}
+        files = card.files | {"CHARACTER.md": text} if is_new else {}
+        return {f"personas/{outcome.id}/{name}": data for name, data in files.items()}
 
     def _card(self, card: Card, found: Unpacked, outcome: Outcome) -> dict[str, bytes]:
         picture = b"" if found.picture == _plain_picture() else found.picture

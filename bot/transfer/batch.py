@@ -1,13 +1,14 @@
 """Importing many files. Cards and books go first, so that chats find their speakers."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AsyncExitStack, contextmanager
+from functools import partial
 from pathlib import PurePosixPath
 
 from bot.i18n import Text, UserError
 from bot.transfer import neurobook, reading, survey, unpacking
-from bot.transfer.assets import importing_assets
+from bot.transfer.assets import ImportAsset, importing_assets
 from bot.transfer.cards import containers
 from bot.transfer.outcome import Outcome
 from bot.transfer.reading import Source
@@ -26,7 +27,10 @@ async def import_files(
         files = await asyncio.to_thread(
             lambda: [inner for found in given for inner in unpacking.unpacked(found, limits)]
         )
-        projects, files = neurobook.projects_among(files) if to.project is None else ({}, files)
+        projects: dict[str, dict[str, Found]] = {}
+        for among in (neurobook.projects_among, neurobook.worlds_among):
+            found, files = among(files) if to.project is None else ({}, files)
+            projects |= found
         worlds = [
             await neurobook.import_project(to.library, *each, limits) for each in projects.items()
         ]
@@ -42,10 +46,15 @@ class _Batch:
         self._to, self._files, self._limits, self._progress = to, files, limits, progress
         self._outcomes = {n: Outcome(file.name) for n, file in enumerate(files)}
         self._stories: dict[int, Source] = {}
+        self._numbers = {PurePosixPath(f.origin.replace("\\", "/")): n for n, f in enumerate(files)}
+        self._used_by_cards: set[int] = set()
         self._done = 0
 
     async def run(self) -> list[Outcome]:
         await self._import_assets()
+        for number in self._used_by_cards:  # A portrait is no card itself, and that is no failure.
+            if self._outcomes[number].error:
+                del self._outcomes[number]
         cards = {
             PurePosixPath(found.file).stem: Speaker(found.id, found.name)
             for found in self._outcomes.values()
@@ -64,7 +73,7 @@ class _Batch:
     async def _import_assets(self) -> None:
         """Sets the stories aside. Assets are opened on need, since that reloads the library."""
         async with AsyncExitStack() as stack:
-            import_asset: Callable[[bytes, str], Awaitable[Outcome]] | None = None
+            import_asset: ImportAsset | None = None
             for number, file in enumerate(self._files):
                 with _noting_errors(self._outcomes[number]):
                     if source := await asyncio.to_thread(self._admit, file):
@@ -75,7 +84,9 @@ class _Batch:
                             opening = importing_assets(self._to.library)
                             import_asset = await stack.enter_async_context(opening)
                         data = await self._read(number)
-                        outcome = await import_asset(data, PurePosixPath(file.name).name)
+                        outcome = await import_asset(
+                            data, PurePosixPath(file.name).name, partial(self._beside, file)
+                        )
                         self._outcomes[number], outcome.file = outcome, file.name
                     else:
                         del self._outcomes[number]
@@ -92,6 +103,15 @@ class _Batch:
             containers.check_size(file.size)
             containers.check_values(found.values)
         return source
+
+    def _beside(self, card: Found, name: str, most_bytes: int) -> bytes | None:
+        number = self._numbers.get(PurePosixPath(card.origin.replace("\\", "/")).with_name(name))
+        if number is None or (file := self._files[number]) is card:
+            return None
+        if file.error or file.size > most_bytes:
+            return None
+        self._used_by_cards.add(number)
+        return file.read(self._limits)
 
     async def _read(self, number: int) -> bytes:
         return await asyncio.to_thread(self._files[number].read, self._limits)

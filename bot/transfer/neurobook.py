@@ -1,4 +1,4 @@
-"""Importing a NeuroBook project, which becomes a world with its files as they are."""
+"""Importing a NeuroBook project or a world's own folder. Its files are kept as they are."""
 
 import asyncio
 import hashlib
@@ -16,6 +16,7 @@ from bot.transfer.unpacking import MIB, Found, Limits
 
 _MARK = re.compile(rf"(?:^|(.*)/){scenario.FOLDER}/subjects/[^/]+/(?i:subject\.md|soul\.md)")
 _HEAD = "WORLD.md"
+_ANY_HEAD = re.compile(r"(?:(.*)/)?world(?: ?\([0-9]+\))?\.md", re.IGNORECASE)  # Phones add `(1)`.
 _FOLDERS = (scenario.FOLDER, scenario.CONTEXT, lorebook.FOLDER, "entries")
 _PLAIN_NAME = re.compile(r"[^\x00-\x1f\\:*?\"<>|.][^\x00-\x1f\\:*?\"<>|]{0,79}")
 _MAX_MIB = 32
@@ -39,10 +40,30 @@ def projects_among(files: list[Found]) -> tuple[dict[str, dict[str, Found]], lis
     return projects, others
 
 
+def worlds_among(files: list[Found]) -> tuple[dict[str, dict[str, Found]], list[Found]]:
+    """Gives each WORLD.md with its entries, as `projects_among` does, and the other files."""
+    named = [(file.origin.replace("\\", "/"), file) for file in files]
+    worlds: dict[str, dict[str, Found]] = {}
+    for name, file in named:
+        if head := _ANY_HEAD.fullmatch(name):
+            worlds.setdefault(head[1] or "", {_HEAD: file})
+    heads, others = {id(members[_HEAD]) for members in worlds.values()}, []
+    for name, file in named:
+        root, _, inner = name.rpartition("/entries/")
+        if root and root in worlds:
+            worlds[root][f"entries/{inner}"] = file
+        elif id(file) not in heads:
+            others.append(file)
+    return worlds, others
+
+
 async def import_project(
     library: Library, root: str, members: dict[str, Found], limits: Limits
 ) -> Outcome:
-    name = PurePosixPath(root).name.removesuffix(".zip") or scenario.FOLDER
+    is_project = any(map(_MARK.fullmatch, members))
+    name = PurePosixPath(root).name.removesuffix(".zip") or (
+        scenario.FOLDER if is_project else _HEAD
+    )
     outcome = Outcome(name, "world", name=name)
     try:
         files = await asyncio.to_thread(_read, members, limits, outcome)
@@ -53,14 +74,17 @@ async def import_project(
             outcome.unchanged = bool(outcome.id)
             if not outcome.id:
                 taken = {*own.personas.by_id, *own.worlds.by_id}
-                key = free_name(own.root / "worlds", slug(name) or "world", taken)
                 head = decode(files.get(_HEAD, b""))
+                wanted = slug(name if is_project else _own_id(head.text, root)) or "world"
+                key = free_name(own.root / "worlds", wanted, taken)
+                if key != wanted and not is_project:
+                    outcome.warnings.append(Text("cards.namesake", taken=wanted, id=key))
                 outcome.warnings += head.warnings
-                files[_HEAD] = _head(head.text, key, name, digest)
+                files[_HEAD] = _head(head.text, key, name if root else key, digest)
                 await library.store.save({f"worlds/{key}/{n}": data for n, data in files.items()})
                 await asyncio.to_thread(library.reload, own_only=True)
                 outcome.id = key
-        await asyncio.to_thread(_check, library, outcome)
+        await asyncio.to_thread(_check, library, outcome, is_project)
     except UserError as error:
         outcome.error = error.text
     return outcome
@@ -75,6 +99,8 @@ def _read(members: dict[str, Found], limits: Limits, outcome: Outcome) -> dict[s
         parts = name.split("/")
         # These become paths of ours, so a stranger's `..` or drive letter must not pass.
         plain = len(parts) <= _MAX_DEPTH and all(map(_PLAIN_NAME.fullmatch, parts))
+        if name == _HEAD and file.size > MAX_FILE_BYTES:
+            raise UserError("file.too_large", mib=MAX_FILE_BYTES // MIB)
         if plain and file.size <= MAX_FILE_BYTES:
             files[name] = file.read(limits)
         else:
@@ -95,6 +121,13 @@ def _digest(files: dict[str, bytes]) -> str:
     return "x" + hashlib.sha256(repr(sorted(files.items())).encode()).hexdigest()[:15]
 
 
+def _own_id(head: str, root: str) -> str:
+    """Cards name a world by its id, which is its folder's name unless it states one."""
+    fields, folder = documents.parse_source(head)[0], PurePosixPath(root).name
+    in_folder = "" if folder.lower().endswith(".zip") else folder
+    return str(fields.get("id") or in_folder or fields.get("name") or PurePosixPath(root).stem)
+
+
 def _head(given: str, world_id: str, name: str, digest: str) -> bytes:
     fields, core = documents.parse_source(given)
     return documents.markdown(
@@ -102,9 +135,12 @@ def _head(given: str, world_id: str, name: str, digest: str) -> bytes:
     )
 
 
-def _check(library: Library, outcome: Outcome) -> None:
+def _check(library: Library, outcome: Outcome, is_project: bool) -> None:
     world = library.find_world(outcome.id or "")
     problems = [p for p in library.problems_named(world.id) if p.severity != "hint"]
-    scenario.read_scenario(world.file.parent, problems)
+    if is_project:
+        scenario.read_scenario(world.file.parent, problems)
     outcome.name, outcome.lore_entries = world.name, len(world.entries)
-    outcome.warnings += [*library.describe(problems), Text("scenario.imported", id=world.id)]
+    outcome.warnings += library.describe(problems)
+    if is_project:
+        outcome.warnings.append(Text("scenario.imported", id=world.id))
