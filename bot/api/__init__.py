@@ -5,6 +5,7 @@ docs/api.md shows how to use it, and docs/plugins.md how to extend the bot with 
 
 from bot.api.cast import CastMember, Character
 from bot.api.channel import Channel
+from bot.api.drafts import Draft
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
 from bot.api.home import OPERATOR, Talekeep, local_place, open_home
 from bot.api.inspection import ModelReport, Records, Request
@@ -42,6 +43,7 @@ __all__ = [
     "Copied",
     "CorruptStory",
     "Decision",
+    "Draft",
     "Event",
     "Exported",
     "Fact",

@@ -2,6 +2,7 @@
 
 from bot.api.cast import Cast
 from bot.api.dice import Dice
+from bot.api.drafts import Drafts
 from bot.api.facts import Facts
 from bot.api.inspection import Inspection
 from bot.api.library import Library
@@ -43,6 +44,7 @@ class Channel:
         self.cast = Cast(*asker)
         self.personas = Personas(*asker)
         self.library = Library(*asker)
+        self.drafts = Drafts(*asker)
         self.settings = Settings(*asker)
         self.scenarios = Scenarios(*asker)
         self.simulation = Simulation(*asker)

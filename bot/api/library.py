@@ -1,4 +1,4 @@
-"""A server's personas and worlds: finding, checking, editing, importing and exporting them."""
+"""A server's personas and worlds: finding, making, editing, importing and exporting them."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -11,7 +11,7 @@ from bot.api.operations import Operations
 from bot.api.story import fitted
 from bot.chat import File, Upload
 from bot.i18n import Language, NotAllowed, Text, UserError
-from bot.library import editing
+from bot.library import creating, editing, portrait, searching
 from bot.library.examples import copy_examples, example_files
 from bot.library.fields import split_list
 from bot.library.persona import Persona
@@ -21,9 +21,11 @@ from bot.library.world import World
 from bot.play.read_only import ReadOnlyTable
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
-from bot.transfer import jobs
+from bot.transfer import jobs, unpacking
 from bot.transfer.assets import AssetFormat, export_asset
 from bot.transfer.outcome import Outcome
+
+_PICTURE_MIB = 32
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class ListedPersona:
     name: str
     description: str
     tags: tuple[str, ...]
+    nicknames: tuple[str, ...] = ()
+    is_secret: bool = False  # That it matches the search, since it does so in its private text.
 
 
 @dataclass(frozen=True)
@@ -53,14 +57,28 @@ class Library(Operations):
     """A server reads the operator's library beside its own, and an edit makes its own copy."""
 
     async def personas(self, search: str = "") -> list[ListedPersona]:
-        """Gives those whose id, names or tags have every word of the search."""
+        """Gives those that have every word of the search, with the closest matches first.
+
+        Anyone may search ids, names, tags and descriptions. The rest of a card may hold its
+        secrets, so it is searched only for a moderator who may read it.
+        """
         async with self._as_anyone() as table:
-            library, words = table.library, fold(search).split()
-        return [
-            ListedPersona(card.id, card.name, card.description, card.tags)
-            for card in await asyncio.to_thread(library.personas, self._language)
-            if all(word in card.search_text for word in words)
-        ]
+            is_moderator = table.is_moderator(self._person)
+
+        def listed() -> list[ListedPersona]:
+            found = searching.matches(
+                table.library.personas(self._language),
+                search,
+                lambda card: is_moderator and reading_rights.may_read(table, [card.file]),
+            )
+            return [
+                ListedPersona(
+                    card.id, card.name, card.description, card.tags, card.nicknames, secret
+                )
+                for card, secret in found
+            ]
+
+        return await asyncio.to_thread(listed)
 
     async def card(self, persona: str) -> Persona:
         return await asyncio.to_thread(_card, await self._for_slow_work(), persona, self._language)
@@ -101,6 +119,33 @@ class Library(Operations):
                 await table.library.store.save(files)
         return sorted({"/".join(name.split("/")[:2]) for name in files})
 
+    async def create_persona(self, name: str, fields: Mapping[str, str] | None = None) -> Persona:
+        """Takes a `description`, which players may read, `prompt`, `greeting` and `nicknames`."""
+        async with self._changing() as table:
+            key, files = await asyncio.to_thread(creating.card, table.library, name, fields or {})
+            await table.library.store.save(files)
+        return await self.card(key)
+
+    async def create_world(self, name: str, core: str = "") -> World:
+        async with self._changing() as table:
+            key, files = await asyncio.to_thread(creating.world, table.library, name, core)
+            await table.library.store.save(files)
+        return await self.world(key)
+
+    async def set_portrait(self, persona: str, given: Path | Upload) -> None:
+        """Only the operator's own chat may give a path."""
+        table = await self._for_slow_work()
+        if isinstance(given, Path) and not table.platform.capabilities.local_files:
+            raise NotAllowed("create.send_picture")
+        if not (png := await asyncio.to_thread(portrait.fitted_png, await _picture(given))):
+            raise UserError("create.not_a_picture", megapixels=portrait.MAX_MEGAPIXELS)
+        async with self._changing() as table:
+            card = await asyncio.to_thread(_card, table, persona, self._language)
+            if card.file is None:
+                raise UserError("tavern.built_in")
+            files = await asyncio.to_thread(editing.set_portrait, table.library, card, png)
+            await table.library.store.save(files)
+
     async def edit_card(self, persona: str, field: str, text: str, was: str | None = None) -> None:
         """With `was`, the edit is refused if someone has changed the field since it was read."""
         async with self._changing() as table:
@@ -115,6 +160,13 @@ class Library(Operations):
             for world_id in split_list(text) if field == "worlds" else ():
                 await asyncio.to_thread(table.library.find_world, world_id)
             files = await asyncio.to_thread(editing.edit_card, table.library, card, field, text)
+            await table.library.store.save(files)
+
+    async def edit_core(self, world: str, text: str, was: str | None = None) -> None:
+        async with self._changing() as table:
+            book = await asyncio.to_thread(_world, table, world)
+            _check_unchanged(was, book.core)
+            files = await asyncio.to_thread(editing.edit_core, table.library, book, text)
             await table.library.store.save(files)
 
     async def edit_entry(
@@ -165,13 +217,30 @@ class Library(Operations):
 
     @asynccontextmanager
     async def _changing(self) -> AsyncIterator[ReadOnlyTable]:
-        """The server's channels share its library. Play goes on here while another has it."""
-        table = await self._for_slow_work()
-        async with table.library.changing():
+        async with changing(table := await self._for_slow_work()):
             yield table
-            await asyncio.to_thread(table.library.reload, own_only=True)
-        table.prompts.forget_last()
-        table.publish("library")
+
+
+@asynccontextmanager
+async def changing(table: ReadOnlyTable) -> AsyncIterator[None]:
+    """The server's channels share its library. Play goes on here while another has it."""
+    async with table.library.changing():
+        yield
+        await asyncio.to_thread(table.library.reload, own_only=True)
+    table.prompts.forget_last()
+    table.publish("library")
+
+
+async def _picture(given: Path | Upload) -> bytes:
+    try:
+        size = given.stat().st_size if isinstance(given, Path) else given.size
+        if size > _PICTURE_MIB * unpacking.MIB:
+            raise UserError("file.too_large", mib=_PICTURE_MIB)
+        if isinstance(given, Path):
+            return await asyncio.to_thread(given.read_bytes)
+    except OSError as error:
+        raise UserError("create.cannot_read", reason=error.strerror) from None
+    return await given.fetch(_PICTURE_MIB)
 
 
 def _card(table: ReadOnlyTable, persona: str, language: Language) -> Persona:

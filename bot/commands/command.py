@@ -38,6 +38,7 @@ def secret_if(is_secret: bool) -> Visibility | None:
 
 
 Attachment = InstanceOf[Upload] | str  # What was typed, where no file came with the command.
+Enclosure = InstanceOf[Upload] | None  # A file that the command can do without.
 
 
 class Arguments(BaseModel):
@@ -114,16 +115,30 @@ class Suggest:
 
 
 @dataclass(frozen=True)
+class Worded:
+    """Marks an argument that the help knows by another key than its name."""
+
+    key: str
+
+
+@dataclass(frozen=True)
+class Untyped:
+    """Marks an argument that a menu offers, and that takes none of a typed line's words."""
+
+
+@dataclass(frozen=True)
 class Parameter:
     name: str
     type: type
     required: bool
     choices: tuple[str, ...]
     suggest: Suggest | None
+    wording: str = ""
+    is_typed: bool = True
 
     @property
     def description(self) -> Text:
-        return Text(f"help.argument_{self.name}")
+        return Text(f"help.argument_{self.wording or self.name}")
 
     @property
     def usage(self) -> str:
@@ -167,11 +182,17 @@ class Command:
             choices = typing.get_args(field.annotation) if literal else ()
             suggest = next((mark for mark in field.metadata if isinstance(mark, Suggest)), None)
             kind: type = next((t for t in (bool, int) if field.annotation in (t, t | None)), str)
-            kind = Upload if field.annotation == Attachment else kind
+            kind = Upload if field.annotation in (Attachment, Enclosure) else kind
+            wording = next((mark.key for mark in field.metadata if isinstance(mark, Worded)), "")
+            required, is_typed = field.is_required(), Untyped() not in field.metadata
             parameters.append(
-                Parameter(field.alias or name, kind, field.is_required(), choices, suggest)
+                Parameter(field.alias or name, kind, required, choices, suggest, wording, is_typed)
             )
         return parameters
+
+    @cached_property
+    def typed_parameters(self) -> list[Parameter]:
+        return [parameter for parameter in self.parameters if parameter.is_typed]
 
     @property
     def description(self) -> Text:
@@ -179,14 +200,14 @@ class Command:
 
     @property
     def usage(self) -> str:
-        return " ".join(["/rp", self.path, *(parameter.usage for parameter in self.parameters)])
+        return " ".join(["/rp", self.path, *(each.usage for each in self.typed_parameters)])
 
     @property
     def worded_usage(self) -> object:
         """Gives the usage with its arguments named in the reader's language."""
         usage: object = f"/rp {self.path}"
-        for each in self.parameters:
-            blank = "|".join(each.choices) or Text(f"blank.{each.name}")
+        for each in self.typed_parameters:
+            blank = "|".join(each.choices) or Text(f"blank.{each.wording or each.name}")
             usage = Text(
                 f"blank.{'required' if each.required else 'optional'}", usage=usage, blank=blank
             )

@@ -1,5 +1,8 @@
 """Putting a card's or an entry's text into a form, and reading back what was entered."""
 
+from collections.abc import Mapping
+from string import digits
+
 from bot.commands.command import Answer, Context, Form, FormField
 from bot.commands.json_argument import read_object
 from bot.i18n import Text, UserError
@@ -9,7 +12,9 @@ from bot.text.words import fold
 
 _BOX = 4000  # Characters in one of Discord's text boxes, of which a form has five.
 _BOXES = 5
-_FROM_FORM = "--form"
+FROM_FORM = "--form"
+_ONE_LINE = ("name", "nicknames")
+_TALL = "text_"  # A box whose name starts so has several lines.
 
 
 def handle(text: str) -> str:
@@ -26,7 +31,7 @@ def offer(
         FormField(name, Text(f"tavern.box_{name[:4]}").render(context.language), value, False)
         for name, value in boxes.items()
     )
-    invocation = f"library edit {handle(asset_id)} {part} {_FROM_FORM}{handle(text)}"
+    invocation = f"library edit {handle(asset_id)} {part} {FROM_FORM}{handle(text)}"
     fits = len(fields) <= _BOXES and all(len(value) <= _BOX for value in short.values())
     form = Form(one_line(f"{shown} · {asset_id}", 45), invocation, fields) if fits else None
     how = Text(
@@ -47,13 +52,13 @@ def _pieces(text: str) -> list[str]:
 
 
 def is_from_form(content: str) -> bool:
-    return content.startswith(_FROM_FORM)
+    return content.startswith(FROM_FORM)
 
 
 def entered(content: str, old_text: str, *others: str) -> dict[str, str]:
     """Reads a form, JSON with the fields to change, or else the new text itself."""
     if is_from_form(content):
-        version, _, source = content.removeprefix(_FROM_FORM).partition(" ")
+        version, _, source = content.removeprefix(FROM_FORM).partition(" ")
         if version != handle(old_text):
             raise UserError("tavern.stale_form")
         boxes = {name: clean(str(value)) for name, value in read_object(source).items()}
@@ -73,3 +78,22 @@ def entered(content: str, old_text: str, *others: str) -> dict[str, str]:
         )
         for name, value in data.items()
     }
+
+
+def boxes_for(context: Context, parts: Mapping[str, str]) -> tuple[FormField, ...]:
+    """Gives a box for each part of a new or drafted persona or world."""
+    return tuple(
+        FormField(
+            part if part in _ONE_LINE else _TALL + part,
+            Text(f"create.box_{part.rstrip(digits)}").render(context.language),
+            text,
+            required=False,
+        )
+        for part, text in parts.items()
+    )
+
+
+def boxes_entered(source: str) -> dict[str, str]:
+    """Reads what was entered in `boxes_for`, by part. A box that was left empty is absent."""
+    boxes = read_object(source).items()
+    return {name.removeprefix(_TALL): clean(str(text)).strip() for name, text in boxes}

@@ -14,12 +14,14 @@ from bot.commands.command import (
     Visibility,
     Who,
     command,
+    secret_if,
 )
-from bot.i18n import Text
+from bot.i18n import NotAllowed, Text
 from bot.text.clean import one_line
 from bot.text.words import fold
 
 _MOST_LINES = 25
+_PREVIEWED = 300  # Characters of each text.
 
 
 def persona_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -47,7 +49,7 @@ class AssetId(Arguments):
 
 @command("list", "列表", Who.ANYONE, Visibility.QUIET)
 async def list_personas(context: Context, arguments: Search) -> Answer:
-    """`p2` after the search, or alone, is its second page."""
+    """`p2` after the search, or alone, is its second page. An id or a name gets a preview."""
     words, page = fold(arguments.search).split(), 1
     if paging := re.fullmatch(r"(?:p|页)([1-9][0-9]{0,5})", words[-1] if words else ""):
         words, page = words[:-1], int(paging[1])
@@ -57,7 +59,43 @@ async def list_personas(context: Context, arguments: Search) -> Answer:
     left_out = len(found) - page * _MOST_LINES
     following = one_line(" ".join([*words, f"p{page + 1}"]), 60)
     more = [Text("tavern.more_personas", count=left_out, words=following)] if left_out > 0 else []
-    return Answer([Text("command.personas"), *map(_summary, shown), *more])
+    visibility = secret_if(any(persona.is_secret for persona in shown))
+    named = [each for each in shown if " ".join(words) in map(fold, (each.id, each.name))]
+    if not (words and page == 1 and (named or len(found) == 1)):
+        hint = more or [Text("command.how_to_preview")]
+        lines = [Text("command.personas"), *map(_summary, shown), *hint]
+        return Answer(lines, visibility=visibility)
+    chosen = (named or shown)[0]
+    private = await _private_preview(context, chosen.id) if named else []
+    others = [_summary(persona) for persona in shown if persona is not chosen]
+    return Answer(
+        [
+            _summary(chosen, _PREVIEWED),
+            *(
+                [Text("command.preview_names", names=chosen.nicknames[:10])]
+                * bool(chosen.nicknames)
+            ),
+            *private,
+            Text("command.preview_use", id=chosen.id),
+            *(["", Text("command.other_matches"), *others, *more] if others else []),
+        ],
+        visibility=visibility or secret_if(bool(private)),
+    )
+
+
+async def _private_preview(context: Context, persona_id: str) -> list[Text]:
+    """Gives nothing to one who may not read the card."""
+    try:
+        card = await context.channel.library.card(persona_id)
+    except NotAllowed:
+        return []
+    texts = {"prompt": card.prompt, "greeting": next(iter(card.greetings), "")}
+    lines = [
+        Text(f"command.preview_{part}", text=one_line(text, _PREVIEWED))
+        for part, text in texts.items()
+        if text
+    ]
+    return lines + ([Text("command.preview_worlds", worlds=card.worlds)] if card.worlds else [])
 
 
 @command(
@@ -96,9 +134,9 @@ def _whence(origin: Origin) -> Text:
     return Text(f"command.{origin.kind}_path", id=origin.id, origin=where)
 
 
-def _summary(persona: ListedPersona) -> str:
+def _summary(persona: ListedPersona, length: int = 80) -> str:
     tags = f" [{one_line(', '.join(persona.tags), 40)}]" if persona.tags else ""
-    about = f" — {one_line(persona.description, 80)}" if persona.description else ""
+    about = f" — {one_line(persona.description, length)}" if persona.description else ""
     return f"• {persona.id} · {persona.name}{tags}{about}"
 
 

@@ -79,7 +79,9 @@ def parse(text: str, upload: Upload | None = None, commands: CommandSet = BUILT_
         values |= {_choice(word): True for word in rest.split() if _choice(word) in switches}
         rest = " ".join(word for word in rest.split() if _choice(word) not in switches)
     for parameter in command.parameters:
-        if parameter is command.parameters[-1]:
+        if not parameter.is_typed:
+            word = ""
+        elif parameter is command.typed_parameters[-1]:
             word, rest = rest, ""
         else:
             word, rest = _next_word(rest)

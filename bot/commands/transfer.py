@@ -58,7 +58,7 @@ async def import_files(context: Context, arguments: Given) -> Answer | Later:
         return Answer(Text("transfer.send_file"), wants_file=True)
     if not arguments.file:
         raise UserError("transfer.name_path")
-    return partial(_import, context, _path(arguments.file))
+    return partial(_import, context, typed_path(arguments.file))
 
 
 @command("library export", "库 导出", Who.MODERATOR, Visibility.SECRET)
@@ -92,7 +92,7 @@ async def _import(context: Context, given: Path | Upload) -> Answer:
     return Answer([Text("transfer.report_attached"), *lines[-_MOST_LINES:]], file=whole)
 
 
-def _path(typed: str) -> Path:
+def typed_path(typed: str) -> Path:
     """Dropping a file on a terminal quotes its path, or escapes its spaces."""
     spellings = (typed, typed.strip("\"'"), typed.replace("\\ ", " "))
     paths = [Path(os.path.expanduser(spelling)) for spelling in spellings]  # noqa: PTH111

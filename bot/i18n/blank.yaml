@@ -2,6 +2,30 @@
 persona:
   en: "persona"
   zh: "角色"
+new_name:
+  en: "name"
+  zh: "名字"
+few_words:
+  en: "description"
+  zh: "介绍"
+kind:
+  en: "kind"
+  zh: "类型"
+picture:
+  en: "picture"
+  zh: "图片"
+wish:
+  en: "wish"
+  zh: "要求"
+topic:
+  en: "topic"
+  zh: "主题"
+fact:
+  en: "who what value"
+  zh: "谁 什么 值"
+memory:
+  en: "text"
+  zh: "内容"
 search:
   en: "search"
   zh: "关键词"

@@ -1,6 +1,6 @@
 unknown:
-  en: "There is no command “{words}”.{hint} /rp help lists them."
-  zh: "没有“{words}”这个命令。{hint}用 /rp help 查看全部命令。"
+  en: "There is no command “{words}”.{hint} /rp help shows what there is."
+  zh: "没有“{words}”这个命令。{hint}用 /rp help 查看有哪些命令。"
 incomplete:
   en: "Use one of these:\n{usages}"
   zh: "请使用以下命令之一：\n{usages}"
@@ -31,6 +31,12 @@ resumed:
 how_to_call:
   en: "For an answer, say a name ({names}), mention the bot, or reply to a message of theirs. From now on, what is said here is stored and sent to the model."
   zh: "叫名字（{names}）、@机器人或回复角色的消息，就会得到回应。从现在起，这里的发言会被保存并发给模型。"
+try_next:
+  en: "Try “{name}, what is going on here?” Players name their characters with /rp me name, /rp cast add brings in another persona, and /rp help has the rest."
+  zh: "试试说“{name}，这里出什么事了？”玩家可用 /rp me name 给自己的角色起名；/rp cast add 再加一个角色；其余见 /rp help。"
+try_next_unnamed:
+  en: "Every message here is answered, so say or do something. /rp retry gets another reply, and /rp help has the rest."
+  zh: "这里每条消息都会得到回应，说点什么或做点什么吧。/rp retry 换一条回复；其余见 /rp help。"
 "off":
   en: "Play is off here: nothing is answered or stored. /rp use {id} goes on with the story."
   zh: "已在这里停用：不再回复，也不再保存发言。用 /rp use {id} 可以继续这个故事。"
@@ -46,6 +52,33 @@ new_empty:
 personas:
   en: "Personas (a moderator starts one with /rp use <id>):"
   zh: "角色（管理员用 /rp use <id> 开始）："
+preview_names:
+  en: "Also answers to: {names}"
+  zh: "也可以叫：{names}"
+preview_prompt:
+  en: "Card: {text}"
+  zh: "设定：{text}"
+preview_greeting:
+  en: "Greeting: {text}"
+  zh: "开场白：{text}"
+preview_worlds:
+  en: "Worlds: {worlds}"
+  zh: "世界：{worlds}"
+preview_use:
+  en: "A moderator starts it with /rp use {id}."
+  zh: "管理员用 /rp use {id} 开始。"
+other_matches:
+  en: "Others that match:"
+  zh: "其他匹配的角色："
+how_to_preview:
+  en: "/rp list <words> searches, and /rp list <id> shows one."
+  zh: "/rp list <关键词> 搜索；/rp list <id> 查看一个角色。"
+"true":
+  en: "true"
+  zh: "开"
+"false":
+  en: "false"
+  zh: "关"
 no_match:
   en: "Nothing matches “{search}”. Leave it out to see everything."
   zh: "没有与“{search}”匹配的内容。不带参数可查看全部。"

@@ -24,14 +24,14 @@ group_settings:
   en: "Channel and server settings"
   zh: "⟦频道和服务器|本群⟧设置"
 help:
-  en: "List the commands"
-  zh: "列出命令"
+  en: "Show first steps, or the commands of a topic"
+  zh: "查看入门提示，或某个主题的命令"
 status:
   en: "Show who is playing and where the story stands"
   zh: "查看当前角色和故事进度"
 list:
-  en: "List or search the personas"
-  zh: "列出或搜索角色"
+  en: "List, search or preview the personas"
+  zh: "列出、搜索或预览角色"
 use:
   en: "Start or resume play with a persona"
   zh: "让角色登场，或继续游玩"
@@ -44,6 +44,39 @@ story_new:
 inspect:
   en: "See privately what the model is sent"
   zh: "私下查看发给模型的内容"
+library_create:
+  en: "Make a persona or a world from a name and a few words"
+  zh: "用名字和几句话创建角色或世界"
+library_draft:
+  en: "Have the model draft the rest of a persona or a world"
+  zh: "让模型起草角色或世界的其余部分"
+library_portrait:
+  en: "Give a persona a picture"
+  zh: "给角色设置头像"
+argument_new_name:
+  en: "Leave it out to get a form"
+  zh: "留空则打开表单"
+argument_few_words:
+  en: "A few words. Players can read a persona's"
+  zh: "几句介绍。角色的介绍对玩家公开"
+argument_kind:
+  en: "A persona, if left out"
+  zh: "默认创建角色"
+argument_picture:
+  en: "The persona's portrait"
+  zh: "角色的头像"
+argument_wish:
+  en: "What you want of it; or accept, or edit"
+  zh: "你的要求；或“确认”“修改”"
+argument_topic:
+  en: "A topic, a command, or all"
+  zh: "主题、命令，或“全部”"
+argument_fact:
+  en: "Such as: Lin gold 12. Empty opens a form"
+  zh: "例如：阿青 金币 12。留空则打开表单"
+argument_memory:
+  en: "What is remembered. Empty opens a form"
+  zh: "要记住的事。留空则打开表单"
 library_init:
   en: "Copy the examples into the library, to edit"
   zh: "把示例复制到库里以便修改"
@@ -66,8 +99,8 @@ argument_persona:
   en: "The persona's id, name or nickname"
   zh: "角色的 id、名字或昵称"
 argument_search:
-  en: "Part of a name or a tag; p2 is page 2"
-  zh: "名字或标签的一部分；p2 表示第 2 页"
+  en: "Words to find, or a name to preview; p2 is page 2"
+  zh: "要找的词，或要预览的名字；p2 表示第 2 页"
 argument_title:
   en: "The story's title"
   zh: "故事的标题"
@@ -246,8 +279,8 @@ story_note:
   en: "Set the author's note, which steers every reply; off removes it"
   zh: "设置引导每条回复的作者备注；“关闭”则清除"
 library_edit:
-  en: "Change a nickname, a card field or a lore entry for this ⟦server|group⟧"
-  zh: "为本⟦服务器|群⟧修改昵称、角色卡字段或世界条目"
+  en: "Change a nickname, a card field, a world's core or an entry for this ⟦server|group⟧"
+  zh: "为本⟦服务器|群⟧修改昵称、角色卡字段、世界核心或条目"
 library_remove:
   en: "Remove this ⟦server|group⟧'s own persona or world, or undo its edits"
   zh: "移除本⟦服务器|群⟧自己的角色或世界，或撤销对它的修改"
@@ -261,8 +294,8 @@ argument_entry:
   en: "With world: an entry to explain"
   zh: "配合 world：要解释的条目"
 argument_field:
-  en: "A card's field, a world's entry, or new"
-  zh: "角色卡的字段、世界的条目，或 new"
+  en: "A card's field, a world's entry, core, or new"
+  zh: "角色卡的字段、世界的条目、core（核心），或 new"
 argument_content:
   en: "The new text. Leave it out to get a form"
   zh: "新的内容。留空则打开表单"

@@ -39,8 +39,8 @@ no_field:
   en: "That field cannot be edited here. These can: {fields}."
   zh: "这个字段不能在这里修改。可以修改：{fields}。"
 no_entry:
-  en: "Name an entry of {id}, or new to add one: /rp library edit {id} <entry>.{hint}"
-  zh: "请指定 {id} 的一个条目，或用 new 新建：/rp library edit {id} <条目>。{hint}"
+  en: "Name an entry of {id}, core for its core, or new to add an entry: /rp library edit {id} <entry>.{hint}"
+  zh: "请指定 {id} 的一个条目，或写“核心”修改核心设定、写“新建”添加条目：/rp library edit {id} <条目>。{hint}"
 built_in:
   en: "The built-in narrator has no card to edit. Import a card, or edit an example."
   zh: "内置旁白没有可编辑的角色卡。请导入一张卡，或编辑示例角色。"
@@ -48,8 +48,8 @@ needs_text:
   en: "A persona needs a name, so nothing was changed."
   zh: "角色必须有名字，因此没有做任何修改。"
 needs_keys:
-  en: "A new entry needs keys and text: /rp library edit {id} new {{\"name\": \"Mill\", \"keys\": \"mill, miller\", \"text\": \"…\"}}"
-  zh: "新条目需要关键词和内容：/rp library edit {id} new {{\"name\": \"磨坊\", \"keys\": \"磨坊, 磨坊主\", \"text\": \"……\"}}"
+  en: "A new entry needs keys and text: /rp library edit {id} new Mill, miller: It burned down last spring."
+  zh: "新条目需要关键词和内容：/rp library edit {id} 新建 磨坊，磨坊主：去年春天被烧毁了。"
 edited:
   en: "Saved “{field}” in {name}. It applies from the next reply, on this ⟦server|group⟧ alone."
   zh: "已保存 {name} 的“{field}”。从下一条回复起生效，仅限本⟦服务器|群⟧。"
@@ -57,8 +57,8 @@ how_to_edit:
   en: "To change it: /rp library edit {id} {field} <new text>. A lone - empties it."
   zh: "修改方法：/rp library edit {id} {field} <新内容>。只写一个 - 则清空。"
 how_to_edit_entry:
-  en: "To change it: /rp library edit {id} {field} <new text>, or {{\"keys\": \"a, b\"}} in place of the text."
-  zh: "修改方法：/rp library edit {id} {field} <新内容>；把新内容换成 {{\"keys\": \"甲, 乙\"}} 可修改关键词。"
+  en: "To change it: /rp library edit {id} {field} <new text>. In place of the text, “keys: a, b” sets its keys and “enabled: no” turns it off."
+  zh: "修改方法：/rp library edit {id} {field} <新内容>；把新内容换成“关键词：甲，乙”可修改关键词，换成“启用：否”可停用。"
 too_long_for_form:
   en: "This is too long for a form. For a small change, export it, edit the file and import it."
   zh: "内容太长，无法放进表单。如果只想小改，请导出、修改文件后再导入。"

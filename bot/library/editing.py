@@ -1,10 +1,11 @@
-"""Changing one field of a card or one entry, in a copy that is the library's own."""
+"""Changing a card, a world's core or an entry, in a copy that is the library's own."""
 
 import itertools
 import os
 import re
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from bot.library import documents, sections
 from bot.library.catalog import Library
@@ -25,8 +26,14 @@ CARD_FIELDS = (
     *LISTS[1:],
     "macroName",
 )
+_PORTRAIT = "portrait.png"
 _SYNONYMS = {"nicknames": ("nickname",), "worlds": ("world",), "keys": ("keywords", "aliases")}
 _SYNONYMS |= {"name": ("title",), "greeting": ("alternategreetings",)}
+
+
+class NewEntry(NamedTuple):
+    keys: list[str]  # The first is also its name.
+    text: str
 
 
 def greeting_index(field: str) -> int | None:
@@ -49,21 +56,26 @@ def card_value(persona: Persona, field: str) -> str:
 
 
 def edit_card(library: Library, persona: Persona, field: str, text: str) -> Files:
+    return edit_fields(library, persona, {field: text})
+
+
+def edit_fields(library: Library, persona: Persona, changes: Mapping[str, str]) -> Files:
     assert persona.file
     fields, body = documents.read_source(persona.file)
-    parts = sections.divide(body)
+    parts, greetings = sections.divide(body), list(persona.greetings)
     folder = _own_folder(library, "personas", persona.id, persona.file)
-    _drop(fields, field)
-    if (index := greeting_index(field)) is not None:
-        _drop(fields, "greeting")
-        greetings = [*persona.greetings[:index], text, *persona.greetings[index + 1 :]]
-        parts = [part for part in parts if part[0] != "greeting"]
-        parts += [("greeting", greeting) for greeting in greetings]
-    elif field not in ("prompt", *sections.NAMES):
-        fields[field] = split_list(text) if field in LISTS else text
-    else:
-        parts = [part for part in parts if part[0] != field]
-        parts.insert(0 if field == "prompt" else len(parts), (field, text))
+    for field, text in changes.items():
+        _drop(fields, field)
+        if (index := greeting_index(field)) is not None:
+            _drop(fields, "greeting")
+            greetings[index : index + 1] = [text]
+            parts = [part for part in parts if part[0] != "greeting"]
+            parts += [("greeting", greeting) for greeting in greetings]
+        elif field not in ("prompt", *sections.NAMES):
+            fields[field] = split_list(text) if field in LISTS else text
+        else:
+            parts = [part for part in parts if part[0] != field]
+            parts.insert(0 if field == "prompt" else len(parts), (field, text))
     if folder.name != persona.id:
         fields["id"] = persona.id
     files = {}
@@ -72,6 +84,34 @@ def edit_card(library: Library, persona: Persona, field: str, text: str) -> File
         files = _copies(filter(Path.is_file, wanted), persona.file.parent, folder)
     main = documents.markdown(fields, sections.join(parts))
     return files | {(folder / "CHARACTER.md").as_posix(): main}
+
+
+def set_portrait(library: Library, persona: Persona, png: bytes) -> Files:
+    assert persona.file
+    folder = _own_folder(library, "personas", persona.id, persona.file)
+    files = edit_card(library, persona, "avatar", _PORTRAIT)
+    return {**files, (folder / _PORTRAIT).as_posix(): png}
+
+
+def edit_core(library: Library, world: World, core: str, entries: Iterable[NewEntry] = ()) -> Files:
+    """Replaces the core, and adds these entries."""
+    home, folder = world.file.parent, _own_folder(library, "worlds", world.id, world.file)
+    files = {} if is_own(library, world.file) else copy_of_world(world, folder)
+    head = documents.read_source(world.file)[0] if world.file.exists() else {}
+    files[(folder / world.file.name).as_posix()] = documents.markdown(head | {"id": world.id}, core)
+    added: set[str] = set()
+    for keys, text in entries:
+        added.add((file := _new_file(world, keys[0], added)).stem)
+        name = (folder / file.relative_to(home)).as_posix()
+        files[name] = documents.markdown({"name": keys[0], "keys": keys}, text)
+    return files
+
+
+def read_entry(words: str) -> NewEntry | None:
+    """Reads `Mill, miller: It burned down.` Gives None unless there are both keys and text."""
+    found = re.fullmatch(r"([^:：\n]{1,300})[:：](.+)", words.strip(), re.DOTALL)
+    keys = split_list(found[1]) if found else []
+    return NewEntry(keys, found[2].strip()) if found and keys else None
 
 
 def copy_of_world(world: World, folder: Path = Path()) -> dict[str, bytes]:
@@ -128,9 +168,9 @@ def _own_folder(library: Library, kind: str, asset_id: str, file: Path) -> Path:
     return Path(kind, free_name(library.own.root / kind, slug(asset_id) or kind, set()))
 
 
-def _new_file(world: World, name: str) -> Path:
+def _new_file(world: World, name: str, added: Iterable[str] = ()) -> Path:
     root = world.entry_root or world.file.parent / "entries"
-    return root / f"{free_name(root, slug(name) or 'entry', set(world.by_id), '.md')}.md"
+    return root / f"{free_name(root, slug(name) or 'entry', {*world.by_id, *added}, '.md')}.md"
 
 
 def free_name(folder: Path, wanted: str, taken: Container[str], suffix: str = "") -> str:

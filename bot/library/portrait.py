@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 MAX_MEGAPIXELS = 50
 SIDE = 256
+_KEPT_SIDE = 1024
 
 
 def is_image(path: Path) -> bool:
@@ -41,6 +42,20 @@ def as_png(path: Path | None) -> bytes:
     except (OSError, ValueError, SyntaxError):
         image = Image.new("RGB", (400, 600), "slategray")
     image.save(output := io.BytesIO(), "PNG")
+    return output.getvalue()
+
+
+def fitted_png(content: bytes) -> bytes | None:
+    """Makes an upload upright and small, without its metadata. None if it cannot be read."""
+    from PIL import ImageOps
+
+    try:
+        with _open(io.BytesIO(content)) as image:
+            image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except (OSError, ValueError, SyntaxError):
+        return None
+    upright.save(output := io.BytesIO(), "PNG")
     return output.getvalue()
 
 

@@ -64,7 +64,8 @@ class Scene(Game):
         yield Invocation(command, {})
         for parameter, other in itertools.product(typed, ("yes", "ann") if typed[1:] else ("",)):
             rest = {p.name: (*p.choices, other)[0] for p in typed}
-            for value in parameter.choices or values:
+            # Whoever names a persona after the story's id is shown that name again.
+            for value in parameter.choices or values[parameter.wording == "new_name" :]:
                 yield Invocation(command, rest | {parameter.name: value})
 
     def holdings(self):

@@ -78,5 +78,6 @@ def _option(parameter: Parameter) -> Json:
     option = _node(_OPTION_TYPES[parameter.type], parameter.name, parameter.description)
     if parameter.choices:
         option["choices"] = [{"name": choice, "value": choice} for choice in parameter.choices]
-    required = parameter.required or parameter.type is Upload  # No file can follow later.
+    needs_file = parameter.type is Upload and parameter.is_typed  # No file can follow later.
+    required = parameter.required or needs_file
     return option | {"required": required, "autocomplete": bool(parameter.suggest)}
