@@ -41,7 +41,7 @@ class Settings(Operations):
                     None if text is None else _checked(table, option, option.parse(text.strip()))
                 )
             except InvalidValue as error:
-                key = to_camel(option.name)
+                key = Text(f"option.name_{option.name}")
                 raise UserError("command.bad_setting", key=key, reason=error.text) from None
             await table.choose(option, value)
             return _setting(table, option)

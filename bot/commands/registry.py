@@ -36,8 +36,8 @@ from bot.commands.command import (
     Later,
     Visibility,
     Who,
-    command,
 )
+from bot.commands.help import help_command
 from bot.i18n import Text
 from bot.play.services import AddedCommand
 
@@ -100,20 +100,8 @@ def _from_plugin(added: AddedCommand, alias: str) -> Command:
     return Command(added.path, alias, who, visibility, (), handler, added.about)
 
 
-@command("help", "帮助", Who.ANYONE, Visibility.QUIET, shorthands=("",))
-async def show_help(context: Context, _: Arguments) -> Answer:
-    lines: list[object] = [Text("help.intro")]
-    for who in Who:
-        lines += ["", Text(f"help.for_{who.value}")]
-        theirs = (item for item in with_added(context.stage.services.commands) if item.who is who)
-        lines += [
-            Text("help.line", usage=item.worded_usage, about=item.description) for item in theirs
-        ]
-    return Answer(lines)
-
-
 COMMANDS: tuple[Command, ...] = (
-    show_help,
+    help_command(with_added),
     inspection.status,
     library.list_personas,
     sheets.show_state,

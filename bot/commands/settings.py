@@ -26,7 +26,9 @@ _RESET = ("default", "默认")
 def _keys(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
     for option in OPTIONS:
         key = to_camel(option.name)
-        yield Suggestion(key, f"{key} · {describe(option).render(context.language)}")
+        words = (Text(f"option.name_{option.name}"), describe(option))
+        label = dict.fromkeys((key, *(each.render(context.language) for each in words)))
+        yield Suggestion(key, " · ".join(label))
 
 
 def _values(context: Context, earlier: Mapping[str, str]) -> list[Suggestion]:
@@ -57,7 +59,8 @@ def describe(option: Option | Setting) -> Text:
 
 
 def _line(context: Context, setting: Setting) -> Text:
-    value, card = setting.value, context.table.card
+    value: object = setting.value
+    card = context.table.card
     if setting.source == "card" and card:
         source = Text("command.set_by_card", name=card.name)
     elif setting.source == "default":
@@ -65,7 +68,7 @@ def _line(context: Context, setting: Setting) -> Text:
     else:
         source = Text(f"command.set_for_{setting.source}")
     if isinstance(value, bool):
-        value = str(value).lower()
+        value = Text(f"command.{str(value).lower()}")
     return Text(
         "command.setting",
         key=Text(f"option.name_{setting.name}"),

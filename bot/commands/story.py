@@ -39,6 +39,10 @@ async def use(context: Context, arguments: Lead) -> Answer:
     elif not (context.table.place.private or context.table.options.answer_all):
         lead = context.table.scene().persona
         lines.append(Text("command.how_to_call", names=(lead.name, *lead.nicknames[:5])))
+        if started.is_new:
+            lines.append(Text("command.try_next", name=lead.name))
+    elif started.is_new:
+        lines.append(Text("command.try_next_unnamed"))
     if started.is_new and count > 1:
         lines.append(Text("tavern.greetings", count=count))
     return Answer(lines)

@@ -136,7 +136,7 @@ async def test_a_command_has_the_rights_of_whoever_typed_it(install, game):
     assert await game.rp("故事 待办 现在", GM) == "0 for Gwen 现在"
     for line, person in [("waiting", LIN), ("locked", LIN), ("waiting refuse", GM)]:
         assert "moderator" in await game.rp(f"story {line}", person)
-    assert "Try it" in await game.rp("help")
+    assert "Try it" in await game.rp("help story")
 
 
 async def test_a_command_cannot_replace_a_built_in_one(install, game, caplog):

@@ -124,7 +124,7 @@ def test_both_languages_name_the_same_commands_and_those_exist(area):
 
 async def test_one_who_types_chinese_is_told_the_chinese_commands(game):
     assert "/rp 使用 <角色>" in await game.rp("状态")
-    assert "/rp 故事 新建 [标题] — " in await game.rp("帮助")
+    assert "/rp 故事 新建 [标题] — " in await game.rp("帮助 故事")
     assert "/rp 使用 <角色>" not in await game.rp("status")
 
 
@@ -134,7 +134,7 @@ async def test_a_slash_command_is_told_only_of_slash_commands(game):
 
     await game.start()
     answers, caller = [], Caller(TAVERN, GM, prefers_chinese=True)
-    await Dispatcher(game.stage).invoke(caller, parser.parse("/rp help"), respond)
+    await Dispatcher(game.stage).invoke(caller, parser.parse("/rp help story"), respond)
     assert "/rp story new [标题] — 开始一个新故事" in answers[0]
 
 

@@ -1,0 +1,82 @@
+# The help's pages. `example_<command>` is shown with that command and with its topic.
+talk_alone:
+  en: "Here every message is answered, so just write."
+  zh: "这里每条消息都会得到回应，直接说话就好。"
+asides:
+  en: "Words in ((double brackets)) stay out of the story."
+  zh: "写在（（双括号））里的话不会进入故事。"
+first_steps_player:
+  en: "/rp me name Wren — name your character\n/rp state show — see the sheets\n/rp whisper Mira I have the key — tell a secret\n/rp retry — get another reply"
+  zh: "/rp me name 阿青 — 给你的角色起名\n/rp state show — 查看状态\n/rp whisper 爱丽丝 钥匙在我这 — 说悄悄话\n/rp retry — 换一条回复"
+first_steps_moderator:
+  en: "/rp list — find a persona\n/rp use mira — start playing\n/rp library create Tom a ferryman — make your own\n/rp cast add pip — bring in another\n/rp review list — decide what waits\n/rp undo — take back a turn"
+  zh: "/rp list — 找一个角色\n/rp use 爱丽丝 — 开始游玩\n/rp library create 老周 摆渡人 — 自己创建\n/rp cast add 老周 — 再加一个角色\n/rp review list — 处理待审项\n/rp undo — 撤销一回合"
+common:
+  en: "Everyday commands: {names}"
+  zh: "常用命令：{names}"
+topics:
+  en: "/rp help <topic or command> says more. Topics: {names}"
+  zh: "/rp help <主题或命令> 查看详情。主题：{names}"
+play:
+  en: "Everyday commands"
+  zh: "常用命令"
+heading:
+  en: "{name} · {about}"
+  zh: "{name} · {about}"
+examples:
+  en: "For example:"
+  zh: "例如："
+only_for_moderators:
+  en: "These commands are for moderators."
+  zh: "这些命令只有管理员可以使用。"
+no_topic:
+  en: "There is no help on “{topic}”.{hint}\n{topics}"
+  zh: "没有关于“{topic}”的帮助。{hint}\n{topics}"
+example_list:
+  en: "/rp list mystery"
+  zh: "/rp list 悬疑"
+example_retry:
+  en: "/rp retry shorter, and angrier"
+  zh: "/rp retry 短一点，再凶一点"
+example_recall:
+  en: "/rp recall who had the key?"
+  zh: "/rp recall 钥匙在谁手里？"
+example_state_set:
+  en: "/rp state set Lin gold 12\n/rp state set Lin gold -3\n/rp state set Lin location the inn\n/rp state set Lin appearance hair short and red"
+  zh: "/rp state set 阿青 金币 12\n/rp state set 阿青 金币 -3\n/rp state set 阿青 位置 客栈\n/rp state set 阿青 外貌 头发 又短又红"
+example_memory_add:
+  en: "/rp memory add Lin is afraid of the dark"
+  zh: "/rp memory add 阿青怕黑"
+example_turn_show:
+  en: "/rp turn show 3"
+  zh: "/rp turn show 3"
+example_me_name:
+  en: "/rp me name Wren"
+  zh: "/rp me name 阿青"
+example_me_describe:
+  en: "/rp me describe tall, in a wet cloak"
+  zh: "/rp me describe 高个子，披着湿斗篷"
+example_story_note:
+  en: "/rp story note A storm is coming"
+  zh: "/rp story note 暴风雨就要来了"
+example_story_pause:
+  en: "/rp story pause 30m"
+  zh: "/rp story pause 30m"
+example_cast_add:
+  en: "/rp cast add pip"
+  zh: "/rp cast add 皮普"
+example_review_accept:
+  en: "/rp review accept 1"
+  zh: "/rp review accept 1"
+example_library_create:
+  en: "/rp library create Old Tom: a ferryman\n/rp library create world Saltfen: a marsh"
+  zh: "/rp library create 老周 话很少的摆渡人\n/rp library create 世界 盐沼 一片沼泽"
+example_library_draft:
+  en: "/rp library draft old-tom give him a guilty secret"
+  zh: "/rp library draft 老周 给他一个亏心的秘密"
+example_library_edit:
+  en: "/rp library edit mira nicknames Mi, Mimi"
+  zh: "/rp library edit alice 昵称 小爱，爱爱"
+example_settings_set:
+  en: "/rp settings set answerAll on\n/rp settings set joinIn 10"
+  zh: "/rp settings set 全部回复 开\n/rp settings set 插话 10"
