@@ -1,20 +1,37 @@
 """Writing facts by hand. A moderator's word needs no quote, and no review."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from typing import Annotated
+
+from pydantic import Field
 
 from bot.api.facts import Recorded
-from bot.commands.command import Answer, Arguments, Context, Who, command, secret_if
+from bot.commands import fact_words
+from bot.commands.command import Answer, Arguments, Context, Who, Worded, command, secret_if
 from bot.commands.json_argument import JsonArgument, ask_for, read_object
 from bot.i18n import Text
 from bot.play.facts import plain
 
 
+class Change(Arguments):
+    source: Annotated[str, Worded("fact")] = Field("", alias="json")
+
+
+class Remembered(Arguments):
+    source: Annotated[str, Worded("memory")] = Field("", alias="json")
+
+
 @command("state set", "状态 设定", Who.MODERATOR)
-async def set_state(context: Context, arguments: JsonArgument) -> Answer:
+async def set_state(context: Context, arguments: Change) -> Answer:
     if not arguments.source:
         fields = dict.fromkeys(("path", "value", "subject", "op", "reason"), "") | {"op": "replace"}
-        return ask_for(context, "state set", '{"path": "/location", "value": "…"}', 1, fields)
-    return _written(context, await context.channel.facts.set(read_object(arguments.source)))
+        how = Text("words.how_to_set", examples=Text("guide.example_state_set"))
+        return replace(ask_for(context, "state set", "", 1, fields), text=how)
+    if fact_words.is_json(line := arguments.source):
+        change = read_object(line)
+    else:
+        change = fact_words.read_change(context.table.current.view, line, context.person.id)
+    return _written(context, await context.channel.facts.set(change))
 
 
 @command("state correct", "状态 更正", Who.MODERATOR)
@@ -35,11 +52,16 @@ async def add_event(context: Context, arguments: JsonArgument) -> Answer:
 
 
 @command("memory add", "记忆 添加", Who.MODERATOR)
-async def add_memory(context: Context, arguments: JsonArgument) -> Answer:
+async def add_memory(context: Context, arguments: Remembered) -> Answer:
     if not arguments.source:
         fields = dict.fromkeys(("summary", "retrievalKeys", "eventId", "reason"), "")
-        return ask_for(context, "memory add", '{"summary": "…", "retrievalKeys": ["…"]}', 1, fields)
-    return _written(context, await context.channel.facts.add_memory(read_object(arguments.source)))
+        how = Text("words.how_to_remember", examples=Text("guide.example_memory_add"))
+        return replace(ask_for(context, "memory add", "", 1, fields), text=how)
+    if fact_words.is_json(line := arguments.source):
+        memory = read_object(line)
+    else:
+        memory = fact_words.read_memory(context.table.current.view, line)
+    return _written(context, await context.channel.facts.add_memory(memory))
 
 
 @command("story checkpoint", "故事 检查点", Who.MODERATOR, shorthands=("checkpoint",))

@@ -1,0 +1,145 @@
+"""Reading `Lin gold 12` as the fields that `state set` also takes as JSON."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+
+from pydantic import JsonValue
+
+from bot.i18n import Text, UserError
+from bot.story import state, targets, things
+from bot.story.proposal import DOMAINS
+from bot.story.view import View
+from bot.text.clean import one_line
+from bot.text.words import fold
+
+Fields = dict[str, JsonValue]
+
+_ONESELF = ("me", "my", "我", "我的")
+_MOST_NAME_WORDS = 5
+_MOST_CHARACTERS = 1200
+_AMOUNT = re.compile(r"([+-]?)([0-9]{1,15}(?:\.[0-9]{1,6})?)")
+_RUN_TOGETHER = re.compile(r"(?<=[\u4e00-\u9fff])(?=[+＋\-－]?\d+\Z)")  # As in `金币12`.
+_EQUALS = re.compile(r"[=＝：]|:(?=\s)")
+_VITALS = re.compile(
+    r"hp|mp|san|health|hit points|mana|sanity|血量?|(?:生命|体力|法力|魔力|理智)值?"
+)
+_WITH_FIELDS = ("appearance", "relationship")  # Elsewhere, all the words name one thing.
+
+
+def is_json(text: str) -> bool:
+    """What was meant as JSON should be told its mistake, and not be stored as words."""
+    return text.lstrip().startswith(("{", "｛", "["))
+
+
+def read_change(view: View, line: str, asker: str) -> Fields:
+    """Reads `[who] [domain] what value`. What could mean two things is refused."""
+    if len(line) > _MOST_CHARACTERS:
+        raise UserError("words.too_long", most=_MOST_CHARACTERS)
+    left, *right = _EQUALS.split(_RUN_TOGETHER.sub(" ", line), maxsplit=1)
+    named, words = _subject(view, left.split(), asker)
+    subject, value = named or view.cast.founders[0], right[0].strip() if right else None
+    if not words or value == "":
+        raise UserError("words.incomplete", examples=Text("guide.example_state_set"))
+    if domain := _domain(words[0]):
+        words = words[1:]
+    known = view.books.state.subjects.get(subject, {}).keys()
+    if domain == "location":
+        path, value = state.join(domain), value or " ".join(words) or None
+    elif found := _known_path(known, domain, words, whole=value is not None):
+        path, value = found[0], value or " ".join(words[found[1] :]) or None
+    else:
+        # The first word may be a misspelt name, and the lead must not get what is another's.
+        if not (named or domain or len(words) == (1 if right else 2)):
+            people = tuple(member.label for member in view.roster.members.values())[:20]
+            raise UserError("words.nobody", name=one_line(words[0], 40), people=people)
+        path, value = _new_path(domain, words, value)
+    is_relative = not right and domain != "location"
+    return {"subject": subject, "path": path, **_operation(value, is_relative)}
+
+
+def read_memory(view: View, line: str) -> Fields:
+    """A persona's name and a colon make it that persona's memory, rather than the lead's."""
+    name, *rest = re.split("[:：]", line, maxsplit=1)
+    if rest and (owner := view.roster.find(name)) in view.cast.seats:
+        return {"subject": owner, "summary": rest[0].strip()}
+    return {"summary": line}
+
+
+def _subject(view: View, words: list[str], asker: str) -> tuple[str | None, list[str]]:
+    for count in range(min(len(words), _MOST_NAME_WORDS), 0, -1):
+        if found := view.roster.find(re.sub("(?:['’]s|的)$", "", " ".join(words[:count]))):
+            return found, words[count:]
+    if words and fold(words[0]) in _ONESELF:
+        if asker not in view.roster.members:
+            raise UserError("words.not_playing")
+        return asker, words[1:]
+    # In `gold 12`, the first word is not a part of the name `Gold Tooth`.
+    found = view.roster.identify(words[0]) if len(words) > 2 and not _domain(words[0]) else None
+    return (found, words[1:]) if found else (None, words)
+
+
+def _domain(word: str) -> str:
+    """Knows each by its own name, and by what the sheet calls it."""
+    for domain in DOMAINS:
+        label = Text(f"state.domain_{domain}")
+        if fold(word) in (label.render("en"), label.render("zh")):
+            return domain
+    return domain if (domain := targets.domain_named(word)) in DOMAINS else ""
+
+
+def _known_path(
+    known: Collection[str], domain: str, words: Sequence[str], whole: bool
+) -> tuple[str, int] | None:
+    """Gives the fact on the sheet that the first words name, and how many words that took."""
+    ends_in_amount = len(words) > 1 and (_amount(words[-1]) or words[-1] == "-")
+    counts = [len(words)] if whole else [len(words) - 1] if ends_in_amount else [len(words), 1]
+    paths = {path: state.segments(path) for path in known}
+    for count in counts:
+        name = " ".join(words[:count])
+        fitting = [
+            path
+            for path, (first, *names) in paths.items()
+            if len(names) == 1 and domain in ("", first) and things.is_same(name, names[0])
+        ]
+        if len(fitting) > 1:
+            choices = tuple(" ".join(paths[path]) for path in fitting)
+            raise UserError("words.which", name=one_line(name, 40), choices=choices)
+        if fitting:
+            return fitting[0], count
+    return None
+
+
+def _new_path(domain: str, words: list[str], value: str | None) -> tuple[str, str | None]:
+    if value is None and len(words) > 1:
+        if _amount(words[-1]) or words[-1] == "-":
+            words, value = words[:-1], words[-1]
+        elif domain in _WITH_FIELDS:
+            words, value = words[:1], " ".join(words[1:])
+    if not (name := " ".join(words)):
+        raise UserError("words.incomplete", examples=Text("guide.example_state_set"))
+    if not domain and _VITALS.fullmatch(fold(name)) and value:
+        domain = "conditions"
+    elif not domain and value and (_amount(value) or value == "-"):
+        domain = "inventory"
+    elif not domain:
+        labels = tuple(Text(f"state.domain_{each}") for each in DOMAINS)
+        raise UserError("words.which_domain", name=one_line(name, 40), domains=labels)
+    if domain == "relationship" and len(words) > 1:  # Toward whom, and then in what.
+        return state.join(domain, " ".join(words[:-1]), words[-1]), value
+    return state.join(domain, name), value
+
+
+def _operation(value: str | None, is_relative: bool) -> Fields:
+    if value is None or value == "-":
+        return {"op": "remove" if value else "add"}
+    if not (amount := _amount(value)):
+        return {"value": value}
+    sign, size = amount[1], float(amount[2]) if "." in amount[2] else int(amount[2])
+    if sign and is_relative:
+        return {"op": "add" if sign == "+" else "remove", "value": size}
+    return {"value": -size if sign == "-" else size}
+
+
+def _amount(word: str) -> re.Match[str] | None:
+    return _AMOUNT.fullmatch(unicodedata.normalize("NFKC", word))
