@@ -14,9 +14,10 @@ _ANCHORED = {"match", "fullmatch"}
 _FUNCTIONS = {*_ANCHORED, "search", "findall", "finditer", "split", "sub", "subn"}
 _CHARACTERS = "aZ0 \n\t.,-_:/\\\"'`*#<>{}[]()=!é字。"
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
-# These would be slow on a long text from outside, and never get one.
+# These would be slow on a long text from outside, and never get one. Each starts a name.
 _SHELTERED = {
     "bot.i18n._TWO_WORDINGS": "our own templates",
+    "bot.library.dice_notation.": "a formula that has been cut short",
     "bot.play.facts.describe._LINK_PART": "a line that has been cut short",
     "bot.prompt.builder._DEEPSEEK_V4": "the operator's name for a model",
     "bot.settings.home._PASSWORD": "the operator's settings",
@@ -57,7 +58,7 @@ def meeting_outside_text():
         module = ".".join(path.relative_to(root.parent).with_suffix("").parts)
         for each in _in_module(module.removesuffix(".__init__"), ast.parse(source)):
             found.setdefault((each.pattern, each.methods), each)
-    return [each for each in found.values() if each.name not in _SHELTERED]
+    return [each for each in found.values() if not each.name.startswith(tuple(_SHELTERED))]
 
 
 def _in_module(module, tree):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.commands import json_argument, parser
 from bot.i18n import UserError
-from bot.library import documents, fields, sections
+from bot.library import dice_notation, documents, fields, sections
 from bot.library.macros import Macros
 from bot.library.persona import Persona
 from bot.llm import completing
@@ -141,6 +141,7 @@ PARSERS = {
     ),
     "splitting": Parser(lambda text: split(text, 2000), REPLY, _MARKDOWN),
     "QQ Markdown": Parser(markdown.plain, REPLY, _MARKDOWN, on_the_loop=False),
+    "dice": Parser(dice_notation.read, MESSAGE, (*"d9()+-,#[]{}!x", "d6", "kh1", "999d", " dc ")),
     "amount": Parser(amounts.count_of, REPLY, (*"0,.-", "1,000", " gold")),
     "reply": Parser(
         _reply, REPLY, ("Lin:", "\nBo:", "(", "**", "```", "<at>", '{"name": "', *_HTML)

@@ -44,7 +44,7 @@ def slowest(read: Callable[[str], object], shapes: Iterable[Shape], length: int,
     """Stops at the first text over the budget. Each grows by steps, so that none runs for ever."""
     worst = Slowest(0.0, 0, Shape("", (" ",), ""))
     for shape in shapes:
-        for size in (length // 8**step for step in range(3, -1, -1)):
+        for size in (length // 4**step for step in range(5, -1, -1)):
             taken = seconds(read, text := shape.text(size))
             if taken > budget:  # A reader's first use may import or compile something.
                 taken = seconds(read, text + shape.end)
