@@ -8,6 +8,8 @@ from bot.llm.request import Request
 from bot.llm.wire import PartialAnswer
 from bot.text.clean import clean
 
+_COMPARED_CHARACTERS = 20
+
 
 def check_stop(answer: PartialAnswer) -> None:
     """Half a reply must not pass for a whole one, so what was written before the stop is lost."""
@@ -22,22 +24,22 @@ def check_stop(answer: PartialAnswer) -> None:
 
 def completion(answer: PartialAnswer, written: str, request: Request, usage: Usage) -> Completion:
     """`written` is the answer's text, in which a lone closing tag marks the end of reasoning."""
+    stop = answer.stop or "end"
     turn = control_tokens.first_turn(reasoning.without_reasoning(written))
     prose, in_text = written_calls.split(turn, request.tools)
-    # A shaped answer is all arguments, and its reader repairs what could not be read here.
-    text = clean(control_tokens.without_tokens(turn if request.route else prose))
-    offered, stop = {tool.name for tool in request.tools}, answer.stop or "end"
-    is_cut = stop == "length"  # Repair would make a value of half a number.
-    sent = [ToolCall(call.name, call.arguments, call.id) for call in answer.calls.values()]
-    calls = tuple(
-        replace(call, arguments="") if is_cut else call
-        for call in sent or in_text  # Some servers give a call both ways.
-        if call.name in offered
-    )
+    calls = _calls(answer, in_text, request)
+    cut_short = stop == "length" and not answer.calls
+    if request.route:  # It is all arguments, and their reader repairs what could not be read here.
+        text = clean(control_tokens.without_tokens(turn))
+    elif stop == "length":  # The cap may have fallen inside markup, after a reply that is whole.
+        text = draft(written, request)
+        cut_short &= written.rstrip().endswith(prose[-_COMPARED_CHARACTERS:])
+    else:
+        text = clean(control_tokens.without_tokens(prose))
     if not (text or calls):
-        thought = is_cut or answer.reasoned or reasoning.has_reasoning(answer.text)
+        thought = stop == "length" or answer.reasoned or reasoning.has_reasoning(answer.text)
         raise ModelError("only_reasoning" if thought else "empty", retry=True, wait=0)
-    return Completion(text, calls, is_cut and not calls, stop, usage)
+    return Completion(text, calls, cut_short, stop, usage)
 
 
 def draft(written: str, request: Request) -> str:
@@ -45,3 +47,14 @@ def draft(written: str, request: Request) -> str:
     turn = control_tokens.first_turn(reasoning.showable(written))
     prose = control_tokens.without_tokens(written_calls.split(turn, request.tools)[0])
     return clean(written_calls.without_unfinished(prose, request.tools))
+
+
+def _calls(answer: PartialAnswer, in_text: list[ToolCall], request: Request) -> tuple[ToolCall, ...]:
+    offered = {tool.name for tool in request.tools}
+    sent = [ToolCall(call.name, call.arguments, call.id) for call in answer.calls.values()]
+    return tuple(
+        # Repair would make a value of half a number.
+        replace(call, arguments="") if answer.stop == "length" else call
+        for call in sent or in_text  # Some servers give a call both ways.
+        if call.name in offered
+    )

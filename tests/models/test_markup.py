@@ -132,6 +132,17 @@ def test_a_call_that_cannot_be_read_is_a_miss(markup):
     assert (done.text, done.calls) == (SAID, ()) and is_only_ever(SAID, f"{SAID}\n{markup}")
 
 
+@pytest.mark.parametrize(
+    ("rest", "is_whole"),
+    [("", False), ("<|im_e", False), ('<tool_call>{"na', True), ("<|im_end|>\nLin: And", True)],
+)
+def test_the_cap_on_length_leaves_no_piece_of_markup(rest, is_whole):
+    answer = OpenAIAnswer()
+    answer.stop = "length"
+    done = completing.completion(answer, SAID + rest, REQUEST, Usage())
+    assert (done.text, done.cut_short) == (SAID, not is_whole)
+
+
 @pytest.mark.parametrize("text", DRESSED)
 def test_reasoning_and_control_tokens_are_never_shown(text):
     assert completion(text).text == SAID and is_only_ever(SAID, text)
