@@ -49,7 +49,9 @@ def draft(written: str, request: Request) -> str:
     return clean(written_calls.without_unfinished(prose, request.tools))
 
 
-def _calls(answer: PartialAnswer, in_text: list[ToolCall], request: Request) -> tuple[ToolCall, ...]:
+def _calls(
+    answer: PartialAnswer, in_text: list[ToolCall], request: Request
+) -> tuple[ToolCall, ...]:
     offered = {tool.name for tool in request.tools}
     sent = [ToolCall(call.name, call.arguments, call.id) for call in answer.calls.values()]
     return tuple(

@@ -3,7 +3,8 @@
 import asyncio
 import random
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -69,7 +70,7 @@ class ModelRunner:
         self._api_key = api_key
         self._is_local = is_local(settings.base_url or "")
         self._wire = (wire or _WIRES[provider.api])(settings, provider, api_key)
-        self._routes = provider.routes
+        self._is_llama_server = False  # It names itself in its answers, on whichever port it runs.
         self._reasoning = UnannouncedReasoning(settings, provider)
         self._http = web.client(
             {"Content-Type": "application/json", **self._wire.headers}, settings.proxy
@@ -93,7 +94,8 @@ class ModelRunner:
         """A route is given up only once a later one has worked, which shows it to be at fault."""
         learnt = self.lessons.known_in(terms.server)
         given_up = {each.subject for each in learnt if each.kind.endswith("_route")}
-        routes = [route for route in self._routes if route not in given_up]
+        provider = LLAMA_SERVER if self._is_llama_server else self.provider
+        routes = [route for route in provider.routes if route not in given_up]
         refused: list[Lesson] = []
         ignored: list[Lesson] = []
         for route in routes:
@@ -157,21 +159,19 @@ class ModelRunner:
     async def _send(
         self, request: Request, learnt: Learnt, on_text: OnText | None, receipt: Receipt
     ) -> PartialAnswer:
-        wire, loop = self._wire, asyncio.get_running_loop()
-        answer, stall = wire.answer(), self.settings.stall_seconds or STALL_SECONDS
+        loop = asyncio.get_running_loop()
+        answer, stall = self._wire.answer(), self.settings.stall_seconds or STALL_SECONDS
         first = _LOCAL_FIRST_OUTPUT_SECONDS if self._is_local else _FIRST_OUTPUT_SECONDS
         billed = True  # Unless it is turned away: a request that we give up on is still paid for.
         try:
             async with (
                 asyncio.timeout(self.settings.stall_seconds or first) as silence,
-                self._http.stream(
-                    "POST", wire.url, content=to_json(wire.body(request, learnt))
-                ) as reply,
+                self._post(request, learnt) as reply,
             ):
                 if not reply.is_success:
                     billed = False
                     raise await _refusal(reply)
-                self._recognise(reply.headers)
+                self._is_llama_server = reply.headers.get("server") == "llama.cpp"
                 async for payload in payloads(reply.aiter_bytes()):
                     if answer.add(payload):
                         silence.reschedule(loop.time() + stall)
@@ -191,10 +191,14 @@ class ModelRunner:
             raise ModelError("cut_off", "the stream ended early", retry=True)
         return answer
 
-    def _recognise(self, headers: Mapping[str, str]) -> None:
-        """llama-server names itself, on whichever port it runs."""
-        is_llama = headers.get("server") == "llama.cpp" and self.provider.api == "openai"
-        self._routes = (LLAMA_SERVER if is_llama else self.provider).routes
+    def _post(
+        self, request: Request, learnt: Learnt
+    ) -> AbstractAsyncContextManager[httpx.Response]:
+        # llama-server offers to keep the connection, and then drops it under the next request.
+        is_single_use = self._is_llama_server or self.provider.is_self_hosted
+        headers = {"Connection": "close"} if is_single_use else None
+        body = to_json(self._wire.body(request, learnt))
+        return self._http.stream("POST", self._wire.url, content=body, headers=headers)
 
     def _showable(self, answer: PartialAnswer, request: Request) -> str:
         if not self._reasoning.may_stream(answer, request.terms.server):

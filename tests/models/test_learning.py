@@ -22,6 +22,7 @@ NO_TEMPERATURE = HttpError(400, "Unsupported value: 'temperature' does not suppo
 
 @pytest.fixture
 async def runner(model, request):
+    model.forgets_tool = True
     given = dict(getattr(request, "param", {"temperature": 1.3}))
     provider = given.pop("provider", None)
     settings = ModelSettings(base_url=model.url, name="model", **given)
@@ -152,7 +153,8 @@ async def test_llama_server_is_known_by_its_header_on_any_port(runner, model):
     model.will("Hi", EMPTY)
     await runner.complete(HELLO)
     await runner.extract(HELLO, FINALIZE)
-    assert routes(model)[1:] == ["schema"] and "relationship.Lin.trust" in model.prompt
+    assert routes(model)[1:] == ["schema"] and json.dumps(FINALIZE.schema) in model.prompt
+    assert model.requests[1].headers["Connection"] == "close"
 
 
 async def test_a_model_that_calls_the_tool_without_prose_goes_without_it(
