@@ -20,7 +20,7 @@ from bot.api.simulation import Role, TickReport
 from bot.api.stories import Copied, ListedStory
 from bot.api.story import Exported, Message, Started, Status, Worlds
 from bot.api.tree import TreeRow
-from bot.api.turns import Reworded, Swiped, Undone
+from bot.api.turns import Omitted, Reworded, Swiped, Undone
 from bot.api.whispers import Whispered
 from bot.i18n import NotAllowed, Phrase, Text, UserError
 from bot.play.subscribers import Changed
@@ -54,6 +54,7 @@ __all__ = [
     "Message",
     "ModelReport",
     "NotAllowed",
+    "Omitted",
     "OpenRole",
     "Origin",
     "Passage",

@@ -9,10 +9,10 @@ from bot.api.story import Message, message_of
 from bot.chat import Incoming
 from bot.i18n import NotAllowed, UserError
 from bot.play.intake import admission
-from bot.play.rewinding import greetings, moves
+from bot.play.rewinding import greetings, moves, omission
 from bot.play.rewinding.last_turn import LastTurn, last_turn, own_turn
 from bot.play.table import Table
-from bot.play.turns import pending
+from bot.play.turns import failure_notices, pending
 from bot.play.turns.scheduler import Redo, TurnState
 from bot.storage.ledger import new_id
 from bot.story.audience import is_open
@@ -40,6 +40,12 @@ class Undone:
 class Reworded:
     number: int  # Among the turn's replies.
     facts_dropped: int  # The new words no longer back these.
+
+
+@dataclass(frozen=True)
+class Omitted:
+    messages: int
+    speakers: tuple[str, ...]  # By name.
 
 
 class Turns(Operations):
@@ -73,9 +79,7 @@ class Turns(Operations):
             is_idle = table.turns.state is TurnState.IDLE
             if table.current.view.asking and table.playing and is_idle and not hint:
                 await admission.require(table, self._person)
-                calls = [n.entry.id for n in table.current.view.asking if is_open(n.entry.audience)]
-                table.turns.retry_stalled(self._person.id, calls)
-                table.may_tell_again("play.model_failed")
+                self._ask_again(table)
             else:
                 await _redo(table, Redo(self._person, hint=one_line(hint, _MAX_HINT)))
 
@@ -129,6 +133,19 @@ class Turns(Operations):
             edited = await last_turn(table)
             return Reworded(edited.position, _count_facts(turn) - _count_facts(edited))
 
+    async def omit(self, words: str = "") -> Omitted:
+        """Leaves a player's line out of the story for good, and answers whoever still waits.
+
+        Without words, it takes all that was posted since the last reply but for the newest call.
+        """
+        async with self._as_moderator() as table:
+            posts, view = await omission.omit(table, words), table.current.view
+            table.may_tell_again(*failure_notices.KEYS)
+            if view.asking and table.playing:
+                self._ask_again(table)
+            speakers = dict.fromkeys(view.roster.label(post.speaker) for post in posts)
+            return Omitted(len(posts), tuple(speakers))
+
     def interrupt(self) -> bool:
         """Abandons the reply that is being written, and tells whether there was one."""
         table = self._stage.table(self._place)
@@ -137,6 +154,11 @@ class Turns(Operations):
         was_writing = table.turns.state is TurnState.WRITING
         table.turns.interrupt()
         return was_writing
+
+    def _ask_again(self, table: Table) -> None:
+        calls = [n.entry.id for n in table.current.view.asking if is_open(n.entry.audience)]
+        table.turns.retry_stalled(self._person.id, calls)
+        table.may_tell_again(*failure_notices.KEYS)
 
 
 async def _redo(table: Table, redo: Redo) -> None:

@@ -148,6 +148,7 @@ COMMANDS: tuple[Command, ...] = (
     *recall.COMMANDS,
     repair.repair,
     rewind.edit,
+    rewind.omit,
     inspection.inspect,
     creating.create,
     drafts.draft,

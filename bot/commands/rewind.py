@@ -1,4 +1,4 @@
-"""Retry, swipe, undo, and rewording the last reply."""
+"""Retry, swipe, undo, rewording the last reply, and leaving a line out."""
 
 from collections.abc import Mapping
 from typing import Annotated
@@ -15,6 +15,7 @@ from bot.commands.command import (
     command,
 )
 from bot.i18n import Text
+from bot.play.facts import describe
 from bot.text.words import fold
 
 _NEXT, _PREVIOUS = ("", "next", "下一个"), ("previous", "上一个")
@@ -34,6 +35,10 @@ class Sibling(Arguments):
 
 class Wording(Arguments):
     text: str
+
+
+class Quotation(Arguments):
+    words: str = ""
 
 
 @command("retry", "重试", Who.PLAYER, Visibility.QUIET, ("重来",))
@@ -75,6 +80,13 @@ async def undo(context: Context, _: Arguments) -> Answer:
 async def edit(context: Context, arguments: Wording) -> Answer:
     done = await context.channel.turns.reword(arguments.text)
     return Answer(Text("branch.edited", number=done.number, dropped=done.facts_dropped))
+
+
+@command("turn omit", "回合 略去", Who.MODERATOR)
+async def omit(context: Context, arguments: Quotation) -> Answer:
+    done = await context.channel.turns.omit(arguments.words)
+    names = tuple(map(describe.safe, done.speakers))
+    return Answer(Text("model.omitted", count=done.messages, names=names))
 
 
 def _direction(word: str) -> Swipe:

@@ -140,3 +140,6 @@ required:
 optional:
   en: "{usage} [{blank}]"
   zh: "{usage} [{blank}]"
+words:
+  en: "words"
+  zh: "文字"

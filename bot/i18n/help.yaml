@@ -194,6 +194,9 @@ undo:
 turn_continue:
   en: "Make the last reply go on"
   zh: "让上一条回复接着写"
+turn_omit:
+  en: "Leave a player's line out of the story, and play on"
+  zh: "从故事中略去某条玩家发言，然后继续"
 turn_edit:
   en: "Rewrite the last reply yourself"
   zh: "亲自改写上一条回复"
@@ -224,6 +227,9 @@ argument_hint:
 argument_n:
   en: "Its number"
   zh: "编号"
+argument_words:
+  en: "A few of its words. Without any, all since the last reply but the newest call"
+  zh: "那句话里的几个字。不填则略去上一条回复之后、除最新呼叫以外的全部发言"
 argument_text:
   en: "The new reply"
   zh: "新的回复"

@@ -79,7 +79,7 @@ paid:
   zh: "付款已记录，双方的钱都对得上。"
 payment_half:
   en: "The payment was recorded in only one of the two purses. A moderator can mend such slips with /rp state set; a stronger model makes fewer."
-  zh: "付款只记在了一方的账上。管理员可以手动改正这类疏漏；更强的模型会少犯一些。"
+  zh: "付款只记在了一方的账上。管理员可以用 /rp state set 改正这类疏漏；更强的模型会少犯一些。"
 payment_missed:
   en: "The payment was not recorded. {why}"
   zh: "付款没有被记录。{why}"

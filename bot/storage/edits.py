@@ -7,6 +7,7 @@ from sqlalchemy import Connection, func, select
 from bot.clock import now
 from bot.storage import races
 from bot.storage.schema import edits, entries, stories
+from bot.story.entries import Entry
 from bot.story.view import Edit
 
 
@@ -22,6 +23,15 @@ def next_time(connection: Connection, story_ids: Collection[str]) -> int:
     """
     newest = connection.scalar(select(func.max(edits.c.at)).where(edits.c.story.in_(story_ids)))
     return max(now(), newest + 1) if isinstance(newest, int) else now()
+
+
+def blank(connection: Connection, story_id: str, entry: Entry) -> Edit:
+    """Deletes a message from this story alone."""
+    edit = Edit("", entry.at, next_time(connection, [story_id]))
+    connection.execute(edits.delete().where(edits.c.story == story_id, edits.c.entry == entry.id))
+    row = {"story": story_id, "entry": entry.id, "text": "", "said_at": entry.at, "at": edit.at}
+    connection.execute(edits.insert(), row)
+    return edit
 
 
 def record(

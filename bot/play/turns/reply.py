@@ -9,7 +9,6 @@ from functools import partial
 from bot.i18n import Text
 from bot.library.problems import has_errors
 from bot.llm.model import ModelError
-from bot.metering.account import AllowanceSpent
 from bot.metering.refusal import LimitReached
 from bot.play.delivery.drafts import Draft
 from bot.play.facts import finalize, notices, turn_notice
@@ -18,7 +17,7 @@ from bot.play.read_only import ReadOnlyTable
 from bot.play.rewinding import redo as redoing
 from bot.play.rewinding.last_turn import NotYours, last_turn
 from bot.play.table import Table
-from bot.play.turns import prompting, unprompted, whispers
+from bot.play.turns import failure_notices, prompting, unprompted, whispers
 from bot.play.turns.generation import GeneratedReply, ReplyGenerator
 from bot.play.turns.jobs import Job
 from bot.play.turns.scheduler import Redo
@@ -140,10 +139,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
                 _stall(table, scene, self._call, error.advice)
             return
         log.warning("%s: no reply: %s (%s)", table.place.channel, error.advice.render("en"), error)
-        failed = "faults.model_busy" if error.kind == "busy" else "play.model_failed"
-        notice = Text("branch.redo_failed" if self._redo else failed, name=scene.persona.name)
-        if isinstance(error, AllowanceSpent) and not self._redo:
-            notice = Text("spending.turn_limit", name=scene.persona.name)
+        notice = failure_notices.of(error, scene.persona.name, is_redo=bool(self._redo))
         table.note_failure(error.advice, error.detail)
         _stall(table, scene, self._call, notice)
 
@@ -182,7 +178,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         for player in self._players:
             table.bot_loops.answered(player)
         table.prompts.note_sent(body.persona, prompt)
-        table.may_tell_again("play.model_failed", "spending.turn_limit")
+        table.may_tell_again(*failure_notices.KEYS)
         table.wake()
 
     async def _settle_facts(
