@@ -85,8 +85,8 @@ wrong_shape:
   en: "The model answered in prose, or not in the shape that was asked for. Try again; if it keeps happening, the operator should choose a model that can call tools or write JSON."
   zh: "模型用散文作答，或者没有按要求的格式回答。请重试；如果总是这样，请机器人主人换一个会调用工具或输出 JSON 的模型。"
 empty:
-  en: "The model answered with nothing. Try again; if it keeps happening, a filter may be at work, and /rp turn omit leaves out what was last said."
-  zh: "模型返回了空内容。请重试；如果总是这样，可能是被过滤了，可用 /rp turn omit 略去最近的发言。"
+  en: "The model answered with nothing. Try again; if it keeps happening, the model may be too small, or a filter may be at work, and /rp turn omit leaves out what was last said."
+  zh: "模型返回了空内容。请重试；如果总是这样，可能是模型太小，也可能是被过滤了，可用 /rp turn omit 略去最近的发言。"
 
 # What a provider has shown about itself, for moderators and the log.
 learnt_field:

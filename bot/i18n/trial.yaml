@@ -55,9 +55,6 @@ part_long_prompts:
 replied:
   en: "Turn {number}, in {seconds} s: “{text}”"
   zh: "第 {number} 回合，用时 {seconds} 秒：“{text}”"
-echoed_notes:
-  en: "{replied} The model copies its instructions instead of playing. Use a larger one."
-  zh: "{replied}模型在照抄给它的指示，而不是在扮演角色。请换用更大的模型。"
 no_reply:
   en: "Turn {number} got no reply. {why}"
   zh: "第 {number} 回合没有得到回复。{why}"

@@ -30,6 +30,7 @@ from bot.text.markup import without_html
 
 Point = Literal["input", "output", "prompt", "display"]
 
+_NOTES = re.compile(r"<notes>.*?(?:</notes>|\Z)", re.DOTALL)
 _AT_TAG = re.compile(r"<at\b[^<>]{0,80}>([^<>]{0,80})</at>")
 _FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
 
@@ -69,6 +70,11 @@ def _without_written_call(text: str, context: FilterContext) -> str:
     return written_calls.without_unfinished(prose, [_FINALIZE]) if context.is_draft else prose
 
 
+def _without_notes(text: str, _: FilterContext) -> str:
+    """A weak model copies out the notes that it was given, and they may hold secrets."""
+    return _NOTES.sub("", text)
+
+
 def _without_own_name(text: str, context: FilterContext) -> str:
     """Models copy the `Name:` that stands before players' lines, and often dress it up."""
     if not (context.persona and (name := context.persona.name)):
@@ -105,6 +111,7 @@ BUILT_IN = Filters(
     (
         Filter("out_of_character", "input", lambda text, _: in_character(text)),
         Filter("written_call", "output", _without_written_call),
+        Filter("notes", "output", _without_notes),
         Filter("own_name", "output", _without_own_name),
         Filter("made_up_rolls", "output", lambda text, _: rolls.without_imitations(text)),
         Filter("markup", "output", _without_markup),

@@ -54,7 +54,9 @@ async def test_a_turn_is_played_and_its_sidecar_proposes_in_the_right_shape(
 
     monkeypatch.setattr(ModelRunner, "extract", overheard)
     # A model this small lists the same event for ever, unless repeating itself costs it something.
-    sampling = {"temperature": 0, "extra_body": {"dry_multiplier": 1.5}}
+    # It also copies out its `<notes>`, which leaves no reply, unless it may not begin the tag.
+    restraints = {"dry_multiplier": 1.5, "logit_bias": [["<", False]]}
+    sampling = {"temperature": 0, "extra_body": restraints}
     model = {"base_url": llama_server, "context_tokens": CONTEXT, "reply_tokens": 24}
     home.configure(model=model | sampling | {"state": "sidecar"})
     home.write("personas/ann.yaml", "name: Ann\nprompt: A baker.\n")

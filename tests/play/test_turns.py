@@ -83,3 +83,10 @@ async def test_the_table_is_free_while_the_model_writes(ann, game, model):
     assert "Ann" in game.shown[-1] and "At last." not in game.shown
     finish.set()
     await until(lambda: "At last." in game.shown)
+
+
+@pytest.mark.parametrize("text", ["<notes>\nA secret.\n</notes>\nSit.", "Sit.\n<notes>\nA secret"])
+async def test_notes_that_a_model_copies_out_are_not_shown(ann, game, model, text):
+    model.will(Stream([piece for letter in text for piece in (letter, 0.005)]))
+    assert await game.say("Ann, hello") == ["Sit."]
+    assert all(map("Sit.".startswith, game.drafts))

@@ -16,7 +16,6 @@ from bot.text.words import fold
 
 _TURNS = 3
 _SHOWN_CHARACTERS = 100
-_NOTES = "<notes>"  # What the game tells the model starts with this.
 _WORTHWHILE_CACHE_SHARE = 0.25  # Less than this can be a chat template's own opening.
 
 
@@ -52,11 +51,7 @@ async def _replies(scene: Scene, home: Home, weights: Path | None) -> Results:
     async for turn in scene.play(home, weights):
         shown = one_line(turn.reply, _SHOWN_CHARACTERS)
         seconds = figure(turn.seconds)
-        replied = Text("trial.replied", number=len(scene.turns), seconds=seconds, text=shown)
-        if _NOTES in turn.reply:
-            yield "problem", Text("trial.echoed_notes", replied=replied)
-        else:
-            yield "fine", replied
+        yield "fine", Text("trial.replied", number=len(scene.turns), seconds=seconds, text=shown)
 
 
 def _facts(scene: Scene) -> Iterator[Result]:
