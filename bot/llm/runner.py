@@ -174,7 +174,7 @@ class ModelRunner:
                 self._is_llama_server = reply.headers.get("server") == "llama.cpp"
                 async for payload in payloads(reply.aiter_bytes()):
                     if answer.add(payload):
-                        silence.reschedule(loop.time() + stall)
+                        _put_off(silence, loop.time() + stall, stall / 100)
                         if on_text:
                             on_text(partial(self._showable, answer, request))
                     if answer.done:  # Reading to the end lets the connection be reused.
@@ -233,3 +233,9 @@ async def _refusal(response: httpx.Response) -> ModelError:
     start = await anext(response.aiter_bytes(_MOST_ERROR_BYTES), b"")
     wait = failures.retry_after(response.headers)
     return failures.status_error(response.status_code, start.decode("utf-8", "replace"), wait)
+
+
+def _put_off(timeout: asyncio.Timeout, deadline: float, tolerance: float) -> None:
+    """Moves a deadline only when that matters, since a timer costs more than reading a chunk."""
+    if abs(deadline - (timeout.when() or 0)) > tolerance:
+        timeout.reschedule(deadline)
