@@ -65,14 +65,18 @@ def _in_module(module, tree):
     uses = [node for node in ast.walk(tree) if isinstance(node, ast.Attribute)]
     names = vars(importlib.import_module(module))
     for name, value in names.items():
-        methods = {use.attr for use in uses if getattr(use.value, "id", "") == name}
+        methods = _called_on(name, uses) or _called_on("pattern", uses)  # As a loop would name it.
         for pattern in _patterns_in(value) if not name.startswith("__") else ():
-            yield Expression(f"{module}.{name}", pattern, frozenset(methods & _FUNCTIONS))
+            yield Expression(f"{module}.{name}", pattern, frozenset(methods))
     for call in (node for node in ast.walk(tree) if isinstance(node, ast.Call) and node.args):
         owner, _, method = ast.unparse(call.func).partition(".")
         if owner == "re" and method in _FUNCTIONS and isinstance(call.args[0], ast.Constant):
             source = call.args[0].value
             yield Expression(f"{module} {source!a}", re.compile(source), frozenset([method]))
+
+
+def _called_on(name, uses):
+    return {use.attr for use in uses if getattr(use.value, "id", "") == name} & _FUNCTIONS
 
 
 def _patterns_in(value):
