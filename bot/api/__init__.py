@@ -29,6 +29,7 @@ from bot.storage.database import StorageError
 from bot.storage.recovery import Recovered
 from bot.story.entries import CorruptStory
 from bot.story.records import Change, Event, Memory, Review
+from bot.story.rolls import Throw
 from bot.story.state import Fact
 
 __all__ = [
@@ -83,6 +84,7 @@ __all__ = [
     "Talekeep",
     "Text",
     "TextContext",
+    "Throw",
     "TickReport",
     "TreeRow",
     "TurnFacts",

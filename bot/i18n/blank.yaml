@@ -107,6 +107,12 @@ name:
 description:
   en: "description"
   zh: "描述"
+dice:
+  en: "dice"
+  zh: "骰子"
+reason:
+  en: "reason"
+  zh: "理由"
 message:
   en: "message"
   zh: "内容"

@@ -32,6 +32,9 @@ only_for_moderators:
 no_topic:
   en: "There is no help on “{topic}”.{hint}\n{topics}"
   zh: "没有关于“{topic}”的帮助。{hint}\n{topics}"
+example_roll:
+  en: "/rp roll 1d20+5 to hit, or [[1d20+5]] inside a post"
+  zh: "/rp roll d100<=60 侦查，或在消息里写 [[1d20+5]]"
 example_list:
   en: "/rp list mystery"
   zh: "/rp list 悬疑"

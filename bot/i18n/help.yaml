@@ -332,6 +332,15 @@ me_name:
 me_describe:
   en: "Say what others can see of your character"
   zh: "描述别人眼中你的角色"
+roll:
+  en: "Roll dice for all to see"
+  zh: "公开掷骰"
+argument_dice:
+  en: "Such as 1d20+5, 4d6kh3 or 1d100<=60"
+  zh: "如 1d20+5、4d6kh3 或 1d100<=60"
+argument_reason:
+  en: "What it is for"
+  zh: "为什么掷"
 whisper:
   en: "Speak to one persona, unheard by the others"
   zh: "私下对一个角色说话"

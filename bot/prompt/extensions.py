@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.library.macros import BUILT_IN as _MACROS
 from bot.library.macros import Function
-from bot.prompt import recollection, skills
+from bot.prompt import dice, recollection, skills
 from bot.prompt.filters import BUILT_IN as _FILTERS
 from bot.prompt.filters import Filters
 from bot.prompt.sections import BUILT_IN as _SECTIONS
@@ -15,6 +15,7 @@ from bot.prompt.tools import ToolSource
 _TOOLS = (
     ToolSource("skills", lambda context: skills.lookups(context.scene, context.loaded_skills)),
     ToolSource("recall", recollection.tools),
+    ToolSource("dice", dice.tools),
 )
 
 

@@ -20,6 +20,7 @@ ELSEWHERE = Place("test", "test:elsewhere", "test:hall", "hall")
 # A command that is opened to players has to be added here, by someone who has thought about it.
 READING = {"help", "status", "list", "state show", "turn show", "recall"}
 THEIR_OWN = {"me name", "me describe", "me forget", "whisper", "sim join", "sim leave", "sim me"}
+THEIR_OWN |= {"roll"}
 FACT = json.dumps({"path": "/location", "value": "the moon"})
 
 

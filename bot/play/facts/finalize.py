@@ -93,6 +93,7 @@ def _turn(
         narrators=frozenset(s.speaker for s in (*overheard, *asked) if narrates(view, s, private)),
         counted=tuple(counted),
         slot=notices.slot_of(table, reply),
+        rolls=reply.rolls,
     )
 
 

@@ -28,6 +28,7 @@ from bot.prompt.tools import Lookup
 from bot.storage.changes import Changes
 from bot.storage.outbox import Letter
 from bot.story.entries import Replied, Said
+from bot.story.rolls import Throw
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +40,8 @@ async def prepare(table: Table) -> "ReplyJob | None":
         return None
     _report_library_trouble(table, scene)
     loaded_skills: list[str] = []
-    lookups = await prompting.lookups(table, scene, loaded_skills)
+    thrown = list(scene.thrown)
+    lookups = await prompting.lookups(table, scene, loaded_skills, thrown)
     is_unasked = not redo and all(table.turns.is_unasked(n.entry.id) for n in scene.answering)
     tools = tuple(lookup.tool for lookup in lookups)
     scene = dataclasses.replace(scene, unasked=is_unasked, lookups=tools)
@@ -49,7 +51,7 @@ async def prepare(table: Table) -> "ReplyJob | None":
         table.note_failure(error.text)
         _stall(table, scene, scene.view.calls[scene.persona.id], error.text)
         return None
-    return ReplyJob(table, scene, builder, redo, lookups, loaded_skills)
+    return ReplyJob(table, scene, builder, redo, lookups, loaded_skills, thrown)
 
 
 class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
@@ -61,9 +63,11 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         redo: Redo | None,
         lookups: list[Lookup],
         loaded_skills: list[str],
+        thrown: list[Throw] | None = None,
     ) -> None:
         self._table, self._scene, self._builder, self._redo = table, scene, builder, redo
         self._lookups, self._loaded_skills = lookups, loaded_skills
+        self._thrown = [] if thrown is None else thrown  # The dice tool adds to it.
         # The view moves on while the model writes, so what the reply has seen is noted now.
         self._asked, self._audience = tuple(scene.asked), scene.audience
         self.answering = tuple(line.entry.id for line in scene.answering)
@@ -87,7 +91,9 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
             partial(_is_held, table, self.answering),
             not (in_place or scene.is_whisper),
         )
-        self._draft = Draft(table.services.database, table.platform, self._letter, held, streamed)
+        self._draft = Draft(
+            table.services.database, table.platform, self._letter, held, streamed, self._thrown
+        )
 
     async def run(self) -> tuple[Prompt, GeneratedReply]:
         table, scene = self._table, self._scene
@@ -210,6 +216,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
             timers=prompt.timers,
             variables=prompt.variables,
             skills=(*prompt.skills, *self._loaded_skills),
+            rolls=tuple(self._thrown),
         )
 
 

@@ -16,6 +16,7 @@ from bot.prompt import bookkeeping, transcript
 from bot.prompt.current_view import state_text
 from bot.prompt.scene import FINALIZE, Scene
 from bot.prompt.system_prompt import paragraphs
+from bot.story import rolls
 from bot.story.validator import Turn
 from bot.text import tokens
 
@@ -76,7 +77,12 @@ def _request(scene: Scene, turn: Turn) -> list[Message]:
     """The request has this turn and the current state, and no card, lore or earlier talk."""
     persona, label, room = scene.persona, scene.view.roster.label, scene.model.prompt_tokens // 4
     posts = (*turn.overheard, *turn.asked)
-    said = "\n".join(transcript.indented(f"{label(s.speaker)}: {s.text}") for s in posts)
+    said = "\n".join(
+        [
+            *(transcript.line_of(label(s.speaker), s.text, s.rolls) for s in posts),
+            *rolls.lines(turn.rolls),
+        ]
+    )
     # Only a forced tool brings its description along.
     rules = Text("prompt.sidecar", name=persona.name, rules=FINALIZE.description)
     material = Text(
