@@ -10,12 +10,13 @@ import yaml
 from bot.library.fields import Fields
 from bot.library.problems import Problem
 from bot.text.clean import one_line
-from bot.text.files import UnreadableFile, read_text
+from bot.text.files import MAX_FILE_BYTES, UnreadableFile, decode, read_text
 from bot.text.yaml_tree import parse_mapping
 
 _OPENING = re.compile(r"\s*---+[^\S\n]*(?:\n|\Z)")
 _CLOSING = re.compile(r"^---+[^\S\n]*$", re.MULTILINE)
 _FIELD_LINES = re.compile(r"\A\s*---.*\n(?:(?:[A-Za-z_]+:|[ -]).*\n)*")
+_FENCE_LINE = re.compile(rb"(?:\xef\xbb\xbf)?---+\s*")
 _FENCE = re.compile(r"`{3,}\w*\s*")
 _LATE_FRONTMATTER = re.compile(r"\A(?:.*\n){1,5}?---\n[A-Za-z_]+:")
 
@@ -35,7 +36,24 @@ def read_markdown(path: Path, problems: list[Problem]) -> tuple[Fields, str]:
 
 
 def read_frontmatter(path: Path, problems: list[Problem]) -> Fields:
+    """Stops at the closing `---`. A file whose head is not plain UTF-8 is read whole."""
+    with contextlib.suppress(OSError, UnreadableFile):  # Reading it whole will name the cause.
+        if (head := _head(path)) and not (decoded := decode(head)).guessed_encoding:
+            return _parse(decoded.text, path, problems)[0]
     return read_markdown(path, problems)[0]
+
+
+def _head(path: Path) -> bytes:
+    """Gives the file up to its second fence, or nothing if it does not start with two."""
+    with path.open("rb") as file:
+        if not _FENCE_LINE.fullmatch(head := file.readline(MAX_FILE_BYTES)):
+            return b""
+        lines = bytearray(head)
+        while len(lines) < MAX_FILE_BYTES and (line := file.readline(MAX_FILE_BYTES)):
+            lines += line
+            if _FENCE_LINE.fullmatch(line):
+                return bytes(lines)
+    return b""
 
 
 def read_fields(path: Path) -> Fields:

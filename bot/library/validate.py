@@ -1,6 +1,7 @@
 """The thorough check, which also reads every lore body and weighs it against the budgets."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,14 +37,14 @@ def validate(library: Library, language: Language, asset_id: str | None = None) 
         personas = [persona] if persona else []
         worlds = library.worlds_of(persona) if persona else []
         worlds += [world] if world and world not in worlds else []
-        hers = library.problems_of(persona) if persona else []
-        problems = list({(p.file, p.line, repr(p.text)): p for p in problems + hers}.values())
+        problems += library.problems_of(persona) if persona else []
     for world in worlds:
         problems += _check_entries(world)
         if has_scenario(world.file.parent):
             read_scenario(world.file.parent, problems)
     for persona in personas:
         problems += _check_budgets(persona, library.worlds_of(persona))
+    problems = list({(p.file, p.line, repr(p.text)): p for p in problems}.values())
     counts = {severity: sum(p.severity == severity for p in problems) for severity in SEVERITIES}
     summary = Text("library.checked", personas=len(personas), worlds=len(worlds), **counts)
     return Report([*library.describe(problems), summary], has_errors(problems))
@@ -54,9 +55,19 @@ def _check_entries(world: World) -> Iterator[Problem]:
     for entry in world.entries:
         if not (entry.body() or world.settings.tavern):
             yield _missing_body(entry.file)
+        elif entry.file.suffix.lower() == ".md":
+            yield from _doubts_about_the_body(entry.file)
         if unknown := tuple(parent for parent in entry.parents if fold(parent) not in ids):
             line = documents.line_of(entry.file, "parents")
             yield Problem("hint", entry.file, line, Text("library.unknown_parent", ids=unknown))
+
+
+def _doubts_about_the_body(file: Path) -> list[Problem]:
+    """A scan reads only the frontmatter, whose encoding may be certain when the body's is not."""
+    problems: list[Problem] = []
+    with suppress(UnreadableFile):
+        documents.read_plain(file, problems)
+    return problems
 
 
 def _missing_body(file: Path) -> Problem:
