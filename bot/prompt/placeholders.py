@@ -9,7 +9,7 @@ from bot.i18n import Text
 from bot.library.lore.records import Chat
 from bot.library.macros import Macros
 from bot.prompt.scene import Scene
-from bot.story.accounts import character_of
+from bot.story.accounts import character_of, is_cue, is_post
 from bot.story.entries import Replied, Said
 from bot.story.state import may_know
 
@@ -25,7 +25,7 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
     """`{{user}}` is whoever addressed the persona last."""
     persona, roster = scene.persona, scene.view.roster
     spoken = itertools.chain(reversed(scene.asked), _witnessed(scene))
-    player = next((body.speaker for body in spoken if isinstance(body, Said)), "")
+    player = next((body.speaker for body in spoken if is_post(body)), "")
     character = character_of(scene.view, player)
     others = [roster.label(other) for other in scene.view.cast.present if other != persona.id]
     if not user:
@@ -95,4 +95,4 @@ def _open_threads(scene: Scene) -> str:
 def _witnessed(scene: Scene) -> Iterator[Said | Replied]:
     """Newest first."""
     heard = map(scene.view.heard, scene.witnessed())
-    return (body for body in heard if body.text)
+    return (body for body in heard if body.text and not is_cue(body))

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from bot.i18n import Text, UserError, render
 from bot.llm.model import Tool
+from bot.prompt import game_master
 from bot.prompt.scene import Scene
 from bot.prompt.tools import Lookup
 from bot.recall import terms
@@ -73,7 +74,7 @@ class Recaller:
             label = self._label(hit)
             share = min(_MOST_TOKENS, room // (len(hits) - number)) - tokens.estimate(label) - 1
             if text := weightiest_part(hit.document.text, weights, share):
-                kept.append((hit.at, hit.seq, label + text))
+                kept.append((hit.at, hit.seq, label + game_master.unmarked(text)))
                 room -= tokens.estimate(label + text) + 1
         return [line for *_, line in sorted(kept)]
 
@@ -117,7 +118,9 @@ class Recaller:
         """What stands before a hit's text."""
         found, members = hit.document, self.scene.view.roster.members
         who: object = Text(f"recall.{found.kind}")
-        if found.kind == "message":
+        if found.is_narration:
+            who = game_master.MARK
+        elif found.kind == "message":
             known = members.get(found.subject)
             who = known.label if known else plain_name(found.speaker)
         where: object = ""

@@ -15,7 +15,7 @@ from bot.options import Options
 from bot.prompt.filters import BUILT_IN as BUILT_IN_FILTERS
 from bot.prompt.filters import FilterContext, Filters, Point
 from bot.story import proposal
-from bot.story.accounts import narrates
+from bot.story.accounts import is_post, narrates
 from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
 from bot.story.rolls import Throw
@@ -94,7 +94,7 @@ class Scene:
         lately = (line for line in view.history[-_LATELY:] if is_open(line.entry.audience))
         posts = [line.body for line in lately if isinstance(line.body, Said)][::-1]
         players = (said for said in posts if not narrates(view, said, self.place.private))
-        speakers = (said.speaker for said in (*self.asked, *players))
+        speakers = (said.speaker for said in (*self.asked, *players) if is_post(said))
         return list(dict.fromkeys((*speakers, *view.cast.present)))
 
     @property

@@ -3,9 +3,10 @@
 from datetime import datetime
 
 from bot.i18n import Text
+from bot.prompt.game_master import unmarked
 from bot.prompt.placeholders import local_time
 from bot.prompt.scene import Scene
-from bot.story.accounts import character_of, narrates
+from bot.story.accounts import character_of, is_post, narrates
 from bot.story.audience import is_player
 from bot.story.entries import Said
 from bot.text.clean import one_line
@@ -24,7 +25,7 @@ def setting(scene: Scene, now: datetime) -> list[Text]:
         for other, text in scene.introductions.items()
         if text and other != scene.persona.id
     ]
-    speakers = {said.speaker: said for said in scene.asked}
+    speakers = {said.speaker: said for said in scene.asked if is_post(said)}
     players = [subject for subject in scene.in_the_room if is_player(subject)][:_MOST_SPEAKERS]
     if bystanders := tuple(label(player) for player in players if player not in speakers):
         notes.append(Text("prompt.bystanders", names=bystanders))
@@ -33,7 +34,7 @@ def setting(scene: Scene, now: datetime) -> list[Text]:
     callers = [_speaker(scene, said) for said in list(speakers.values())[-_MOST_SPEAKERS:]]
     notes += [Text("prompt.joining")] if scene.unasked else callers
     return notes + [
-        Text("prompt.character", name=label(player), text=character.description)
+        Text("prompt.character", name=label(player), text=unmarked(character.description))
         for player in players
         if (character := character_of(view, player)) and character.description
     ]

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bot.i18n import Language, Text
 from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
 from bot.llm.request import tokens_in
+from bot.prompt import game_master
 from bot.prompt.scene import Rendered, Scene
 from bot.story import rolls
-from bot.story.accounts import narrates
+from bot.story.accounts import is_cue, is_narration, narrates
 from bot.story.audience import is_open
 from bot.story.entries import Said
 from bot.story.roster import plain_name
@@ -17,7 +18,6 @@ from bot.story.view import Line
 from bot.text import tokens
 
 _SPARE_RENDERINGS = 32  # Of messages that have left the prompt.
-GAME_MASTER = "<gm>"  # No name can hold angle brackets.
 _UNHEARD = Message("user", "")
 
 
@@ -125,20 +125,28 @@ def indented(text: str) -> str:
 
 def line_of(label: str, text: str, thrown: Iterable[rolls.Throw]) -> str:
     """Gives someone's message and its rolls, or nothing for one that has been deleted."""
-    return text and rolls.after(indented(f"{label}: {text}"), thrown)
+    return text and rolls.after(indented(f"{label}: {game_master.unmarked(text)}"), thrown)
 
 
 def _message(scene: Scene, line: Line) -> Message:
     body, wanted = scene.view.heard(line), scene.output_format
     text = body.text and scene.filtered("prompt", body.text)
+    if isinstance(body, Said) and is_cue(body):  # Only the persona whom it cues is shown it.
+        is_ours = scene.persona.id in (body.to or scene.view.cast.founders[:1])
+        cue = game_master.cue(scene.persona.name, scene.persona.language)
+        return Message("user", cue) if text and is_ours else _UNHEARD
+    if is_narration(body):
+        label = game_master.label_of(scene.view, body, scene.persona.language)
+        return Message("user", line_of(label, text, body.rolls))
     if isinstance(body, Said):
         label = scene.view.roster.label(body.speaker)
         if narrates(scene.view, body, scene.place.private):
-            label = f"{GAME_MASTER} {label}"
+            label = f"{game_master.MARK} {label}"
         if not is_open(line.entry.audience):
             label += Text("prompt.whispered").render(scene.persona.language)
         elif body.quoted_text:
-            label += f" (> {plain_name(body.quoted_author)}: {body.quoted_text})"
+            quoted = game_master.unmarked(body.quoted_text)
+            label += f" (> {plain_name(body.quoted_author)}: {quoted})"
         return Message("user", line_of(label, text, body.rolls))
     if body.persona != scene.persona.id:
         label = scene.view.roster.label(body.persona)

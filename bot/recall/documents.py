@@ -21,6 +21,7 @@ class Document(NamedTuple):
     speaker: str = ""  # The name that it was said under.
     message_id: str = ""
     keys: tuple[str, ...] = ()
+    is_narration: bool = False
 
 
 def documents_of(row: Row) -> list[Document]:
@@ -33,10 +34,11 @@ def documents_of(row: Row) -> list[Document]:
     except (ValueError, TypeError, KeyError):
         return []
     match body:
-        case Said():
+        case Said(form="post" | "narration"):
             text = body.text if row.edited_text is None else row.edited_text
             text = rolls.below(text, body.rolls)
-            return [Document("message", text, audience, body.speaker, body.name, body.message_id)]
+            found = Document("message", text, audience, body.speaker, body.name, body.message_id)
+            return [found._replace(is_narration=body.form == "narration")]
         case Replied():
             return [Document("message", body.text, audience, body.persona, body.name)]
         case Finalized() | Decided(skipped=False) | Written(skipped=False) if body.commit:

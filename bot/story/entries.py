@@ -27,6 +27,7 @@ from bot.story.rolls import Throw
 from bot.story.simulation.records import Confided, Seated, Staged, Switched, Ticked
 
 Status = Literal["present", "away", "removed"]
+Form = Literal["post", "narration", "cue"]  # Only a moderator's commands write the last two.
 
 
 class CorruptStory(Exception):
@@ -89,6 +90,7 @@ class Said(Record):
     quoted_author: str = ""
     quoted_text: str = ""
     rolls: tuple[Throw, ...] = ()  # Thrown as it came in. An edit changes none of them.
+    form: Form = "post"
 
 
 class Replied(Record):
@@ -111,6 +113,7 @@ class Replied(Record):
     variables: dict[str, str] = {}  # Those that macros changed.
     skills: tuple[str, ...] = ()  # Those newly loaded.
     rolls: tuple[Throw, ...] = ()  # The checks that the model called for.
+    speaker: str = ""  # The moderator who spoke as the persona. Erasing them erases the line.
 
     def reworded(self, text: str) -> "Replied":
         output = self.output and {k: text if v == self.text else v for k, v in self.output.items()}

@@ -32,7 +32,7 @@ class Eraser:
         """`bodies` are a story's, by entry id: one that was carried over has several."""
         self._is_theirs = is_theirs
         own = {key: copies[0] for key, copies in bodies.items() if self._wrote(copies[0])}
-        self.messages = {key for key, body in own.items() if body["kind"] == "said"}
+        self.messages = {key for key, body in own.items() if body["kind"] in ("said", "replied")}
         self._turns = {
             key
             for key, copies in bodies.items()

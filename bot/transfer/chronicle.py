@@ -17,6 +17,7 @@ from bot.storage import archive
 from bot.storage.archive import Whole
 from bot.storage.database import Database
 from bot.story import amounts, rolls, secrecy
+from bot.story.accounts import is_cue, is_directed, is_narration
 from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
 from bot.story.records import Commit, Item
@@ -133,7 +134,7 @@ class _Chronicler:
             self._setup.note = body if body.text else None
         elif isinstance(body, WorldsChosen):
             self._setup.worlds = body.worlds
-        elif isinstance(body, Said | Replied):
+        elif isinstance(body, Said | Replied) and not is_cue(body):
             self._hear(Line(entry, body))
         elif commit:
             passage = self._passages.get(getattr(body, "turn", ""))
@@ -142,7 +143,8 @@ class _Chronicler:
 
     def _hear(self, line: Line) -> None:
         body, entry = line.body, line.entry
-        persona = body.persona if isinstance(body, Replied) else None
+        narrator = NARRATOR if is_narration(body) else None
+        persona = body.persona if isinstance(body, Replied) else narrator
         subject = body.persona if isinstance(body, Replied) else body.speaker
         if isinstance(body, Replied):
             self._variables.setdefault(subject, {}).update(body.variables)
@@ -173,6 +175,8 @@ class _Chronicler:
     def _slot(self, line: Line) -> object:
         """Equal for swipes of one another. What a player took back is no swipe."""
         body, follows = line.body, self._whole.follows[line.entry.seq]
+        if is_directed(body):
+            return line.entry.id
         if isinstance(body, Replied):
             return body.persona, body.answers[:1] or follows
         return line.entry.id if body.message_id else (body.speaker, follows)

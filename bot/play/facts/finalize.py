@@ -14,7 +14,7 @@ from bot.play.table import Table
 from bot.play.turns.generation import GeneratedReply
 from bot.storage import replay
 from bot.storage.ledger import new_id
-from bot.story.accounts import narrates
+from bot.story.accounts import is_directed, narrates
 from bot.story.audience import Audience, is_open
 from bot.story.books import Books
 from bot.story.entries import Finalized, Replied, Said
@@ -118,7 +118,7 @@ def _before(
             overheard += [body] if body.text and not body.addressed else []
         elif set(body.answers) & set(reply.answers):
             siblings.append(line.entry.id)
-        else:
+        elif not is_directed(body):
             break
     return tuple(reversed(overheard)), siblings
 

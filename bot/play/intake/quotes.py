@@ -6,6 +6,7 @@ from bot.chat import Quote
 from bot.play.intake import addressing
 from bot.play.read_only import ReadOnlyTable
 from bot.storage import lookups
+from bot.story.accounts import is_narration
 from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
 from bot.story.view import Line, View
@@ -24,7 +25,7 @@ def source_of(quote: Quote, view: View) -> Line | None:
             return line
         if not (words and is_open(line.entry.audience)):
             continue
-        is_reply = isinstance(line.body, Replied)
+        is_reply = isinstance(line.body, Replied) or is_narration(line.body)  # We posted it.
         if quote.untraced:
             whole = _letters(line.body.text)
             if words == whole or (is_reply and len(words) >= _TELLING and words in whole):

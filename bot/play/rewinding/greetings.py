@@ -49,7 +49,7 @@ def current(table: Table) -> tuple[Line, Replied]:
     """The greeting that the story opens with, while it can still be changed."""
     view, lead = table.current.view, table.scene().persona.id
     for line in () if view.turns else view.history:
-        if isinstance(line.body, Replied) and line.body.persona == lead:
+        if isinstance(line.body, Replied) and line.body.persona == lead and not line.body.speaker:
             return line, line.body
     raise UserError("branch.old_buttons" if view.turns else "branch.no_turn")
 

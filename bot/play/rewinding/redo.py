@@ -8,7 +8,7 @@ from bot.play.rewinding import moves
 from bot.play.rewinding.last_turn import LastTurn, own_turn
 from bot.play.table import Table
 from bot.play.turns.scheduler import Redo
-from bot.prompt import transcript
+from bot.prompt import game_master, transcript
 from bot.prompt.scene import Scene
 from bot.storage import branches
 from bot.storage.outbox import Letter
@@ -56,7 +56,8 @@ async def prepare(table: Table, turn: LastTurn, redo: Redo) -> Scene:
             turn.reply.text, min(_SHOWN_TOKENS, scene.model.prompt_tokens // 16)
         )
         notes = [Text("prompt.set_aside", text=transcript.indented(discarded))] if discarded else []
-        notes += [Text("prompt.hint", hint=transcript.indented(redo.hint))] if redo.hint else []
+        hint = transcript.indented(game_master.unmarked(redo.hint))
+        notes += [Text("prompt.hint", hint=hint)] if hint else []
         if notes:
             closing = [Message("user", Text("prompt.notes", notes=notes).render(language))]
     return dataclasses.replace(

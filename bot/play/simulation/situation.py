@@ -9,7 +9,9 @@ from bot.i18n import Language
 from bot.library.persona import Persona
 from bot.library.world import World
 from bot.play.table import Table
+from bot.prompt import game_master
 from bot.storage.ledger import new_id
+from bot.story.accounts import is_cue, is_narration
 from bot.story.audience import is_open
 from bot.story.entries import Said
 from bot.story.rolls import Throw
@@ -61,7 +63,7 @@ class Situation:
         """What each player typed."""
         typed: dict[str, list[str]] = {}
         for said in self.actions.values():
-            typed.setdefault(said.speaker, []).append(said.text)
+            typed.setdefault(said.speaker, []).append(game_master.unmarked(said.text))
         return {speaker: "\n".join(texts) for speaker, texts in typed.items()}
 
 
@@ -94,9 +96,15 @@ async def situation_of(
         descriptions={speaker: own.description for speaker, own in view.characters.items()},
         actions={key: said for key, said in actions.items() if said.text and said.speaker != CLOCK},
         history=[
-            (label(body.speaker) if isinstance(body, Said) else body.name, body.text)
+            (
+                game_master.label_of(view, body, table.language)
+                if isinstance(body, Said)
+                else body.name,
+                game_master.unmarked(body.text),
+            )
             for body in told
-            if body.text and (not isinstance(body, Said) or body.addressed)
+            if body.text and not is_cue(body)
+            if not isinstance(body, Said) or body.addressed or is_narration(body)
         ],
         messages=view.messages,
         worlds=list(filter(None, worlds)),

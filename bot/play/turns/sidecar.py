@@ -12,11 +12,12 @@ from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.generation import read_proposals
 from bot.play.turns.jobs import Job, run_job
-from bot.prompt import bookkeeping, transcript
+from bot.prompt import bookkeeping, game_master, transcript
 from bot.prompt.current_view import state_text
 from bot.prompt.scene import FINALIZE, Scene
 from bot.prompt.system_prompt import paragraphs
 from bot.story import rolls
+from bot.story.accounts import is_cue
 from bot.story.validator import Turn
 from bot.text import tokens
 
@@ -75,14 +76,13 @@ class SidecarJob(Job[dict[str, JsonValue]]):
 
 def _request(scene: Scene, turn: Turn) -> list[Message]:
     """The request has this turn and the current state, and no card, lore or earlier talk."""
-    persona, label, room = scene.persona, scene.view.roster.label, scene.model.prompt_tokens // 4
-    posts = (*turn.overheard, *turn.asked)
-    said = "\n".join(
-        [
-            *(transcript.line_of(label(s.speaker), s.text, s.rolls) for s in posts),
-            *rolls.lines(turn.rolls),
-        ]
+    persona, room = scene.persona, scene.model.prompt_tokens // 4
+    posts = (
+        transcript.line_of(game_master.label_of(scene.view, s, persona.language), s.text, s.rolls)
+        for s in (*turn.overheard, *turn.asked)
+        if not is_cue(s)
     )
+    said = "\n".join([*posts, *rolls.lines(turn.rolls)])
     # Only a forced tool brings its description along.
     rules = Text("prompt.sidecar", name=persona.name, rules=FINALIZE.description)
     material = Text(

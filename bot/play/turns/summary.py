@@ -8,11 +8,12 @@ from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.jobs import Job, run_job
 from bot.play.turns.scheduler import Lane
-from bot.prompt import summaries, transcript
+from bot.prompt import game_master, summaries, transcript
 from bot.prompt.builder import summary_budget
 from bot.prompt.scene import Scene
 from bot.storage import replay
-from bot.story.entries import CorruptStory, Said, Summarised
+from bot.story.accounts import is_cue
+from bot.story.entries import CorruptStory, Summarised
 from bot.story.view import Line, View
 from bot.text import tokens
 
@@ -123,9 +124,12 @@ def _block(scene: Scene, lines: list[Line]) -> list[Line]:
 def _talk(scene: Scene, block: list[Line]) -> str:
     view = scene.view
     heard = [view.heard(line) for line in block]
-    spoken = [(b.speaker if isinstance(b, Said) else b.persona, b) for b in heard if b.text]
+    spoken = [body for body in heard if body.text and not is_cue(body)]
     return "\n".join(
-        transcript.line_of(view.roster.label(who), body.text, body.rolls) for who, body in spoken
+        transcript.line_of(
+            game_master.label_of(view, body, scene.persona.language), body.text, body.rolls
+        )
+        for body in spoken
     )
 
 
