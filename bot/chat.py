@@ -202,6 +202,10 @@ class Platform(Protocol):
         """Tells whether someone who has played in the channel may still read it."""
         return True
 
+    async def moderates(self, place: Place, person_id: str) -> bool:
+        """Tells whether someone who writes from a private chat is a moderator of the channel."""
+        return False
+
     def spelled(self, notice: str, language: Language) -> str:
         """Gives a notice with the commands that it names as they are entered here."""
         return notice

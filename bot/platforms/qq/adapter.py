@@ -66,6 +66,10 @@ class QQPlatform(Platform):
         bot, user = await self._connections.bot(place.account), int(person_id.removeprefix("qq:"))
         return await inbound.is_member(bot, inbound.number_of(place), user)
 
+    async def moderates(self, place: Place, person_id: str) -> bool:
+        bot, user = await self._connections.bot(place.account), int(person_id.removeprefix("qq:"))
+        return await inbound.is_moderator(bot, inbound.number_of(place), user)
+
     def spelled(self, notice: str, language: Language) -> str:
         return parser.as_typed(notice, language)
 

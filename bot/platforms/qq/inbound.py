@@ -126,6 +126,11 @@ async def is_member(bot: Bot, group: int, user_id: int) -> bool:
     return bool(await _member(bot, group, user_id, no_cache=True))
 
 
+async def is_moderator(bot: Bot, group: int, user_id: int) -> bool:
+    """Gives False too where the client cannot say."""
+    return _moderates((await _member(bot, group, user_id, no_cache=True)).get("role"))
+
+
 def _moderates(role: object) -> bool:
     return role in ("owner", "admin")
 
