@@ -4,6 +4,7 @@ docs/api.md shows how to use it, and docs/plugins.md how to extend the bot with 
 """
 
 from bot.api.cast import CastMember, Character
+from bot.api.catching_up import Happening, Missed, Quest
 from bot.api.channel import Channel
 from bot.api.drafts import Draft
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
@@ -48,11 +49,13 @@ __all__ = [
     "Event",
     "Exported",
     "Fact",
+    "Happening",
     "IndexStats",
     "ListedPersona",
     "ListedStory",
     "Memory",
     "Message",
+    "Missed",
     "ModelReport",
     "NotAllowed",
     "Omitted",
@@ -65,6 +68,7 @@ __all__ = [
     "Profile",
     "PromptContext",
     "Prompts",
+    "Quest",
     "Readiness",
     "Recalled",
     "Recorded",

@@ -1,7 +1,9 @@
 """One channel as one person may use it."""
 
 from bot.api.cast import Cast
+from bot.api.catching_up import CatchingUp
 from bot.api.dice import Dice
+from bot.api.directing import Directing
 from bot.api.drafts import Drafts
 from bot.api.facts import Facts
 from bot.api.inspection import Inspection
@@ -38,6 +40,8 @@ class Channel:
         self.turns = Turns(*asker)
         self.whispers = Whispers(*asker)
         self.dice = Dice(*asker)
+        self.directing = Directing(*asker)
+        self.catching_up = CatchingUp(*asker)
         self.facts = Facts(*asker)
         self.reviews = Reviews(*asker)
         self.repairs = Repairs(*asker)

@@ -20,6 +20,7 @@ from bot.play.turns.scheduler import Lane, TurnState
 from bot.prompt.placeholders import macros_for
 from bot.prompt.system_prompt import CardTooLarge, system_prompt
 from bot.story import rolls
+from bot.story.accounts import is_cue
 from bot.story.audience import is_open
 from bot.story.entries import Noted, Replied, WorldsChosen
 from bot.story.view import Line
@@ -102,7 +103,7 @@ class Story(Operations):
         async with self._as_anyone() as table:
             view, reader = table.current.view, self._reader(table)
             known = (line for line in reversed(view.history) if reader.knows(line.entry.audience))
-            messages = (message_of(table, line) for line in known)
+            messages = (message_of(table, line) for line in known if not is_cue(line.body))
             return list(islice((each for each in messages if each.text), limit))[::-1]
 
     async def use(self, persona: str = "") -> Started:

@@ -8,6 +8,7 @@ from bot.api.operations import Operations
 from bot.api.story import Message, message_of
 from bot.chat import Incoming
 from bot.i18n import NotAllowed, UserError
+from bot.play import directing
 from bot.play.intake import admission
 from bot.play.rewinding import greetings, moves, omission
 from bot.play.rewinding.last_turn import LastTurn, last_turn, own_turn
@@ -34,6 +35,7 @@ class Swiped:
 class Undone:
     turn: int | None  # None where only messages that had no reply yet were taken back.
     was_whisper: bool
+    was_directed: bool = False  # It was a moderator's narration, line or whisper, and no turn.
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,10 @@ class Turns(Operations):
         async with self._as_anyone() as table:
             view = table.current.view
             number, is_public = view.turns, all(is_open(n.entry.audience) for n in view.asking)
+            if table.is_moderator(self._person) and (
+                line := await directing.take_back(table, self._person)
+            ):
+                return Undone(None, not is_open(line.entry.audience), was_directed=True)
             if await moves.take_back_unanswered(table, self._person):
                 return Undone(None, not is_public)
             await moves.undo(table, turn := await own_turn(table, self._person, undoing=True))

@@ -7,12 +7,14 @@ from functools import partial
 
 from bot.api.cast import find_member, member
 from bot.api.operations import Operations
+from bot.api.players import players_opening
 from bot.chat import Place
 from bot.i18n import NotAllowed, Text, UserError
 from bot.play.facts import notices
 from bot.play.intake import admission, dice, understanding
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import whispering
+from bot.play.stage import Stage
 from bot.play.turns import whispers
 from bot.storage import channels
 from bot.story.accounts import account_of
@@ -82,26 +84,37 @@ class Whispers(Operations):
     async def channel_for(self, line: str) -> Place:
         """Gives the channel that a line from a private chat is meant for.
 
-        That is the group where the asker spoke last, among those with the persona that it names.
+        That is the group where the asker spoke last, among those with whoever it names.
         """
         stage, person = self._stage, self._person
         async with self._as_anyone() as here:
             if not here.place.private:
                 return here.place
-        found: list[tuple[tuple[bool, int], ReadOnlyTable]] = []
-        for place in await stage.services.database.run(channels.played_by, person.id):
-            if stage.services.meter.allows(place) and await stage.share.owns(place):
-                async with stage.at(place) as table:
-                    if table.playing and (when := _last_spoke(table, person.id)):
-                        has_persona = _split(table, line) is not None
-                        if has_persona or not here.playing:
-                            found.append(((has_persona, when), table))
+            names_one_here = here.playing and _split(here, line) is not None
+        found: list[tuple[tuple[bool, bool, int], ReadOnlyTable]] = []
+        for when, group in await groups_of(stage, person.id):
+            async with stage.at(group.place) as table:
+                has_persona = _split(table, line) is not None
+                has_player = bool(players_opening(table.current.view.roster, line))
+                if has_persona or not here.playing or (has_player and not names_one_here):
+                    found.append(((has_persona, has_player, when), table))
         for _, group in sorted(found, key=lambda pair: pair[0], reverse=True):
             if await group.platform.is_member(group.place, person.id):
                 return group.place
         if found and not here.playing:
             raise NotAllowed("cast.not_a_member")
         return here.place
+
+
+async def groups_of(stage: Stage, player: str) -> list[tuple[int, ReadOnlyTable]]:
+    """Gives the channels where someone plays, each with the time at which they last spoke."""
+    found: list[tuple[int, ReadOnlyTable]] = []
+    for place in await stage.services.database.run(channels.played_by, player):
+        if stage.services.meter.allows(place) and await stage.share.owns(place):
+            async with stage.at(place) as table:
+                if table.playing and (when := _last_spoke(table, player)):
+                    found.append((when, table))
+    return found
 
 
 def _split(table: ReadOnlyTable, line: str) -> tuple[str, str] | None:

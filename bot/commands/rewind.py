@@ -70,6 +70,9 @@ async def swipe(context: Context, arguments: Sibling) -> Answer:
 async def undo(context: Context, _: Arguments) -> Answer:
     undone = await context.channel.turns.undo()
     visibility = Visibility.SECRET if undone.was_whisper else None
+    if undone.was_directed:
+        key = "scene.whisper_taken_back" if undone.was_whisper else "scene.taken_back"
+        return Answer(Text(key), visibility=visibility)
     if undone.turn is None:
         return Answer(Text("branch.took_back"), visibility=visibility)
     key = "cast.whisper_undone" if undone.was_whisper else "branch.undone"

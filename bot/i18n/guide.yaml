@@ -83,3 +83,9 @@ example_library_edit:
 example_settings_set:
   en: "/rp settings set answerAll on\n/rp settings set joinIn 10"
   zh: "/rp settings set 全部回复 开\n/rp settings set 插话 10"
+example_scene_narrate:
+  en: "/rp scene narrate The bridge gives way behind you."
+  zh: "/rp scene narrate 身后的桥塌了。"
+example_scene_say:
+  en: "/rp scene say Mira I never saw that man before."
+  zh: "/rp scene say 阿青 客官，里面请。"

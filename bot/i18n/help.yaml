@@ -231,8 +231,8 @@ argument_words:
   en: "A few of its words. Without any, all since the last reply but the newest call"
   zh: "那句话里的几个字。不填则略去上一条回复之后、除最新呼叫以外的全部发言"
 argument_text:
-  en: "The new reply"
-  zh: "新的回复"
+  en: "The words to post"
+  zh: "要发出的内容"
 argument_story:
   en: "Its number, title or id"
   zh: "故事的序号、标题或 id"
@@ -342,8 +342,8 @@ argument_reason:
   en: "What it is for"
   zh: "为什么掷"
 whisper:
-  en: "Speak to one persona, unheard by the others"
-  zh: "私下对一个角色说话"
+  en: "Speak to one persona alone; a moderator may name a player"
+  zh: "私下对一个角色说话；管理员也可以对玩家说"
 argument_name:
   en: "Leave it out to go by your own name"
   zh: "留空则使用你自己的名字"
@@ -371,6 +371,27 @@ argument_player:
 argument_confirm:
   en: "yes, to go ahead without being asked"
   zh: "填 yes 则不再询问，直接执行"
+group_scene:
+  en: "Running a scene, and catching up"
+  zh: "主持场景与回顾"
+scene_narrate:
+  en: "Say what is true in the story"
+  zh: "以主持人的身份叙述"
+scene_say:
+  en: "Speak as a persona"
+  zh: "替一个角色说话"
+scene_cue:
+  en: "Have a persona speak next"
+  zh: "让一个角色接着发言"
+scene_recap:
+  en: "What you have missed since your last post"
+  zh: "你上次发言之后发生了什么"
+scene_quests:
+  en: "The quests and goals that you know of"
+  zh: "你知道的任务与目标"
+scene_timeline:
+  en: "The events that you know of"
+  zh: "你知道的事件"
 group_sim:
   en: "A simulated world"
   zh: "模拟世界"

@@ -22,6 +22,8 @@ OPEN_TO_PLAYERS = {
     "turns": {"say", "settled", "retry", "extend", "swipe", "swipe_greeting", "undo"},
     "whispers": {"send", "split", "channel_for"},
     "dice": {"roll"},
+    "directing": {"last_whisper", "player_opening"},
+    "catching_up": {"recap", "quests", "timeline"},
     "facts": {"sheet", "of_turn"},
     "cast": {"members", "own_character"},
     "personas": {"profile"},

@@ -22,6 +22,7 @@ READING = {"help", "status", "list", "state show", "turn show", "recall"}
 THEIR_OWN = {"me name", "me describe", "me forget", "whisper", "sim join", "sim leave", "sim me"}
 THEIR_OWN |= {"roll"}
 FACT = json.dumps({"path": "/location", "value": "the moon"})
+READING |= {"scene recap", "scene quests", "scene timeline"}
 
 
 class Scene(Game):

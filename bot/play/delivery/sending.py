@@ -52,7 +52,7 @@ async def send(database: Database, platform: Platform, letter: Letter) -> None:
         superseded = [] if letter.fleeting else await database.briefly(_finish, letter)
     except StorageError as error:
         raise Unrecorded from error
-    if superseded and letter.message.actions:
+    if superseded and platform.capabilities.edits:
         await platform.drop_actions(letter.message.place, superseded[-1])
     if refusal:
         raise refusal

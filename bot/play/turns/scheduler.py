@@ -40,6 +40,7 @@ class Lane(enum.Enum):
     IDLE_SPEECH = enum.auto()
     SUMMARY = enum.auto()
     WHISPER = enum.auto()  # To a simulation's subjects, several of whom may answer at once.
+    RECAP = enum.auto()  # One for each player who asks.
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ class TurnScheduler:
 
     def interrupt(self) -> None:
         """Abandons what is being written for the channel, and whatever was to follow it."""
-        self.cancel(Lane.TURN, Lane.IDLE_SPEECH, Lane.WHISPER)
+        self.cancel(Lane.TURN, Lane.IDLE_SPEECH, Lane.WHISPER, Lane.RECAP)
         self.drop_due()
         self.stop_waiting()
         self.answer_listeners(list(self._listeners), Text("cast.whisper_waits"))
