@@ -83,7 +83,7 @@ def _without_own_name(text: str, context: FilterContext) -> str:
     if context.is_draft and (name.casefold().startswith(start) or "assistant".startswith(start)):
         return ""
     speaker = rf"[\[【]?(?:{re.escape(name)}|assistant)[\]】]?"
-    closed = rf"([*_]{{1,3}}){speaker}(?:\1[:：]|[:：]\1)"
+    closed = rf"([*_]{{1,3}}){speaker}(?:\1[:：]|[:：]\1|[:：] \1(?!\1))"
     still_open = (
         rf"([*_]{{0,3}}){speaker}[:：] ?"  # That emphasis belongs to the words that follow.
     )

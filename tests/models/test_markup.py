@@ -168,7 +168,10 @@ def test_any_mixture_cut_anywhere_gives_a_reply_or_a_known_failure(pieces, data)
 @pytest.mark.parametrize(
     ("text", "shown"),
     [
-        *((f"{label} {SAID}", SAID) for label in ("**Mira:**", "**Mira**:", "*MIRA:*", "[Mira]:")),
+        *(
+            (f"{label} {SAID}", SAID)
+            for label in ("**Mira:**", "**Mira: **", "**Mira**:", "*MIRA:*", "[Mira]:")
+        ),
         *((f"{label}{SAID}", SAID) for label in ("【Mira】：", "### Mira:\n", "Assistant: ")),
         ("**Mira: Sit down.**", "**Sit down.**"),
         ("Mira:*sits*", "*sits*"),

@@ -60,7 +60,7 @@ def test_a_draft_hides_the_spoiler_that_it_is_in():
         ("*她放下杯子。*你来了。*笑*", "（她放下杯子。）你来了。（笑）"),
         (
             '*sighs* "I *really* mean it." *Never* again.',
-            '(sighs) "I really mean it." Never again.',
+            '(sighs) "I *really* mean it." *Never* again.',
         ),
         (
             "## Day 2\n* bread\n  * rye\n\n3. go\n\n---\nEnd",
@@ -71,6 +71,7 @@ def test_a_draft_hides_the_spoiler_that_it_is_in():
             "星图 (https://a.example/图.png) map (b) https://c.example",
         ),
         ("Run `a*b*c`:\n```py\n  x = **y\n```", "Run a*b*c:\n  x = **y"),
+        ("*（轻笑）*你好*微笑***快**来", "（轻笑）你好*微笑*快来"),
         ("我 ~~喜欢~~ 讨厌你", "我 喜欢（划掉） 讨厌你"),
         (r"\*not\* &amp; <sigh>", "*not* & <sigh>"),
     ],
@@ -83,6 +84,12 @@ def test_markdown_becomes_text(written, shown):
     "text",
     [
         "金币*3，药水*2",
+        "你好呀*微笑*今天想吃什么",
+        "好的，*她点点头*，走吧",
+        "Hello there *smiles warmly* What do you want?",
+        '"Hello" *smiles* how are you',
+        "害羞(*/ω＼*) 开心(*≧ω≦*) (*^o^*)",
+        "*≧ω≦*\n*T_T*\n*(^ω^)*",
         "2*3*4 and f**k, s**t",
         "(*^_^*) 好呀~~来嘛~~ ^_^ -_-",
         ">_< no\n> said she",

@@ -26,6 +26,8 @@ _MOST_CELLS = 4000  # It fills out every row of a table to the widest.
 _RULE = "———"
 _SENTENCE_ENDS = tuple('.!?…:"”’)。！？：」』）～~—\n')
 _GOES_ON = tuple(",.;:!?，。；：！？、")
+_IS_SET_OFF = re.compile(r'[(（"“「]\w.*[)）"”」]', re.DOTALL)
+_WORD = re.compile(r"[^\W_]{2}|[一-鿿]")
 
 Rule = Callable[["StateInline", bool], bool]
 
@@ -98,10 +100,15 @@ class _Writer:
 
     def _inline(self, nodes: Sequence["SyntaxTreeNode"]) -> str:
         texts = [self._span(node) for node in nodes]
+        shown = []
         for at, node in enumerate(nodes):
-            if node.type == "em" and _is_action(texts, at):
-                texts[at] = self._framed("action", texts[at])
-        return "".join(texts)
+            if node.type != "em" or _IS_SET_OFF.fullmatch(texts[at]):
+                shown.append(texts[at])
+            elif _is_action(texts, at):
+                shown.append(self._framed("action", texts[at]))
+            else:  # It may be stress, an action or a face, and only its marks are true to all.
+                shown.append(f"{node.markup}{texts[at]}{node.markup}")
+        return "".join(shown)
 
     def _span(self, node: "SyntaxTreeNode") -> str:
         inside = self._inline(node.children)
@@ -113,7 +120,7 @@ class _Writer:
                 if address.startswith("data:") or inside in ("", address):
                     return inside or ("" if address.startswith("data:") else address)
                 return f"{inside} ({address})" if address else inside
-            case "em" | "strong" | "s" if not any(map(str.isalnum, inside)):  # It is a face.
+            case "strong" | "s" if not any(map(str.isalnum, inside)):  # It is a face.
                 return f"{node.markup}{inside}{node.markup}"
             case "s":
                 return self._framed("struck", inside)
@@ -141,8 +148,8 @@ def _is_action(texts: Sequence[str], at: int) -> bool:
     before = next(nearest(range(at - 1, -1, -1)), "\n")
     after = next(nearest(range(at + 1, len(texts))), "\n")
     goes_on = after.startswith(_GOES_ON) or after[0].islower()
-    is_set_off = texts[at].startswith(tuple('(（"“「*_'))
-    return before.endswith(_SENTENCE_ENDS) and not (goes_on or is_set_off)
+    is_words = texts[at][:1].isalnum() and _WORD.search(texts[at]) is not None  # Not `o_o`.
+    return before.endswith(_SENTENCE_ENDS) and is_words and not goes_on
 
 
 @cache
