@@ -1,8 +1,11 @@
 """Finding what a message quotes: whose words they are, and whether the model may be shown them."""
 
+import html
 import re
+from functools import cache
 
 from bot.chat import Quote
+from bot.i18n import Text
 from bot.play.intake import addressing
 from bot.play.read_only import ReadOnlyTable
 from bot.storage import lookups
@@ -12,6 +15,14 @@ from bot.story.entries import Replied, Said
 from bot.story.view import Line, View
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_NOT_SHOWN = re.compile(
+    r"\b[a-z]{2,8}://"  # QQ's own service takes the scheme off an address.
+    r"|(?<=\]\()data:[^)\s]*"
+    r'|(?<=\S) "[^"\n]{0,200}"(?=\))'  # A link's title.
+    r"|\[([^\[\]\s]{1,300})\](?=\(\1\))"  # A link that is named by its address.
+    r"|(?<=```)[\w+#-]{1,20}(?=\n)",  # The language of a block of code.
+    re.ASCII,
+)
 _ENDING = 40  # Letters.
 _TELLING = 12  # Fewer letters than this may be part of any reply by chance.
 
@@ -58,5 +69,17 @@ async def is_news(table: ReadOnlyTable, quote: Quote) -> bool:
 
 
 def _letters(text: str) -> str:
-    """A platform shows a reply without its Markdown, or with more at a cut."""
-    return _NOT_LETTERS.sub("", text) or "".join(text.split())
+    """A platform shows a reply without its Markdown, or with more at a cut.
+
+    So this leaves out whatever only one of the written and the shown text may have.
+    """
+    shared = _NOT_SHOWN.sub("", html.unescape(text))
+    for remark in _remarks_on_struck_text():
+        shared = shared.replace(remark, "")
+    return _NOT_LETTERS.sub("", shared) or "".join(text.split())
+
+
+@cache
+def _remarks_on_struck_text() -> tuple[str, str]:
+    remark = Text("markdown.struck", text="")
+    return remark.render("en").strip(), remark.render("zh").strip()
