@@ -12,6 +12,7 @@ from bot.text.files import decode
 log = logging.getLogger(__name__)
 
 MOST_CHARACTERS = 8000  # Of one thing. It is about two of Discord's longest messages.
+MOST_FORWARDED = 100
 _CARD_FIELDS = ("title", "desc", "summary", "nickname", "name", "address", "text")
 _FILE_MIB = 1
 _FILE_SECONDS = 10.0  # The channel's later messages wait meanwhile.
@@ -27,6 +28,12 @@ def label(kind: str, *texts: object) -> str:
     if len(whole) > MOST_CHARACTERS:
         whole = whole[:MOST_CHARACTERS] + "…"
     return f"[{kind}: {whole}]" if whole else f"[{kind}]"
+
+
+def forward_label(lines: Iterable[str], count: int) -> str:
+    """Takes the lines of a forward's first `MOST_FORWARDED` messages, and how many it has."""
+    rest = [f"… ({count - MOST_FORWARDED} more not shown)"] if count > MOST_FORWARDED else []
+    return label("forwarded", "\n".join([*lines, *rest]))
 
 
 def card_label(prompt: object, views: Iterable[Mapping[str, object]]) -> str:

@@ -156,3 +156,10 @@ async def test_markdown_is_shown_as_text_and_can_be_quoted(qq, platforms, model)
     await ask(qq, "/rp whisper 米拉 有秘密吗")
     assert (await qq.next_in_private(PLAYER)).text.endswith("\n别声张。")
     assert "**x**" in (await ask(qq, "/rp use **x**", OWNER)).text
+
+
+async def test_a_forward_that_is_cut_says_so(qq, platforms, model):
+    record = qq.world.forward(*[(5, [text(f"line{n}")]) for n in range(130)])
+    await qq.group_message(GROUP, 3, [record])
+    await ask(qq, "米拉，你看")
+    assert "line99\n  … (30 more not shown)]" in model.prompt

@@ -9,12 +9,12 @@ from typing import Any
 from nonebot.adapters.onebot.v11 import Message, MessageSegment
 
 from bot.commands import parser
-from bot.platforms.enclosed import card_label, label
+from bot.platforms.enclosed import MOST_FORWARDED, card_label, forward_label, label
 
 _HANDS = {"1": "paper", "2": "scissors", "3": "rock"}
 _CAPTION = re.compile(r"/\w{1,8}(?!\S)")
 _XML_BRIEF = re.compile(r'\bbrief="([^"]*)"')
-_DEEPEST_FORWARD, _MOST_FORWARDED = 3, 100
+_DEEPEST_FORWARD = 3
 
 
 def segments_of(content: str | dict[str, Any] | list[dict[str, Any]]) -> Message:
@@ -48,7 +48,7 @@ def readable(segments: Message, names: Mapping[str, str], account: str, depth: i
             if (user := str(segment.data.get("qq"))) != account:
                 pieces.append(f"@{names.get(user) or segment.data.get('name') or user}")
         elif segment.type == "forward":
-            pieces.append(label("forwarded", _forwarded(segment.data.get("content"), depth)))
+            pieces.append(_forwarded(segment.data.get("content"), depth))
         elif segment.type not in ("reply", "keyboard"):
             pieces.append(_described(segment.type, segment.data))
     return "".join(pieces).strip()
@@ -104,9 +104,9 @@ def _card(source: Any) -> str:
 def _forwarded(messages: Any, depth: int) -> str:
     """NapCat lists messages. Other clients list nodes, or call a message's segments `content`."""
     if not isinstance(messages, list) or depth >= _DEEPEST_FORWARD:
-        return ""
+        return label("forwarded")
     lines = []
-    for item in messages[:_MOST_FORWARDED]:
+    for item in messages[:MOST_FORWARDED]:
         try:
             message = item.get("data") or item
             content = segments_of(message.get("message") or message.get("content") or "")
@@ -114,7 +114,7 @@ def _forwarded(messages: Any, depth: int) -> str:
         except (AttributeError, LookupError, TypeError, ValueError):
             continue
         lines.append(f"{name or '?'}: {readable(content, {}, '', depth + 1)}")
-    return "\n".join(lines)
+    return forward_label(lines, len(messages))
 
 
 def _face_name(data: Mapping[str, Any]) -> str:

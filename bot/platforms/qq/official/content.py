@@ -7,12 +7,12 @@ from collections.abc import Iterator
 
 from nonebot.adapters.qq.utils import unescape
 
-from bot.platforms.enclosed import card_label, label
+from bot.platforms.enclosed import MOST_FORWARDED, card_label, forward_label, label
 from bot.platforms.qq.official.events import Attachment, Element, User
 
 QUOTING = 103  # Types of message.
 _FORWARDING = (101, 102)
-_DEEPEST_FORWARD, _MOST_FORWARDED = 3, 100
+_DEEPEST_FORWARD = 3
 _TAG = re.compile(
     r'<(?:@!?|qqbot-at-user id=")(?P<user>\w+)"? ?/?>|<qqbot-at-everyone ?/>'
     r"|(?P<face><(?:faceType=|emoji:)[^<>]*>)"
@@ -32,9 +32,11 @@ def typed(message: Element) -> str:
 def readable(message: Element, depth: int = 0) -> str:
     text = "".join(text for text, _ in _pieces(message)).strip()
     if message.message_type in _FORWARDING:
-        inner = message.msg_elements[:_MOST_FORWARDED] if depth < _DEEPEST_FORWARD else ()
+        inner = message.msg_elements[:MOST_FORWARDED] if depth < _DEEPEST_FORWARD else ()
         lines = (f"{each.author.username or '?'}: {readable(each, depth + 1)}" for each in inner)
-        return label("forwarded", "\n".join(lines) or text)
+        return (
+            forward_label(lines, len(message.msg_elements)) if inner else label("forwarded", text)
+        )
     extras = [_described(file) for file in message.attachments]
     if card := message.ark_data:
         extras.append(card_label(card.prompt, [card.fields]))
