@@ -34,7 +34,8 @@ class Roster:
         owners = {self.owners.setdefault(key, subject) for key in _readings(plain, subject)}
         label = plain if owners == {subject} else f"{plain} #{member.seat}"
         if label != member.label:
-            member.former_label, member.label = member.label, label
+            member.former_label = member.label if member.name else ""  # An erased name is empty.
+            member.label = label
         member.name = name
 
     def is_taken(self, name: str, subject: str) -> bool:

@@ -113,3 +113,12 @@ async def test_a_simulation_forgets_their_actions_and_goes_on(home, game, model)
     company.rule_tick["ruling"] = "So it goes."
     assert (await game.say("I wait."))[-1] == "Prose 2." and "zebra" not in company.asked("act")[-1]
     assert (await home.cli("verify"))[0] == 0
+
+
+async def test_an_erased_name_is_not_given_as_a_former_one(game, model):
+    await game.rp("use mira")
+    await game.rp("me name Rook", LIN)
+    await game.say("Mira, hello", LIN)
+    await game.rp("me forget yes", LIN)
+    await game.say("Mira, I am back", LIN)
+    assert "I am back" in model.prompt and "earlier called" not in model.prompt
