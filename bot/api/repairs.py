@@ -49,12 +49,14 @@ class Repairs(Operations):
             database = table.services.database
             if which:
                 stories = Stories(self._stage, self._place, self._person, self._chosen_language)
-                story_id: str | None = (await stories.find(which)).story.id
+                story_id: str | None = (await stories.find_own(which)).id
             else:
                 story_id = await database.run(channels.story_id, table.place.channel)
             if not story_id:
                 raise UserError("play.nobody_here")
             await table.services.meter.quota.require(table.place)
-            copy = await database.run(recovery.copy_sound_part, story_id, table.place)
+            copy = await database.run(
+                recovery.copy_sound_part, story_id, table.place, table.language
+            )
             await table.resume_story(copy.story_id)
             return copy

@@ -1,5 +1,6 @@
 """A channel's stories: listing, beginning, resuming, forking, cloning and deleting them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from bot.api.operations import Operations
@@ -9,13 +10,14 @@ from bot.library.persona import Persona
 from bot.play import casting
 from bot.play.facts import describe
 from bot.play.table import Table
-from bot.storage import branches, channels, erasure, ledger, sizes
+from bot.storage import branches, channels, erasure, ledger, recovery, sizes
 from bot.storage.branches import Node
 from bot.storage.ledger import Listed
 from bot.text.clean import one_line
 from bot.text.words import fold
 
 _MAX_TITLE = 100
+_QUOTATION_MARKS = "\"'“”「」"
 
 
 @dataclass(frozen=True)
@@ -44,18 +46,32 @@ class Storage:
 
 class Stories(Operations):
     async def all(self) -> list[ListedStory]:
-        """Gives them oldest first. A fork in a thread follows the story that it came from."""
+        """Gives them oldest first. A fork in a thread follows the story that it came from.
+
+        Forks whose source has been deleted come before all the others.
+        """
         async with self._as_moderator() as table:
-            database, current = table.services.database, table.story and table.story.id
-            forks: dict[str | None, list[ListedStory]] = {}
+            database, channel = table.services.database, table.place.channel
+            current = await database.run(channels.story_id, channel)  # It may be damaged.
+            own = await database.run(ledger.in_channel, channel)
+            forks: dict[str | None, list[ListedStory]] = {story.id: [] for story in own}
+            listed: list[ListedStory] = []
             for fork in await database.run(ledger.forks_from, table.place):
-                forks.setdefault(fork.parent, []).append(ListedStory(fork, None, False))
-            listed = []
-            for n, story in enumerate(
-                await database.run(ledger.in_channel, table.place.channel), 1
-            ):
-                listed += [ListedStory(story, n, story.id == current), *forks.get(story.id, ())]
+                forks.get(fork.parent, listed).append(ListedStory(fork, None, False))
+            for n, story in enumerate(own, 1):
+                listed += [ListedStory(story, n, story.id == current), *forks[story.id]]
             return listed
+
+    async def damaged(self, among: Collection[str]) -> set[str]:
+        """Takes ids from the list, and gives those that cannot be opened or were recovered."""
+        async with self._as_moderator() as table:
+            database, tokens = table.services.database, table.services.history_tokens
+            ids = [each.story.id for each in await self.all() if each.story.id in among]
+            return {
+                each
+                for each in ids
+                if await database.run(recovery.is_known_as_damaged, each, tokens)
+            }
 
     async def new(self, title: str = "") -> Persona | None:
         """Begins a story with the cast that is playing, and gives its lead."""
@@ -66,10 +82,15 @@ class Stories(Operations):
     async def resume(self, which: str) -> Listed:
         """Takes a story's number, id or title."""
         async with self._as_moderator() as table:
-            if not (found := await self.find(which)).number:
-                raise UserError("branch.played_elsewhere", title=title_of(found.story))
-            await table.resume_story(found.story.id)
-            return found.story
+            story = await self.find_own(which)
+            await table.resume_story(story.id)
+            return story
+
+    async def find_own(self, which: str) -> Listed:
+        """Does as `find`, but refuses a fork that is played in another channel."""
+        if not (found := await self.find(which)).number:
+            raise UserError("branch.played_elsewhere", title=title_of(found.story))
+        return found.story
 
     async def find(self, which: str) -> ListedStory:
         """Takes a story's number, id or title. The channel's own go before forks in threads."""
@@ -77,18 +98,33 @@ class Stories(Operations):
         for some in ([e for e in listed if e.number], [e for e in listed if not e.number]):
             matching = [each for each in some if wanted in (str(each.number), each.story.id)]
             matching = matching or [each for each in some if fold(each.story.title) == wanted]
+            matching = matching or [e for e in some if _bare(e.story.title) == _bare(which) != ""]
             if len(matching) > 1:
                 raise UserError("branch.ambiguous_story", story=describe.safe(which, 60))
             if matching:
                 return matching[0]
         raise UserError("branch.no_story", story=describe.safe(which, 60))
 
+    async def find_deletable(self, which: str) -> ListedStory:
+        """Does as `find`, but refuses the story that is in play here.
+
+        Turning play off is enough, since a server at its quota cannot begin another story.
+        """
+        async with self._as_moderator() as table:
+            found = await self.find(which)
+            _refuse_if_in_play(table, found.story)
+            return found
+
     async def delete(self, which: str) -> Listed:
         """Removes a story for good, with all its branches. Its forks and clones stay."""
         story, services = (await self.find(which)).story, self._stage.services
         played_at = await services.database.run(channels.playing, story.id)
         async with self._stage.at(played_at or self._place) as table:
+            if is_here := table.place.channel == self._place.channel:
+                _refuse_if_in_play(table, story)
             await table.delete_story(story.id)
+            if not is_here:
+                table.tell(Text("branch.deleted_here", title=title_of(story)))
         await services.recall.drop(story.id)
         await services.database.run(erasure.empty_the_log)
         return story
@@ -141,6 +177,15 @@ class Stories(Operations):
 
 def title_of(story: Listed) -> object:
     return describe.safe(story.title) or Text("command.untitled")
+
+
+def _bare(title: str) -> str:
+    return fold(title.strip(_QUOTATION_MARKS))
+
+
+def _refuse_if_in_play(table: Table, story: Listed) -> None:
+    if table.story and table.story.id == story.id and table.story.active:
+        raise UserError("branch.in_play", title=title_of(story))
 
 
 async def _path(table: Table, position: int | None, before: bool) -> list[int]:

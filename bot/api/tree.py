@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from bot.api.operations import Operations
@@ -9,6 +10,9 @@ from bot.api.story import Message, message_of
 from bot.play.rewinding import moves
 from bot.storage import branches, replay
 from bot.storage.branches import Node
+from bot.storage.database import Transaction
+from bot.story.entries import CorruptStory
+from bot.story.view import Line
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,17 @@ class Tree(Operations):
             return await asyncio.to_thread(list, _rows(nodes, story.head))
 
     async def messages(self, rows: Sequence[TreeRow]) -> dict[int, Message]:
-        """Gives the message that each row is known by. A whisper comes without its words."""
+        """Gives the message that each row is known by. A whisper comes without its words.
+
+        One that is damaged is left out.
+        """
         async with self._as_moderator() as table:
             wanted = sorted({row.spoken for row in rows if row.spoken is not None})
-            lines = await table.services.database.fetch(replay.lines_at(table.current.id, wanted))
+            database, story_id = table.services.database, table.current.id
+            try:
+                lines = await database.fetch(replay.lines_at(story_id, wanted))
+            except CorruptStory:
+                lines = await database.run(_sound_lines, story_id, wanted)
             found = {line.entry.seq: message_of(table, line) for line in lines}
             return {n: replace(m, text="") if m.is_whisper else m for n, m in found.items()}
 
@@ -39,6 +50,14 @@ class Tree(Operations):
         """Makes the story stand as it did at a position. Nothing is deleted."""
         async with self._as_moderator() as table:
             await moves.go(table, position)
+
+
+def _sound_lines(transaction: Transaction, story_id: str, seqs: Sequence[int]) -> list[Line]:
+    lines = []
+    for seq in seqs:
+        with suppress(CorruptStory):
+            lines += replay.lines(transaction, story_id, [seq])
+    return lines
 
 
 def _rows(nodes: dict[int, Node], head: int | None) -> Iterator[TreeRow]:

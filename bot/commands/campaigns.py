@@ -12,6 +12,7 @@ from bot.commands.story import Title
 from bot.i18n import Text, UserError
 from bot.play.facts import describe
 from bot.text.clean import one_line
+from bot.text.words import fold
 
 _STORIES_ON_A_PAGE = 30
 _WORTH_SHOWING = 0.5  # The share of its quota from which a server is shown sizes.
@@ -46,7 +47,7 @@ async def list_stories(context: Context, arguments: PageNumber) -> Answer:
         raise UserError("play.nobody_here")
     page = from_the_end(len(listed), arguments.page, _STORIES_ON_A_PAGE)
     storage = await context.channel.stories.storage()
-    lines = [_row(each) for each in listed[page.start : page.end]]
+    lines = await _rows(context, listed[page.start : page.end])
     if storage.most and storage.used > storage.most * _WORTH_SHOWING:
         shown = zip(lines, listed[page.start : page.end], strict=True)
         sized = [(row, storage.by_story.get(each.story.id, 0)) for row, each in shown]
@@ -71,7 +72,8 @@ async def clone(context: Context, arguments: Title) -> Answer:
 @command("story recover", "故事 挽救", Who.MODERATOR)
 async def recover(context: Context, arguments: WhichOrThis) -> Answer:
     copy = await context.channel.repairs.recover_story(arguments.story)
-    return Answer(Text("backup.recovered", kept=copy.kept, left_out=copy.left_out))
+    key = "backup.recovered" if copy.left_out else "backup.recovered_all"
+    return Answer(Text(key, kept=copy.kept, left_out=copy.left_out))
 
 
 @command("story fork", "故事 分叉", Who.MODERATOR)
@@ -84,17 +86,30 @@ async def fork(context: Context, arguments: Point) -> Answer:
 
 @command("story delete", "故事 删除", Who.MODERATOR, Visibility.QUIET)
 async def delete(context: Context, arguments: Doomed) -> Answer | Later:
-    story = (await context.channel.stories.find(arguments.story)).story
-    if not is_confirmed(arguments.confirm):
-        # By id, since deleting one story changes the numbers of the others.
+    found = await _to_delete(context, arguments)
+    story = found.story
+    # Only the id confirms, since a number or a title may mean another story a moment later.
+    if arguments.story != story.id or not is_confirmed(arguments.confirm):
         warning = Text("branch.about_to_delete", title=title_of(story))
-        return ask_first(context, [warning], f"story delete {story.id}", "branch.delete_button")
+        lines = [warning, *await _rows(context, [found])]
+        return ask_first(context, lines, f"story delete {story.id}", "branch.delete_button")
 
     async def deleting() -> Answer:  # It may need another channel's lock.
         await context.channel.stories.delete(story.id)
         return Answer(Text("branch.story_deleted", title=title_of(story)))
 
     return deleting
+
+
+async def _to_delete(context: Context, arguments: Doomed) -> ListedStory:
+    """In a typed line, what follows the first word may be the rest of a title."""
+    stories = context.channel.stories
+    if not (context.typed and arguments.confirm):
+        return await stories.find_deletable(arguments.story)
+    words = [arguments.story, *arguments.confirm.split()]
+    is_a_title = fold(" ".join(words)) in {fold(each.story.title) for each in await stories.all()}
+    ends_in_yes = is_confirmed(words[-1]) and not (is_a_title or words[-1].isdecimal())
+    return await stories.find_deletable(" ".join(words[:-1] if ends_in_yes else words))
 
 
 def _mib(size: int) -> str:
@@ -106,7 +121,12 @@ def _copied(copy: Copied) -> Answer:
     return Answer(Text(key, title=describe.safe(copy.title), place=copy.position))
 
 
-def _row(listed: ListedStory) -> Text:
+async def _rows(context: Context, listed: list[ListedStory]) -> list[Text]:
+    damaged = await context.channel.stories.damaged({each.story.id for each in listed})
+    return [_row(each, each.story.id in damaged) for each in listed]
+
+
+def _row(listed: ListedStory, is_damaged: bool) -> Text:
     story = listed.story
     parent = Text("branch.parent", id=story.parent, place=story.parent_seq) if story.parent else ""
     return Text(
@@ -116,5 +136,6 @@ def _row(listed: ListedStory) -> Text:
         lead=story.lead or "—",
         id=story.id,
         parent=parent,
+        damaged=Text("branch.damaged") if is_damaged else "",
         current=Text("branch.current") if listed.is_current else "",
     )

@@ -46,7 +46,9 @@ async def _draw(context: Context, wanted: int) -> list[Text]:
 
 def _line(row: TreeRow, messages: dict[int, Message], head: int | None) -> Text:
     excerpt: object = Text("branch.start")
-    if row.spoken is not None:
+    if row.spoken is not None and row.spoken not in messages:
+        excerpt = Text("branch.unreadable")
+    elif row.spoken is not None:
         message = messages[row.spoken]
         excerpt = "🤫" if message.is_whisper else describe.safe(message.text, _EXCERPT) or "…"
     key = "branch.aside" if row.aside else "branch.here" if row.position == head else "branch.row"

@@ -83,6 +83,12 @@ not_damaged:
 nothing_sound:
   en: "The damage is at this story's very beginning, so nothing of it can be played. Start another with /rp story new, or ask the operator for a backup."
   zh: "损坏发生在故事的最开头，没有可以继续的部分。请用 /rp story new 开始新故事，或向机器人主人索取备份。"
+recovered_title:
+  en: "{title} (recovered)"
+  zh: "{title}（已挽救）"
+recovered_all:
+  en: "Play carries on in a copy of this branch, without the damage. Messages kept: {kept}. None was left out. The damaged story, with its other branches, stays in /rp story list."
+  zh: "已复制当前分支并继续，副本不含损坏的部分。保留消息：{kept} 条，没有略去。损坏的故事及其他分支仍在 /rp story list 中。"
 recovered:
   en: "Play carries on in a copy of the story, from just before the damage. Messages kept: {kept}. Left out: {left_out}. The damaged story stays in /rp story list."
   zh: "已复制故事，并从损坏处之前继续。保留消息：{kept} 条；略去：{left_out} 条。损坏的故事仍在 /rp story list 中。"

@@ -78,17 +78,23 @@ moved:
   en: "The story is now at {number}, after turn {turn}. Last said: {last}"
   zh: "故事已跳到位置 {number}，即第 {turn} 回合之后。最后一句：{last}"
 story:
-  en: "{number}. {title} · {lead} · {id}{parent}{current}"
-  zh: "{number}. {title} · {lead} · {id}{parent}{current}"
+  en: "{number}. {title} · {lead} · {id}{parent}{damaged}{current}"
+  zh: "{number}. {title} · {lead} · {id}{parent}{damaged}{current}"
 story_elsewhere:
-  en: "↳ {title} · {lead} · {id}{parent} · in its own thread"
-  zh: "↳ {title} · {lead} · {id}{parent} · 在单独的子区里"
+  en: "↳ {title} · {lead} · {id}{parent}{damaged} · in its own thread"
+  zh: "↳ {title} · {lead} · {id}{parent}{damaged} · 在单独的子区里"
 parent:
   en: " · from {id} at {place}"
   zh: " · 分自 {id} 的位置 {place}"
 current:
   en: " ← playing"
   zh: " ← 当前"
+damaged:
+  en: " · ⚠ damaged"
+  zh: " · ⚠ 已损坏"
+unreadable:
+  en: "⚠ damaged"
+  zh: "⚠ 已损坏"
 earlier_stories:
   en: "⋮ earlier: /rp story list {page} (of {pages} pages)"
   zh: "⋮ 更早：/rp story list {page}（共 {pages} 页）"
@@ -107,6 +113,12 @@ delete_button:
 story_deleted:
   en: "The story {title} is deleted."
   zh: "故事 {title} 已删除。"
+in_play:
+  en: "“{title}” is being played here, so it is not deleted. First leave it with /rp story new or /rp story resume, or stop play with /rp off."
+  zh: "“{title}”正在这里进行，不能删除。请先用 /rp story new 或 /rp story resume 换一个故事，或用 /rp off 停用。"
+deleted_here:
+  en: "A moderator has deleted “{title}”, the story that was played here. /rp use <persona> starts another."
+  zh: "管理员删除了这里的故事“{title}”。用 /rp use <角色> 可以开始新故事。"
 how_to_resume:
   en: "/rp story resume <number> goes on with one."
   zh: "用 /rp story resume <序号> 继续其中一个。"
@@ -117,8 +129,8 @@ played_elsewhere:
   en: "“{title}” is played in its own thread. Go there to go on with it."
   zh: "“{title}”在单独的子区里进行，请到那里继续。"
 ambiguous_story:
-  en: "Several stories are called “{story}”. Use its number from /rp story list."
-  zh: "有多个故事叫“{story}”。请改用 /rp story list 里的序号。"
+  en: "Several stories are called “{story}”. Use its number or id from /rp story list."
+  zh: "有多个故事叫“{story}”。请改用 /rp story list 里的序号或 ID。"
 resumed:
   en: "The story goes on: {title}"
   zh: "继续故事：{title}"

@@ -29,8 +29,8 @@ undeliverable:
   en: "A message could not be sent here. Check that the bot may speak in this ⟦channel|group⟧."
   zh: "有消息没能发到这里。请检查机器人在此处是否有发言权限。"
 story_damaged:
-  en: "This story's record is damaged, so play has stopped. The operator's log says where. A moderator can carry on from before the damage with /rp story recover, or start another with /rp story new."
-  zh: "这个故事的记录已损坏，游玩已停止。机器人主人可在日志中查看位置。管理员可用 /rp story recover 从损坏处之前继续，或用 /rp story new 开始新故事。"
+  en: "This story's record is damaged, and play cannot go past the damage. The operator's log says where. A moderator can carry on from before the damage with /rp story recover, or start another with /rp story new."
+  zh: "这个故事的记录已损坏，用到损坏处时无法继续。机器人主人可在日志中查看位置。管理员可用 /rp story recover 从损坏处之前继续，或用 /rp story new 开始新故事。"
 not_saved:
   en: "That could not be saved, so it has not happened. Try again; if it keeps failing, the operator should check the database and the disk."
   zh: "没能保存，所以这一步没有生效。请重试；如果一直失败，请机器人主人检查数据库和磁盘。"

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, func, literal, select
 
 from bot.chat import Place
 from bot.clock import now
-from bot.storage.schema import entries, snapshots, stories
+from bot.storage.schema import entries, settings, snapshots, stories
 from bot.story import snapshot
 from bot.story.entries import VERSION, Audience, Body, Entry, chain_hash, reference, stored
 from bot.story.view import View
 
+LISTED_IN = "listed_in:"  # With a channel, it is a setting of a fork whose source is deleted.
 _SNAPSHOT_BYTES_PER_ENTRY = 300  # So snapshots grow with a story, never with its square.
 _INSERT_ENTRY = entries.insert()
 _TWIN = select(entries.c.seq).where(
@@ -185,10 +186,16 @@ def forks_from(connection: Connection, place: Place) -> list[Listed]:
     One that the operator has handed to another server is that server's.
     """
     sources = stories.alias()
+    has_source_here = stories.c.parent.in_(
+        select(sources.c.id).where(sources.c.channel == place.channel)
+    )
+    had_source_here = select(settings).where(
+        settings.c.scope == literal("story:") + stories.c.id,
+        settings.c.key == LISTED_IN + place.channel,
+    )
     query = (
         select(*(stories.c[name] for name in Listed._fields))
-        .join(sources, sources.c.id == stories.c.parent)
-        .where(sources.c.channel == place.channel, stories.c.channel != place.channel)
+        .where(has_source_here | had_source_here.exists(), stories.c.channel != place.channel)
         .where(stories.c.server == place.server)
         .order_by(stories.c.created_at, stories.c.id)
     )

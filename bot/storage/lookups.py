@@ -27,13 +27,24 @@ def was_reposted(connection: Connection, server: str, message_id: str) -> bool:
 
 
 def was_heard(connection: Connection, server: str, message_id: str) -> bool:
-    """Whether any of the server's stories has had this platform message, on any branch."""
+    """Whether any of the server's stories has had this platform message, on any branch.
+
+    Stories that have been deleted count too.
+    """
+    deleted = select(settings).filter_by(scope=deleted_messages_scope(server), key=message_id)
+    if connection.scalar(deleted) is not None:
+        return True
     query = (
         select(entries.c.seq)
         .join(stories, stories.c.id == entries.c.story)
         .where(entries.c.ref == message_id, entries.c.kind == "said", stories.c.server == server)
     )
     return connection.scalar(query.limit(1)) is not None
+
+
+def deleted_messages_scope(server: str) -> str:
+    """Names the settings whose keys are the platform's ids of deleted stories' messages."""
+    return f"deleted:{server}"
 
 
 def is_reply(connection: Connection, channel: str, message_id: str) -> bool:

@@ -199,3 +199,25 @@ async def test_seeded_flips_cost_no_sound_story(on_sqlite, home, tmp_path):
     played = await flipping.play(home, stories=3, turns=6)
     for offset, bit in flipping.seeded_bits(played.data, count=8, seed=1):
         assert (await flipping.flip(played, offset, bit, tmp_path)).faults == [], (offset, bit)
+
+
+async def test_the_list_tells_a_damaged_story_from_its_copy(on_sqlite, home, two_stories, game):
+    home.query(SPOIL_A_LETTER)
+    assert "⚠ damaged ← playing" in await game.rp("story list")
+    await game.rp("story recover")
+    damaged, copy, _ = (await game.rp("story list")).splitlines()
+    assert "⚠ damaged" in damaged and "⚠" not in copy and "untitled (recovered)" in copy
+
+
+async def test_damage_on_a_discarded_branch_is_marked_and_recovered(on_sqlite, home, game, model):
+    await game.rp("use mira")
+    model.will("QUINCE", "Pear.")
+    await game.say("Mira, a fruit")
+    await game.rp("retry")
+    await game.stop()
+    home.query(SPOIL_A_LETTER)
+    tree = await game.rp("tree")
+    assert "⚠ damaged" in tree and "Pear." in tree
+    assert "Messages kept: 3. None was left out" in await game.rp("story recover")
+    assert "⚠" not in await game.rp("tree") and "⚠ damaged" in await game.rp("story list")
+    assert "nothing to recover" in await game.rp("story recover")

@@ -134,12 +134,14 @@ async def test_deleting_a_story_makes_room(engine, home, game):
     assert (await home.cli("verify"))[0] == 0
 
 
-async def test_the_story_being_played_can_be_deleted_and_imported_again(engine, home, game):
+async def test_the_story_that_is_off_can_be_deleted_and_imported_again(engine, home, game):
     file = chat(said("QUINCE"), replied("Hello", "Ann"))
     await upload(game, file)
     await game.rp("story resume 1")
     await game.rp("recall quince")
-    assert "is deleted" in await game.rp("story delete ferry yes")
+    await game.rp("off")
+    question = await game.rp("story delete ferry")
+    assert "is deleted" in await game.rp(question.rpartition("/rp ")[2])
     assert stored(home) == 0 and await game.say("Ann?") == []
     if engine == "sqlite":
         assert not any(b"QUINCE" in path.read_bytes() for path in home.folder.glob("data/*.db*"))
@@ -179,3 +181,14 @@ async def test_a_private_chat_has_a_smaller_library(game, monkeypatch):
     await game.stage.table(TAVERN).library.store.save(book)
     with pytest.raises(UserError, match="1 MiB"):
         await game.stage.table(PRIVATE).library.store.save(book)
+
+
+async def test_a_server_whose_only_story_fills_the_quota_can_start_again(home, game):
+    await game.rp("use ann")
+    for _ in range(24):
+        await game.say(LONG, BOB)
+    assert FULL in await game.rp("story new") and "/rp off" in await game.rp("story delete 1")
+    await game.rp("off")
+    await game.rp((await game.rp("story delete 1")).rpartition("/rp ")[2])
+    await game.rp("use ann")
+    assert await game.say("Ann?") == ["Reply 1."]

@@ -165,3 +165,23 @@ async def test_a_summary_is_written_in_the_background_and_outlives_a_kill(home, 
         lambda: next((str(r.body) for r in model.requests if "remember?" in str(r.body)), None)
     )
     assert "The vow was made." in prompt and "line 0." not in prompt
+
+
+async def test_a_fork_is_recovered_in_its_thread_and_outlives_its_source(discord, tavern):
+    async def rp(command, *values):
+        return await discord.slash(tavern, discord.moderator, f"rp {command}", *values)
+
+    async def delete(which):
+        question = await rp("story delete", which)
+        await discord.click(question.message, discord.moderator, "Delete")
+
+    await rp("story fork", "Side road")
+    thread = next(c for c in discord.guild.channels.values() if c.name == "Side road")
+    await discord.next_message(thread)
+    assert "in its own thread" in (await rp("story recover", "Side road")).text
+    await rp("story new", "Later")
+    await delete("1")
+    listed = (await rp("story list")).text
+    assert listed.startswith("↳ Side road") and "\n1. Later" in listed
+    await delete("Side road")
+    assert "has deleted “Side road”" in (await discord.next_message(thread)).content
