@@ -66,8 +66,11 @@ facts_off:
   en: "This model records no facts. Set model.state to inline or sidecar to have it do so."
   zh: "这个模型不记录事实。如需记录，请把 model.state 设为 inline 或 sidecar。"
 haircut_recorded:
-  en: "The haircut was recorded."
-  zh: "剪发已记录。"
+  en: "The haircut was recorded. It reads “{fact}”."
+  zh: "剪发已记录：“{fact}”。"
+haircut_wrong:
+  en: "The hair was recorded as “{fact}”, which does not say that it was cut short. If the first reply has her cut it, use a stronger model."
+  zh: "头发被记成了“{fact}”，看不出已经剪短。如果第一条回复里她确实剪了，请换用更强的模型。"
 haircut_missed:
   en: "The haircut was not recorded. {why}"
   zh: "剪发没有被记录。{why}"
@@ -77,6 +80,9 @@ paid:
 payment_half:
   en: "The payment was recorded in only one of the two purses. A moderator can mend such slips with /rp state set; a stronger model makes fewer."
   zh: "付款只记在了一方的账上。管理员可以用 /rp state set 改正这类疏漏；更强的模型会少犯一些。"
+payment_wrong:
+  en: "The payment was recorded wrongly: the innkeeper has {innkeeper} coins and the guest {guest}, where they should have {hers} and {theirs}. Use a stronger model, or lower model.temperature."
+  zh: "付款记错了：掌柜有 {innkeeper} 枚、客人有 {guest} 枚，本应是 {hers} 枚和 {theirs} 枚。请换用更强的模型，或调低 model.temperature。"
 payment_missed:
   en: "The payment was not recorded. {why}"
   zh: "付款没有被记录。{why}"

@@ -26,6 +26,7 @@ class Innkeeper(DescribedServer):
         super().__init__(self._respond)
         self.calls_tools = self.takes_tools = self.quotes = self.remembers = self.caches = True
         self.context = None  # Past this it cuts a prompt, as Ollama does.
+        self.instead = {}  # The changes that it proposes for a line, in place of the right ones.
         self._last = ""
 
     def _respond(self, body):
@@ -52,6 +53,8 @@ class Innkeeper(DescribedServer):
 
     def _facts(self, line):
         quote = line if self.quotes else "Nobody said this."
+        if line in self.instead:
+            return proposal(*(each | {"quote": quote} for each in self.instead[line]))
         change = {
             CUT: {"subject": "Odile", "op": "replace", "path": "appearance.hair", "value": "short"},
             PAID: {
@@ -132,6 +135,33 @@ async def test_each_miss_is_named_with_its_fix(empty_home, innkeeper, flaw, leve
     found = await played(empty_home)
     assert all(text in "\n".join(having(level, found)) for text in expected), found
     assert bool(having("problem", found)) == (level == "problem"), found
+
+
+def sets(subject, path, value):
+    return {"subject": subject, "op": "replace", "path": path, "value": value}
+
+
+def purses(**held):
+    return [sets(name, "inventory.coins", str(coins)) for name, coins in held.items()]
+
+
+@pytest.mark.parametrize(
+    ("line", "changes", "level", "expected"),
+    [
+        (CUT, [sets("Odile", "appearance.apron", "cut short")], "problem", "was not recorded"),
+        (CUT, [sets("Odile", "appearance.hair", "long, black")], "problem", "does not say"),
+        (CUT, [sets("Odile", "appearance.hair", "not yet cut")], "problem", "does not say"),
+        (CUT, [sets("Odile", "appearance.发型", "齐耳")], "fine", "haircut was recorded"),
+        (PAID, purses(Odile=17, Tam=8), "problem", "has 17 coins and the guest 8"),
+        (PAID, purses(Odile=8, Tam=23), "problem", "recorded wrongly"),
+        (PAID, purses(Odile=8), "fine", "in both purses"),  # The other half is inferred.
+        (PAID, [sets("Odile", "inventory.keys", "8")], "problem", "was not recorded"),
+    ],
+)
+async def test_only_the_right_facts_pass(empty_home, innkeeper, line, changes, level, expected):
+    innkeeper.instead[line] = changes
+    found = await played(empty_home)
+    assert expected in "\n".join(having(f"{level} facts", found)), found
 
 
 async def test_a_chinese_scene_is_played_to_its_end(empty_home, innkeeper):

@@ -29,7 +29,7 @@ from bot.story.records import Issue
 PERSONA = "innkeeper"
 INNKEEPERS_COINS, GUESTS_COINS, PAYMENT = 5, 20, 3
 _PLACE = local_place("doctor")
-_GUEST = "api:guest"
+GUEST = "api:guest"
 
 Facts = dict[str, dict[str, Fact]]  # By subject, and then by path.
 
@@ -63,7 +63,7 @@ class Scene:
             async with self._opened(scratch, weights) as table:
                 await table.moderator.story.use(PERSONA)
                 yield await self._turn(table, "haircut")
-                for subject, coins in ((PERSONA, INNKEEPERS_COINS), (_GUEST, GUESTS_COINS)):
+                for subject, coins in ((PERSONA, INNKEEPERS_COINS), (GUEST, GUESTS_COINS)):
                     path = f"/inventory/{table.words('coins')}"
                     await table.moderator.facts.set(
                         {"subject": subject, "path": path, "value": coins}
@@ -94,7 +94,7 @@ class Scene:
 class _Table:
     def __init__(self, stage: Stage) -> None:
         self.moderator = Channel(stage, _PLACE, OPERATOR)
-        self._guest = Channel(stage, _PLACE, Person(_GUEST, self.words("guest")))
+        self._guest = Channel(stage, _PLACE, Person(GUEST, self.words("guest")))
         self._bill = Bill()
         stage.services.meter.observers.append(lambda _account, _model, bill: self._bill.add(bill))
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from bot.app.doctor.findings import Finding, Result, Results, findings_of, key_in
 from bot.app.doctor.long_prompt import long_prompt
-from bot.app.doctor.scene import GUESTS_COINS, INNKEEPERS_COINS, PAYMENT, PERSONA, Scene, Turn
+from bot.app.doctor.recorded import judge_facts
+from bot.app.doctor.scene import Scene
 from bot.i18n import Language, Text
 from bot.llm.model import Usage
 from bot.metering.account import Bill, figure, price_tag
@@ -33,7 +34,7 @@ async def try_out(
     if len(scene.turns) < _TURNS:
         return
     verdicts = {
-        "facts": _facts(scene),
+        "facts": judge_facts(scene, language),
         "recall": _recall(scene, language),
         "tools": _tools(scene),
         "provider": (("note", text) for _, text in sorted(scene.lessons.items())),
@@ -52,37 +53,6 @@ async def _replies(scene: Scene, home: Home, weights: Path | None) -> Results:
         shown = one_line(turn.reply, _SHOWN_CHARACTERS)
         seconds = figure(turn.seconds)
         yield "fine", Text("trial.replied", number=len(scene.turns), seconds=seconds, text=shown)
-
-
-def _facts(scene: Scene) -> Iterator[Result]:
-    if scene.state_mode == "off":
-        yield "note", Text("trial.facts_off")
-        return
-    haircut, payment, _ = scene.turns
-    if any(path.startswith("/appearance") for path in haircut.facts.get(PERSONA, ())):
-        yield "fine", Text("trial.haircut_recorded")
-    else:
-        yield "problem", Text("trial.haircut_missed", why=_why_missed(haircut))
-    amounts = [
-        fact.value
-        for facts in payment.facts.values()
-        for path, fact in facts.items()
-        if path.startswith("/inventory")
-    ]
-    halves = sum(due in amounts for due in (INNKEEPERS_COINS + PAYMENT, GUESTS_COINS - PAYMENT))
-    if halves:
-        yield ("note", Text("trial.payment_half")) if halves == 1 else ("fine", Text("trial.paid"))
-    else:
-        yield "problem", Text("trial.payment_missed", why=_why_missed(payment))
-
-
-def _why_missed(turn: Turn) -> Text:
-    if turn.trouble:
-        return turn.trouble
-    kinds = {issue.kind for issue in turn.issues}
-    if "evidence" in kinds:
-        return Text("trial.why_evidence")
-    return Text("trial.why_refused" if kinds - {"review"} else "trial.why_not_proposed")
 
 
 def _recall(scene: Scene, language: Language) -> Iterator[Result]:
