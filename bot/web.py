@@ -4,6 +4,7 @@ httpx's own pool takes three times the CPU for a streamed reply, and far more fo
 The transport is a young package, so only this module names it.
 """
 
+import asyncio
 import base64
 import errno
 import ssl
@@ -30,6 +31,7 @@ _SOCKS_FAULTS = (
     aiohttp_socks.ProxyError,
     aiohttp_socks.ProxyConnectionError,
     aiohttp_socks.ProxyTimeoutError,
+    asyncio.IncompleteReadError,  # What listens there is no SOCKS proxy, and has hung up.
 )
 _CONNECT_SECONDS = 10
 
@@ -74,6 +76,21 @@ def never_connected(error: BaseException) -> bool:
     The transport calls a connection that broke later a `ConnectError` too, so its cause decides.
     """
     return isinstance(error.__cause__, _NOT_CONNECTED)
+
+
+def proxy_trouble(error: BaseException) -> str:
+    """Says why a request through a proxy failed, without the proxy's address or password."""
+    cause = error.__cause__ or error
+    match cause, cause.__cause__:
+        case aiohttp.ClientHttpProxyError(status=status), _:
+            return f"the proxy answered HTTP {status}"
+        case _, aiohttp_socks.ProxyError() as refusal:
+            return f"the proxy answered: {refusal}"
+        case (aiohttp.ServerDisconnectedError(), _) | (_, asyncio.IncompleteReadError()):
+            return "the connection was closed without an answer"
+        case (aiohttp.ClientProxyConnectionError(), _) | (TimeoutError(), _):
+            return "the proxy does not answer"
+    return type(cause).__name__
 
 
 class Connector(aiohttp.BaseConnector):

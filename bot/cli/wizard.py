@@ -64,4 +64,6 @@ def _ask(questions: Questions, draft: Draft) -> bool:
         limits.ask_daily_cap(questions, draft)
         limits.ask_allow_list(questions, draft)
         draft.settings["backup"] = {"every_hours": 24, "keep": 7}
+    if model and not questions.at_terminal:
+        model.ask_api("openai")  # A script that ends sooner was written for that one.
     return has_platform

@@ -156,6 +156,9 @@ system_settings:
 proxy_down:
   en: "{route} Nothing listens there. Start the proxy, correct its address, or set proxy to none."
   zh: "{route}但该地址上没有代理在运行。请启动代理、改正地址，或把 proxy 设为 none。"
+proxy_fails:
+  en: "{route} Nothing gets through it ({reason}). Check its kind (http or socks5), its name and password, and that it can reach those hosts."
+  zh: "{route}但请求无法通过（{reason}）。请检查代理的类型（http 或 socks5）、用户名和密码，并确认它能连上这些主机。"
 bad_proxy:
   en: "The proxy in {origin} cannot be used. {fix}"
   zh: "{origin} 里的代理无法使用。{fix}"

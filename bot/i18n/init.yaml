@@ -120,6 +120,12 @@ no_list_key:
 no_list_unreachable:
   en: "The provider could not be reached to list its models ({reason})."
   zh: "连不上服务商，无法列出模型（{reason}）。"
+no_list_proxy:
+  en: "The provider could not be reached through the proxy to list its models ({reason})."
+  zh: "经代理连不上服务商，无法列出模型（{reason}）。"
+no_list_region:
+  en: "The provider does not serve this region, so it needs a proxy in another ({reason})."
+  zh: "服务商不向本地区提供服务，需要位于其他地区的代理（{reason}）。"
 no_list_other:
   en: "The provider did not list its models ({reason})."
   zh: "服务商没有列出模型（{reason}）。"
@@ -129,6 +135,18 @@ another_key:
 proxy:
   en: "Proxy, such as socks5://127.0.0.1:1080 (Enter to go on without a list)"
   zh: "代理地址，例如 http://127.0.0.1:7890（直接回车则跳过列表）"
+about_api:
+  en: "Claude's prompts are cached only on Anthropic's own API, which makes a long story far cheaper. Most relays speak it; choose openai if yours does not."
+  zh: "只有走 Anthropic 自己的接口，Claude 的提示词才会被缓存，长篇故事因此便宜得多。多数中转站都支持；如果你的不支持，请选 openai。"
+api:
+  en: "API (anthropic or openai)"
+  zh: "接口（anthropic 或 openai）"
+needs_api:
+  en: "Type anthropic or openai."
+  zh: "请输入 anthropic 或 openai。"
+uncached:
+  en: "Claude's prompts are not cached on the openai API. If the relay speaks Anthropic's, add `api: anthropic` under `model` in talekeep.yaml."
+  zh: "走 openai 接口时，Claude 的提示词不会被缓存。如果中转站支持 Anthropic 的接口，请在 talekeep.yaml 的 `model` 下加上 `api: anthropic`。"
 context_stated:
   en: "The provider gives this model a context of {tokens} tokens."
   zh: "服务商给这个模型的上下文长度是 {tokens} 个 token。"

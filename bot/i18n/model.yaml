@@ -3,8 +3,8 @@ key:
   en: "The provider refused the API key. The operator should check the variable that model.api_key_env names."
   zh: "服务商拒绝了 API 密钥。请机器人主人检查 model.api_key_env 指定的变量。"
 credit:
-  en: "The provider account has no credit. The operator should top it up."
-  zh: "服务商账户余额不足。请机器人主人充值。"
+  en: "The provider account has no credit, or has spent its allowance. The operator should top it up, or raise its limit there."
+  zh: "服务商账户余额不足，或额度已用完。请机器人主人充值，或在服务商处调高限额。"
 not_found:
   en: "The provider does not know this address or model. The operator should check model.base_url (it usually ends in /v1) and model.name."
   zh: "服务商找不到这个地址或模型。请机器人主人检查 model.base_url（通常以 /v1 结尾）和 model.name。"
@@ -23,6 +23,15 @@ context:
 unreachable:
   en: "The connection to the provider failed. The operator should check model.base_url and the network."
   zh: "连接服务商失败。请机器人主人检查 model.base_url 和网络。"
+proxy:
+  en: "The connection through the proxy failed. The operator should check that the proxy is running, that its kind (http or socks5), port and password are right, and that it can reach the provider. `talekeep doctor` shows where it is set."
+  zh: "经代理连接失败。请机器人主人确认代理正在运行，类型（http 或 socks5）、端口和密码无误，并且它能连上服务商。`talekeep doctor` 会显示代理是在哪里设置的。"
+region:
+  en: "The provider does not serve the region that the request came from. The operator should set model.proxy to a proxy in a region that it serves, or use another provider."
+  zh: "服务商不向请求所在的地区提供服务。请机器人主人把 model.proxy 设为位于受支持地区的代理，或改用其他服务商。"
+refused_cap:
+  en: "The provider refused the cap on a reply's length. The operator should set model.reply_tokens to 500 below the most that the model takes."
+  zh: "服务商不接受回复的长度上限。请机器人主人把 model.reply_tokens 设为比模型允许的最大值小 500。"
 timeout:
   en: "The model took too long. Try again, or raise model.timeout_seconds and model.stall_seconds."
   zh: "模型响应超时。请重试，或调高 model.timeout_seconds 和 model.stall_seconds。"
@@ -98,6 +107,9 @@ learnt_cache_marks:
 learnt_cap_field:
   en: "The provider has another name for the cap on length, so that name is used."
   zh: "服务商对长度上限用的是另一个字段名，已改用该名称。"
+learnt_stated_cap:
+  en: "The provider caps a reply at {value} tokens, so no more is asked for. model.reply_tokens sets a lower cap."
+  zh: "服务商把回复限制在 {value} 个 token 以内，因此不再要求更多。可用 model.reply_tokens 设定更低的上限。"
 learnt_smaller_cap:
   en: "The provider refuses the usual cap on length, so a smaller one is sent. model.reply_tokens sets your own."
   zh: "服务商不接受默认的长度上限，已改用较小的上限。可用 model.reply_tokens 自行设定。"

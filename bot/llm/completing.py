@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from bot.llm import control_tokens, reasoning, written_calls
+from bot.llm import control_tokens, reasoning, wrappers, written_calls
 from bot.llm.model import Completion, ModelError, ToolCall, Usage
 from bot.llm.request import Request
 from bot.llm.wire import PartialAnswer
@@ -25,8 +25,8 @@ def check_stop(answer: PartialAnswer) -> None:
 def completion(answer: PartialAnswer, written: str, request: Request, usage: Usage) -> Completion:
     """`written` is the answer's text, in which a lone closing tag marks the end of reasoning."""
     stop = answer.stop or "end"
-    turn = control_tokens.first_turn(reasoning.without_reasoning(written))
-    prose, in_text = written_calls.split(turn, request.tools)
+    turn = wrappers.unwrapped(control_tokens.first_turn(reasoning.without_reasoning(written)))
+    prose, in_text = written_calls.split(wrappers.without_results(turn), request.tools)
     calls = _calls(answer, in_text, request)
     cut_short = stop == "length" and not answer.calls
     if request.route:  # It is all arguments, and their reader repairs what could not be read here.
@@ -36,6 +36,8 @@ def completion(answer: PartialAnswer, written: str, request: Request, usage: Usa
         cut_short &= written.rstrip().endswith(prose[-_COMPARED_CHARACTERS:])
     else:
         text = clean(control_tokens.without_tokens(prose))
+        ends_mid_sentence = text[-1:].isalnum() or text.endswith((",", "，", "、"))
+        cut_short = answer.is_stop_unknown and ends_mid_sentence and not calls
     if not (text or calls):
         thought = stop == "length" or answer.reasoned or reasoning.has_reasoning(answer.text)
         raise ModelError("only_reasoning" if thought else "empty", retry=True, wait=0)
@@ -44,7 +46,8 @@ def completion(answer: PartialAnswer, written: str, request: Request, usage: Usa
 
 def draft(written: str, request: Request) -> str:
     """Gives as much of an unfinished answer as is sure to be part of its completion's text."""
-    turn = control_tokens.first_turn(reasoning.showable(written))
+    turn = wrappers.unwrapped(control_tokens.first_turn(reasoning.showable(written)))
+    turn = wrappers.without_results(turn)
     prose = control_tokens.without_tokens(written_calls.split(turn, request.tools)[0])
     return clean(written_calls.without_unfinished(prose, request.tools))
 

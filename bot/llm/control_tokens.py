@@ -10,19 +10,26 @@ _HEADER = (
     rf"<\|start_header_id\|>{_ROLE}(?:<\|end_header_id\|>)?"
     rf"|<(?:\|(?:im_start|start)\||\|turn|start_of_turn)>{_ROLE}"
     rf"|<{_BAR}(?i:assistant|user|system|observation){_BAR}>|\[/?INST\]"
+    # Kimi's, Granite's, EXAONE's and Nemotron's.
+    rf"|<\|im_(?:user|assistant|system)\|>(?:\w{{0,40}}<\|im_middle\|>|{_ROLE})"
+    rf"|<\|start_of_role\|>{_ROLE}(?:<\|end_of_role\|>)?|\[\|(?:assistant|user|system|tool)\|\]"
+    rf"|<(?:SPECIAL_1[01]|extra_id_[01]|seed:bos)>(?i:{_ROLE})"
 )
 _END = (
     rf"<{_BAR}(?i:im_end|eot_id|eot|end|return|endoftext|end_of_text|end_of_turn(?:_token)?"
-    rf"|end▁of▁sentence){_BAR}>|<(?:end_of_turn|turn\||eos|seed:eos)>|\[e~\["
+    rf"|end▁of▁sentence|endofturn|role_end){_BAR}>|<(?:end_of_turn|turn\||eos|seed:eos|SPECIAL_12)>"
+    r"|\[(?:e~\[|\|endofturn\|\]|END FINAL RESPONSE\])"
 )
 _BOUNDARY = re.compile(rf"(?P<goes_on>{_NEXT_CHANNEL})|{_HEADER}|{_END}|(?P<struck><s>)|</s>")
 _TOKEN = re.compile(
     rf"{_HEADER}|{_END}|<\|channel\|>\w{{0,20}}(?:\s?<\|constrain\|>\w{{0,20}})?"
-    rf"|</?{_BAR}[\w▁\"]{{1,60}}(?:{_BAR})?>|<\w{{1,30}}\|>|<(?:bos|pad|unk|unused\d{{1,5}})>"
+    rf"|</?{_BAR}[\w▁\"]{{1,60}}(?:{_BAR})?>|<\w{{1,30}}\|>|\[\|[a-z_]{{3,30}}\|\]"
+    r"|<(?:bos|pad|unk|(?:unused|SPECIAL_|extra_id_)\d{1,5})>"
 )
 _UNFINISHED = re.compile(
-    r"(?:<(?:\|(?:im_start|start|start_header_id|channel|constrain)\||\|turn|start_of_turn)>"
-    r"[\w =.]*|[<◁](?:[^\s\d<>▷][^<>▷]*)?|\[/?[A-Z_]*|\[e~?\[?)\Z"
+    r"(?:<(?:\|(?:im_(?:start|user|assistant|system)|start(?:_header_id|_of_role)?|channel"
+    r"|constrain)\||\|turn|start_of_turn|SPECIAL_1[01]|extra_id_[01]|seed:bos)>[\w =.]*"
+    r"|[<◁](?:[^\s\d<>▷][^<>▷]*)?|\[/?[A-Z_ ]*|\[e~?\[?|\[\|[a-z_]*\|?)\Z"
 )
 _LONGEST_TOKEN = 120
 

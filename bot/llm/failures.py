@@ -10,6 +10,7 @@ from bot.llm.model import ModelError
 
 _ANY_STATUS = range(600)
 _BAD_REQUEST = (400, 403, 413, 422)
+_OUR_FAULT, _ITS_FAULT = range(400, 500), range(500, 600)
 # Providers use one status for several faults, so their codes and phrases are read first, in this
 # order. The numbered codes are GLM's.
 _SIGNS = [
@@ -23,14 +24,29 @@ _SIGNS = [
             r"|code=1301\b|敏感",
         ),
         ("filtered", _BAD_REQUEST, r"moderation|flagged"),
+        (
+            "region",
+            _ANY_STATUS,
+            r"unsupported_country|(?:location|country|region|territory) (?:is )?not supported"
+            r"|(?:available|supported|allowed) (?:in|from) (?:your|unsupported) "
+            r"(?:region|countr|location)"
+            r"|(?:地区|区域|国家)暂?(?:不支持|不可用)|不支持.{0,8}(?:地区|国家)",
+        ),
+        ("region", (403,), r"request not allowed"),  # Anthropic says no more than this.
         # DashScope gives a limit by the minute the code that elsewhere means no credit.
         ("rate_limited", (429,), r"allocated quota|per min"),
         (
             "credit",
             _ANY_STATUS,
-            r"insufficient_\w{0,40}quota|exceeded_current_quota|arrearage|billing_error|\bbalance\b"
-            r"|insufficient (?:credits|funds)|code=1113\b|余额不足|额度不足|额度已用尽|欠费",
+            r"insufficient_\w{0,40}quota|exceeded_current_quota|arrearage|billing_error"
+            r"|insufficient[ _](?:account )?(?:credits|funds|balance)|(?:account|credit) balance"
+            r"|balance (?:is )?(?:insufficient|too low|not enough|exhausted)"
+            r"|code=1113\b|余额不足|额度不足|额度已用尽|欠费"
+            # An allowance that is spent: a key's, a month's, or a free tier's.
+            r"|key limit exceeded|specified [\w ]{0,20}usage limits|freetieronly|billing_hard_limit"
+            r"|free tier [\w ]{0,30}exhausted|spend(?:ing)? (?:limit|cap)|budget_exceeded",
         ),
+        ("credit", _OUR_FAULT, r"(?<!load[ -])\bbalance\b"),
         (
             "context",
             _ANY_STATUS,
@@ -39,9 +55,26 @@ _SIGNS = [
         ),
         ("context", _BAD_REQUEST, r"too long|too many tokens|exceeded model token limit"),
         ("key", _BAD_REQUEST, r"api[ _-]?key|unauthori[sz]ed|authenticat"),
+        # A relay passes its upstream's refusal on as a fault of its own.
+        (
+            "refused",
+            _ITS_FAULT,
+            r"(?:unsupported|unknown|unrecogni[sz]ed|invalid)[ _]?(?:param|field|value|request arg)"
+            r"|(?:not supported|deprecated) (?:with|on|for|by) this model|does not support"
+            r"|inputs are not permitted|cannot both be specified"
+            r"|(?:_tokens|temperature|top_[pk]).{0,40}"
+            r"(?:(?:should|must|only) be|too large|maximum)",
+        ),
     )
 ]
-_BY_STATUS = {401: "key", 402: "credit", 404: "not_found", 413: "context", 429: "rate_limited"}
+_BY_STATUS = {
+    401: "key",
+    402: "credit",
+    404: "not_found",
+    407: "proxy",
+    413: "context",
+    429: "rate_limited",
+}
 _PASSING = ("rate_limited", "unavailable")
 _STATUS_BY_TYPE = {
     "invalid_request_error": 400,
@@ -68,6 +101,22 @@ def status_error(status: int, body: str, wait: float | None = None) -> ModelErro
     kind = next(signs, _BY_STATUS.get(status, by_status))
     detail = f"HTTP {status}: {body}"
     return ModelError(kind, detail, retry=kind in _PASSING, wait=wait, words=words)
+
+
+def error_in(event: Mapping[str, object]) -> object:
+    """Gives the error that an event of a response holds. Some send it without an envelope."""
+    match event:
+        case {"error": error} if error:
+            return error
+        case {"choices": [_, *_]}:
+            return None
+        case {"base_resp": {"status_code": code, "status_msg": message}} if code:  # MiniMax's.
+            return {"code": code, "message": message}
+        case {"success": False} | {"object": "error"}:
+            return event
+        case {"code": code} if code and str(code).lower() not in ("0", "200", "ok", "success"):
+            return event
+    return None
 
 
 def stream_error(error: object) -> ModelError:

@@ -19,6 +19,7 @@ Kind = Literal[
     "field",  # An optional field is refused with this value.
     "cache_marks",
     "cap_field",
+    "stated_cap",
     "smaller_cap",
     "no_cap",
     "reasoning_field",

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from bot.llm.model import ModelError
 from bot.llm.posting import JsonService
-from bot.llm.providers import GEMINI, OPENROUTER, is_local, provider_for
+from bot.llm.providers import GEMINI, OPENROUTER, Provider, is_local, provider_for
 from bot.llm.wires.anthropic import AnthropicWire
 from bot.llm.wires.openai import OpenAIWire
 from bot.settings.models import ModelSettings, Price
@@ -81,13 +81,17 @@ async def list_models(settings: ModelSettings, api_key: str) -> list[ListedModel
 
 
 async def context_of(
-    settings: ModelSettings, api_key: str, listed: list[ListedModel]
+    settings: ModelSettings,
+    api_key: str,
+    listed: list[ListedModel],
+    provider: Provider | None = None,
 ) -> Context | None:
     """Gives the context that the model is served with, if its server will say.
 
     A local server may run a model with far less than the model could take, so it is asked first.
+    `provider` is what its answers have shown it to be.
     """
-    if provider_for(settings).is_self_hosted or is_local(settings.base_url or ""):
+    if (provider or provider_for(settings)).is_self_hosted or is_local(settings.base_url or ""):
         root, service = _service(settings, api_key)
         async with contextlib.aclosing(service):
             for ask in (_llama_cpp, _ollama, _lm_studio):

@@ -79,7 +79,7 @@ def _part_tokens(part: Part) -> int:
 class Completion:
     text: str  # Without reasoning.
     calls: tuple[ToolCall, ...] = ()  # Of tools that were offered.
-    cut_short: bool = False  # Its text ends in mid-flow, at the cap on its length.
+    cut_short: bool = False  # Its text ends in mid-flow, as at the cap on its length.
     stop: Stop = field(default="end", compare=False)
     usage: Usage = field(default=Usage(), compare=False)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from bot import web
 from bot.llm import failures
+from bot.llm.connecting import connection_error
 from bot.llm.model import ModelError
 from bot.text.clean import one_line, redact
 
@@ -21,6 +22,7 @@ class JsonService:
     ) -> None:
         """Without `headers`, the key is sent as a bearer token."""
         self._root, self._api_key, self._seconds = root, api_key, timeout_seconds
+        self._proxy = proxy
         self._http = web.client(headers or web.bearer(api_key), proxy)
 
     async def aclose(self) -> None:
@@ -35,7 +37,7 @@ class JsonService:
         except TimeoutError:
             raise ModelError("timeout", "no answer in time") from None
         except web.FAULTS as error:
-            raise ModelError("unreachable", type(error).__name__, retry=True) from None
+            raise connection_error(error, self._root + path, self._proxy) from None
         if not response.is_success:
             detail = one_line(redact(response.text[:2000], [self._api_key]), 200)
             wait = failures.retry_after(response.headers)

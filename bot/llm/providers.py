@@ -214,6 +214,14 @@ def provider_for(settings: ModelSettings) -> Provider:
     )
 
 
+def as_fingerprinted(provider: Provider, fingerprint: str) -> Provider:
+    """Ollama names itself in its answers, at whichever address. Prompts are already sized."""
+    may_be_ollama = provider is OTHER or provider.is_self_hosted
+    if fingerprint == "fp_ollama" and may_be_ollama and provider.label != OLLAMA.label:
+        return replace(OLLAMA, context_tokens=provider.context_tokens)
+    return provider
+
+
 def is_local(base_url: str) -> bool:
     """Tells whether the address is on this machine or its own network."""
     return network.is_local(urlsplit(base_url).hostname or "")

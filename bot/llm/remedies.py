@@ -23,11 +23,24 @@ _OPTIONAL = {
 }
 _CAP = r"max_?(?:completion_|output_?|new_)?tokens|(?:completion|output) tokens|in the completion"
 _UNKNOWN_FIELD = r"unsupported|not supported|unknown|unrecogni[sz]ed|not permitted|extra"
+_STATED_LIMIT = re.compile(
+    r"(?:[\[(]\d{1,2}, ?(?=[\d,]{3,9}[\])])|between \d{1,2} and "
+    r"|at most |up to |or equal to |<= ?|≤ ?|\d > "
+    r"|(?:not? (?:be )?(?:greater|larger|more) than|not exceed) "
+    r"|(?:maximum|limit)(?: allowed)?(?: value)?(?: is| of|:) "
+    r"|(?:不能|不得|不)(?:超过|大于) ?|小于等于 ?)"
+    r"[`']?([1-9]\d{0,2}(?:,\d{3})(?!\d)|[1-9]\d{2,6})",
+    re.IGNORECASE,
+)
 
 
 def refused_field(name: str, value: object) -> Lesson:
     """Names the value too, since one preset's temperature may be refused and another's taken."""
     return Lesson("field", name, json.dumps(value, ensure_ascii=False))
+
+
+def is_about_the_cap(refusal: ModelError) -> bool:
+    return refusal.kind == "refused" and bool(re.search(_CAP, refusal.words, re.IGNORECASE))
 
 
 def remedies(refusal: ModelError, body: Mapping[str, object]) -> Iterator[Lesson]:
@@ -46,6 +59,8 @@ def remedies(refusal: ModelError, body: Mapping[str, object]) -> Iterator[Lesson
     if "tools" in body and names("tools with reasoning_effort"):
         yield Lesson("no_effort")
     if names(_CAP):
+        if limit := _STATED_LIMIT.search(refusal.words):
+            yield Lesson("stated_cap", value=limit[1].replace(",", ""))
         if names(_UNKNOWN_FIELD):
             yield Lesson("cap_field")
         yield from (Lesson("smaller_cap"), Lesson("no_cap"))

@@ -13,6 +13,7 @@ from pydantic_core import to_json
 
 from bot import backoff, web
 from bot.llm import completing, failures
+from bot.llm.connecting import connection_error
 from bot.llm.lessons import Learnt, Lesson, Lessons
 from bot.llm.model import (
     Completion,
@@ -24,8 +25,8 @@ from bot.llm.model import (
     Tool,
     Usage,
 )
-from bot.llm.providers import LLAMA_SERVER, Provider, is_local, provider_for
-from bot.llm.remedies import remedies
+from bot.llm.providers import LLAMA_SERVER, Provider, as_fingerprinted, is_local, provider_for
+from bot.llm.remedies import is_about_the_cap, remedies
 from bot.llm.request import UNMETERED, CallOptions, Request, tokens_in
 from bot.llm.unannounced import UnannouncedReasoning
 from bot.llm.wire import PartialAnswer, Wire, payloads
@@ -69,7 +70,8 @@ class ModelRunner:
         self.lessons = Lessons(settings.name)
         self._api_key = api_key
         self._is_local = is_local(settings.base_url or "")
-        self._wire = (wire or _WIRES[provider.api])(settings, provider, api_key)
+        self._make_wire = wire or _WIRES[provider.api]
+        self._wire = self._make_wire(settings, provider, api_key)
         self._is_llama_server = False  # It names itself in its answers, on whichever port it runs.
         self._reasoning = UnannouncedReasoning(settings, provider)
         self._http = web.client(
@@ -128,7 +130,10 @@ class ModelRunner:
             if not error.detail:
                 raise
             detail = one_line(redact(error.detail[:2000], [self._api_key]), 300)
-            raise ModelError(error.kind, detail, words=error.words) from None
+            is_cap = is_about_the_cap(error) and not _NAMES_A_ROUTE.search(error.words)
+            raise ModelError(
+                "refused_cap" if is_cap else error.kind, detail, words=error.words
+            ) from None
 
     async def _with_retries(self, request: Request, on_text: OnText | None) -> Completion:
         """A remedy is kept only if the same messages are then taken, so they were not the cause."""
@@ -140,6 +145,7 @@ class ModelRunner:
                     answer = await self._send(request, learnt, on_text, receipt)
                     self.lessons.learn(learnt - known)
                     known = learnt
+                    self._recognise(answer)
                     return self._completion(answer, request, receipt.usage)
             except ModelError as error:
                 if error.words and (remedy := self._remedy(error, request, learnt)):
@@ -150,6 +156,11 @@ class ModelRunner:
                     raise
             retries += 1
             await asyncio.sleep(wait)
+
+    def _recognise(self, answer: PartialAnswer) -> None:
+        if (provider := as_fingerprinted(self.provider, answer.fingerprint)) is not self.provider:
+            self.provider = provider
+            self._wire = self._make_wire(self.settings, provider, self._api_key)
 
     def _remedy(self, refusal: ModelError, request: Request, learnt: Learnt) -> Lesson | None:
         refused = self._wire.body(request, learnt)
@@ -182,8 +193,9 @@ class ModelRunner:
         except web.FAULTS as error:
             billed = billed and not web.never_connected(error)
             if not answer.done:
-                kind = "timeout" if billed and isinstance(error, TimeoutError) else "unreachable"
-                raise ModelError(kind, type(error).__name__, retry=True) from None
+                if billed and isinstance(error, TimeoutError):
+                    raise ModelError("timeout", type(error).__name__, retry=True) from None
+                raise connection_error(error, self._wire.url, self.settings.proxy) from None
         finally:
             if billed:
                 receipt.usage = answer.usage(lambda: request.estimated_tokens)

@@ -17,15 +17,17 @@ _LINES_AT_ONCE = 1000
 _MOST_CALLS = 200
 # How each reason for stopping starts. Relays pass on their upstream's, whichever API they speak.
 _STOPS: dict[Stop, tuple[str, ...]] = {
+    "end": ("stop", "end", "eos", "complete", "finished", "normal", "null", "none"),
     "tools": ("tool_calls", "tool_use"),
     "length": ("length", "max_tokens", "model_length", "model_context_window_exceeded"),
     "filtered": (
-        *("content_filter", "sensitive", "refusal"),
+        *("content_filter", "sensitive", "refusal", "guardrail", "image_safety", "error_toxic"),
         *("safety", "prohibited_content", "blocklist", "spii", "recitation"),
     ),
     "broken": (
         *("error", "network_error", "insufficient_system_resource", "abort", "pause_turn"),
         *("function_call_filter", "malformed_function_call", "schema_enforcement_failed"),
+        *("other", "language", "unexpected_tool_call", "too_many_tool_calls", "cancel", "timeout"),
     ),
 }
 
@@ -46,6 +48,8 @@ class PartialAnswer(ABC):
         self.reasoned = False
         self.stop: Stop | None = None
         self.stop_reason = ""  # In the provider's words.
+        self.is_stop_unknown = False  # Then only the text can show whether it is whole.
+        self.fingerprint = ""  # How the server names itself.
         self.done = False
         self._reasoning_tokens = 0
         self._usage: Usage | None = None
@@ -83,7 +87,8 @@ class PartialAnswer(ABC):
         """A filter's verdict stands, though the stream may go on to end in the usual way."""
         if reason and self.stop != "filtered":
             self.stop_reason = word = reason.lower()
-            self.stop = next((s for s, starts in _STOPS.items() if word.startswith(starts)), "end")
+            known = next((s for s, starts in _STOPS.items() if word.startswith(starts)), None)
+            self.stop, self.is_stop_unknown = known or "end", known is None
 
 
 class Wire(Protocol):

@@ -32,7 +32,10 @@ Ask = Callable[[ModelRunner, Sequence[Message], CallOptions], Awaitable[T]]
 Count = Callable[[ModelRunner, Request], AbstractAsyncContextManager[Receipt]]
 
 _REST_SECONDS = 30.0
-_OUTAGES = ("key", "credit", "rate_limited", "unavailable", "unreachable", "timeout")
+_OUTAGES = (
+    *("key", "credit", "region", "rate_limited"),
+    *("unavailable", "unreachable", "proxy", "timeout"),
+)
 _OWN_LIMITS = (LimitReached, AllowanceSpent)  # These hold for a fallback too.
 
 

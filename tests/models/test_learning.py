@@ -94,9 +94,10 @@ async def test_a_field_that_is_not_known_to_be_optional_is_never_dropped(runner,
 @pytest.mark.parametrize(
     ("refusals", "caps"),
     [
-        (["Range of max_tokens should be [1, 4096]"], [8000, 2000]),
+        (["Range of max_tokens should be [1, 4096]"], [8000, 4096]),
+        (["max_tokens is too large"], [8000, 2000]),
         (["maximum context length is 9000, with 8000 in the completion"], [8000, 2000]),
-        (["Range of max_tokens should be [1, 1024]"] * 2, [8000, 2000, None]),
+        (["Range of max_tokens should be [1, 1024]"] * 2, [8000, 1024, None]),
     ],
 )
 async def test_a_cap_that_is_too_large_is_lowered(runner, model, refusals, caps):

@@ -90,6 +90,19 @@ DRESSED = [
     f"{SAID}<｜end▁of▁sentence｜><｜User｜>And then?",
     f"<|begin_of_box|>{SAID}<|end_of_box|><|user|>",
     f"{SAID}<unused49>[e~[",
+    f"<think>Hmm.</think>\n<answer>\n{SAID}\n</answer>",
+    f"<think>Hmm.</think><response>{SAID}</response>",
+    f"Here are my reasoning steps:\nHmm.\n[BEGIN FINAL RESPONSE]\n{SAID}\n[END FINAL RESPONSE]",
+    f'{SAID}\n<tool_response>{{"ok": true}}</tool_response>',
+    f"<function_results><result>Hmm.</result></function_results>\n{SAID}",
+    f"{SAID}[TOOL_RESULTS]Hmm.",
+    f"{SAID}<｜tool▁outputs▁begin｜><｜tool▁output▁begin｜>Hmm.<｜tool▁output▁end｜>",
+    f"[|assistant|]{SAID}[|endofturn|]\n[|user|]And then?",
+    f"<SPECIAL_11>Assistant\n{SAID}<SPECIAL_12>\n<SPECIAL_11>User\nAnd then?",
+    f"{SAID}<SPECIAL_27>",
+    f"<|im_assistant|>assistant<|im_middle|>{SAID}<|im_user|>user<|im_middle|>I sit.",
+    f"{SAID}<|start_of_role|>user<|end_of_role|>I sit.",
+    f"{SAID} <think>Hmm, and then",
 ]
 PROSE = [
     "I <3 you, and 2 < 3 > 1. <b>Bold</b>, <s>struck</s> and ||hidden||.",
@@ -98,6 +111,10 @@ PROSE = [
     "analysis of the ash shows nothing. She makes a call",
     '{"say": "Hello.", "events": []}',
     "| a | b |\n|---|---|\n<- left | right ->",
+    "She writes on the slate: <thought> and then hands you the ale. Drink up.",
+    'The runes read "<think>" and `<reasoning>`, no more.',
+    "她在石板上写下<thought>，然后把酒递给你。",
+    "The form has a blank marked <answer>, and [A NOTE] below.",
 ]
 
 
@@ -145,6 +162,16 @@ def test_the_cap_on_length_leaves_no_piece_of_markup(rest, is_whole):
 
 @pytest.mark.parametrize("text", DRESSED)
 def test_reasoning_and_control_tokens_are_never_shown(text):
+    assert completion(text).text == SAID and is_only_ever(SAID, text)
+
+
+def test_a_made_up_result_does_not_spoil_the_call_before_it():
+    done = completion(f"{CALLS['Hermes']}<tool_response>{JSON}</tool_response>{SAID}")
+    assert (done.text, len(done.calls)) == (SAID, 1)
+
+
+def test_reasoning_that_opens_in_mid_sentence_and_closes_is_never_shown():
+    text = "Sit <think>Hmm.</think>down."
     assert completion(text).text == SAID and is_only_ever(SAID, text)
 
 

@@ -100,6 +100,24 @@ async def test_claudes_list_is_read_with_claudes_headers(init, provider):
     assert asked.headers["x-api-key"] == "a-key" and asked.headers["anthropic-version"]
 
 
+@pytest.mark.parametrize(
+    ("last", "api"),
+    [([], None), (["", "", "openai"], None), (["", "", "2", "Anthropic"], "anthropic")],
+)
+async def test_a_pipe_is_asked_last_for_the_api_of_a_relays_claude(init, provider, last, api):
+    settings, output = await init(1, 6, provider.url, "claude-haiku-5-5", "a-key", 4, *last)
+    assert settings.model.api == api and ("add `api: anthropic`" in output) == (api is None)
+
+
+async def test_a_terminal_is_offered_claudes_own_api_at_once(empty_home, provider, monkeypatch):
+    typed = io.StringIO(f"1\n6\n{provider.url}\nclaude-haiku-5-5\n\n4\n\n\n")
+    typed.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", typed)
+    empty_home.write(".env", "MODEL_API_KEY=a-key\n")
+    await asyncio.to_thread(Wizard(empty_home.folder).run)
+    assert load_home(empty_home.folder).settings.model.api == "anthropic"
+
+
 @pytest.mark.parametrize("page", [None, "text", {"data": {"id": 1}}, [3, {"id": "\x1b[2J"}]])
 async def test_a_list_that_makes_no_sense_is_passed_over(init, provider, page):
     provider.pages = dict.fromkeys(("/v1/models", "/props", "/api/v0/models"), page)

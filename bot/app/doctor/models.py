@@ -46,7 +46,7 @@ async def chat_model(settings: ModelSettings, home: Home) -> Results:
     yield "fine", Text("doctor.answers", name=settings.name)
 
     ours = model.info.context_tokens
-    served = await listing.context_of(settings, key, await _listed(settings, key))
+    served = await listing.context_of(settings, key, await _listed(settings, key), model.provider)
     if served and served.tokens < ours:
         effect = Text("doctor.cuts_silently" if served.server == "ollama" else "doctor.overflows")
         sizes = {"served": f"{served.tokens:,}", "ours": f"{ours:,}", "fitting": served.tokens}

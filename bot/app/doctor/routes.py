@@ -1,4 +1,4 @@
-"""Showing by which route each outgoing connection goes, and whether its proxy is there."""
+"""Showing by which route each outgoing connection goes, and whether its proxy works."""
 
 import asyncio
 import urllib.request
@@ -7,19 +7,21 @@ from collections.abc import Iterator
 
 from yarl import URL
 
-from bot import web_proxy
+from bot import web, web_proxy
 from bot.app.doctor.findings import Results
 from bot.i18n import Text
 from bot.settings import Settings
 from bot.settings.home import Home
 from bot.settings.values import InvalidValue
+from bot.text.clean import one_line
 
 _DISCORD = "https://discord.com"
-_CONNECT_SECONDS = 5
+_CONNECT_SECONDS, _ANSWER_SECONDS = 5, 15
+_NEEDS_PASSWORD = 407
 
 
 async def routes(home: Home) -> Results:
-    sharing: dict[tuple[str | None, str], list[str]] = defaultdict(list)
+    sharing: dict[tuple[str | None, str], dict[str, URL]] = defaultdict(dict)
     for part, address, own in _destinations(home.settings):
         url = URL(address)
         origin = f"{part}.proxy" if own else _origin(home, url.scheme)
@@ -28,17 +30,23 @@ async def routes(home: Home) -> Results:
         except InvalidValue as error:
             yield "problem", Text("doctor.bad_proxy", origin=_worded(origin), fix=error.text)
             return
-        sharing[proxy, origin if proxy else ""].append(f"{part} ({url.host})")
+        sharing[proxy, origin if proxy else ""][f"{part} ({url.host})"] = url.origin()
     for (proxy, origin), parts in sharing.items():
         if not proxy:
             yield "fine", Text("doctor.direct", parts=tuple(parts))
             continue
         url = URL(proxy).with_user(None)
         route = Text("doctor.through", parts=tuple(parts), proxy=url, origin=_worded(origin))
-        if await _is_listening(url):
-            yield "fine", route
-        else:
+        if not await _is_listening(url):
             yield "problem", Text("doctor.proxy_down", route=route)
+            continue
+        # One host that is out of reach is that part's own problem, and its check will say so.
+        hosts = dict.fromkeys(parts.values())
+        troubles = await asyncio.gather(*(_trouble_through(proxy, host) for host in hosts))
+        if all(troubles):
+            yield "problem", Text("doctor.proxy_fails", route=route, reason=troubles[0])
+        else:
+            yield "fine", route
 
 
 def _destinations(settings: Settings) -> Iterator[tuple[str, str, str | None]]:
@@ -87,3 +95,13 @@ async def _is_listening(proxy: URL) -> bool:
         return False
     writer.close()
     return True
+
+
+async def _trouble_through(proxy: str, host: URL) -> str:
+    """Is empty if the host answers at all. The request carries no key."""
+    try:
+        async with asyncio.timeout(_ANSWER_SECONDS), web.client(proxy=proxy) as client:
+            status = (await client.head(str(host))).status_code
+    except web.FAULTS as error:
+        return one_line(web.proxy_trouble(error))
+    return f"the proxy answered HTTP {status}" if status == _NEEDS_PASSWORD else ""

@@ -11,7 +11,7 @@ from bot.i18n import Text
 from bot.llm import listing
 from bot.llm.listing import Context, ListedModel
 from bot.llm.model import ModelError
-from bot.llm.providers import is_local
+from bot.llm.providers import OTHER, is_local, provider_for
 from bot.settings.models import ModelSettings
 from bot.settings.network import proxy_address
 from bot.settings.values import InvalidValue, web_address
@@ -44,6 +44,7 @@ class ModelQuestions:
             while (error := self._fetch_list()) and self._put_right(error):
                 pass
             self._ask_name()
+            self.ask_api("anthropic")
         else:
             self._fetch_list()
             self._ask_name()
@@ -76,6 +77,18 @@ class ModelQuestions:
             fix = Text(f"doctor.raise_context_{stated.server if stated else 'other'}")
             self._draft.next_steps.append(Text("init.cramped", tokens=f"{tokens:,}", fix=fix))
 
+    def ask_api(self, default: str) -> None:
+        """Is asked only of a relay's Claude, whose prompts are cached on one of the two APIs."""
+        is_settled = self._model["base_url"].endswith("/chat/completions")
+        is_relayed = provider_for(self._settings) is OTHER and "claude" in fold(self._model["name"])
+        if is_settled or not is_relayed:
+            return
+        self._questions.say(["", Text("init.about_api")])
+        if self._questions.ask(Text("init.api"), default, _api_meant) == "anthropic":
+            self._model["api"] = "anthropic"
+        else:
+            self._draft.next_steps.append(Text("init.uncached"))
+
     def _ask_address(self) -> None:
         address = self._preset.base_url
         if not address or (self._preset.key == "none" and self._questions.at_terminal):
@@ -97,7 +110,8 @@ class ModelQuestions:
 
     @property
     def _settings(self) -> ModelSettings:
-        return ModelSettings(base_url=self._model["base_url"], name=self._model.get("name") or "…")
+        name, api = self._model.get("name") or "…", self._model.get("api")
+        return ModelSettings(base_url=self._model["base_url"], name=name, api=api)
 
     def _fetch_list(self) -> ModelError | None:
         try:
@@ -115,8 +129,9 @@ class ModelQuestions:
     def _put_right(self, error: ModelError) -> bool:
         """Says why there is no list, and tells whether an answer has made it worth asking again."""
         questions, draft = self._questions, self._draft
-        is_away = error.kind in ("unreachable", "timeout")
-        why = "unreachable" if is_away else "key" if error.kind == "key" else "other"
+        is_away = error.kind in ("unreachable", "timeout", "proxy", "region")
+        has_own_words = error.kind in ("key", "proxy", "region")
+        why = error.kind if has_own_words else "unreachable" if is_away else "other"
         questions.say(Text(f"init.no_list_{why}", reason=one_line(error.detail, 120)))
         if error.kind == "key" and not draft.is_in_env_file(MODEL_KEY):
             refused = self._key
@@ -164,3 +179,9 @@ class ModelQuestions:
         self._questions.say(["", Text("init.models"), *numbered(self._shown)])
         if more := len(names) - len(self._shown):
             self._questions.say(Text("init.more_models", count=more))
+
+
+def _api_meant(answer: str) -> str:
+    if fold(answer) not in ("anthropic", "openai"):
+        raise InvalidValue("init.needs_api")
+    return fold(answer)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot import web
-from bot.llm.failures import stream_error
+from bot.llm.failures import error_in, stream_error
 from bot.llm.lessons import Learnt
 from bot.llm.model import Message, Part, Picture, Tool, ToolCall, ToolResult
 from bot.llm.providers import ANTHROPIC, Fields, Provider
@@ -41,6 +41,7 @@ class AnthropicWire:
         if isinstance(thinking := body.get("thinking"), dict):
             budget = thinking.get("budget_tokens")
             cap += budget if isinstance(budget, int) else 0  # The cap must be the larger.
+        cap = fields.within_stated_limit(cap, learnt)
         body = {"max_tokens": cap, **body, "model": settings.name, "messages": [], "stream": True}
 
         messages = fields.messages_of(request, provider)
@@ -115,7 +116,7 @@ class AnthropicAnswer(PartialAnswer):
         if payload == b"[DONE]":  # Relays add it.
             return False
         event = json.loads(payload.decode("utf-8", "replace"))
-        if error := event.get("error"):
+        if error := error_in(event):
             raise stream_error(error)
         match event["type"]:
             case "message":  # The server has ignored `stream`.

@@ -35,6 +35,10 @@ def length_cap(
     return max(roomy, info.reply_tokens)
 
 
+def within_stated_limit(cap: int, learnt: Learnt) -> int:
+    return min([cap, *(int(each.value) for each in learnt if each.kind == "stated_cap")])
+
+
 def sampling(
     request: Request, settings: ModelSettings, provider: Provider, learnt: Learnt
 ) -> Fields:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from bot import web
-from bot.llm.failures import stream_error
+from bot.llm.failures import error_in, stream_error
 from bot.llm.lessons import Learnt, Lesson
 from bot.llm.model import Message, Picture, Tool, ToolCall, ToolResult
 from bot.llm.providers import Fields, Provider
@@ -58,7 +58,8 @@ def request_body(
     defaults: Fields = {}
     has_own_cap = not settings.extra_body.keys().isdisjoint(_OTHER_CAP_FIELD)
     if settings.reply_tokens or not (has_own_cap or Lesson("no_cap") in learnt):
-        defaults[cap_field] = fields.length_cap(request, settings, provider, learnt)
+        cap = fields.length_cap(request, settings, provider, learnt)
+        defaults[cap_field] = fields.within_stated_limit(cap, learnt)
     needs_no_effort = provider.tools_need_no_effort or Lesson("no_effort") in learnt
     if has_tools and needs_no_effort and not settings.thinking:
         defaults["reasoning_effort"] = "none"
@@ -140,11 +141,13 @@ class OpenAIAnswer(PartialAnswer):
         chunk = json.loads(payload.decode("utf-8", "replace"))
         if _MAY_HAVE_COUNTS.search(payload):  # Most chunks are a few letters, and there are many.
             self._usage = reported_usage(chunk) or self._usage
-        if error := chunk.get("error"):
+        choices = chunk.get("choices")
+        if (not choices or "error" in chunk) and (error := error_in(chunk)):
             raise stream_error(error)
-        if not chunk.get("choices"):
+        if not choices:
             return False
-        choice = chunk["choices"][0]
+        self.fingerprint = self.fingerprint or str(chunk.get("system_fingerprint") or "")
+        choice = choices[0]
         if error := choice.get("error"):
             raise stream_error(error)
         part = choice.get("delta") or choice.get("message") or {}
