@@ -33,6 +33,8 @@ def completion(answer: PartialAnswer, written: str, request: Request, usage: Usa
         text = clean(control_tokens.without_tokens(turn))
     elif stop == "length":  # The cap may have fallen inside markup, after a reply that is whole.
         text = draft(written, request)
+        if not text and written_calls.is_other_object(prose, request.tools):
+            text = clean(control_tokens.without_tokens(prose))  # A card's outputFormat, cut off.
         cut_short &= written.rstrip().endswith(prose[-_COMPARED_CHARACTERS:])
     else:
         text = clean(control_tokens.without_tokens(prose))

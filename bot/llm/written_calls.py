@@ -44,6 +44,9 @@ _MAY_BEGIN = re.compile(
     r"(?:`{1,2}|```\w*+\s*+(?:[\[{][^`]{0,200}+|[\w.(]*+)|(?:\[\s*+)?(?:\{\s*+(?:\"[^`]{0,200}+)?)?"
     r"|\b(?:call:?|print\(?|functions\.?|default_api\.?|to=\w*+\.?))\Z"
 )
+_OPENING_KEY = re.compile(r"(?:```\w*+\s*+)?\{\s*+\"([^\"]{1,64})\"")
+_CALL_KEYS = {"name", "tool", "tool_name", "type", "id", "function"}
+_CALL_KEYS |= {"arguments", "parameters", "input", "version"}
 _LAST_WORD = re.compile(r"\b\w++\Z", re.ASCII)
 _NEAR = 200  # Characters. Looking no further than this for what goes with a call keeps time linear.
 
@@ -76,6 +79,13 @@ def without_unfinished(text: str, tools: Sequence[Tool]) -> str:
         text = text[: word.start()]
     found = _MAY_BEGIN.search(text, max(0, len(text) - _NEAR))
     return (text[: found.start()] if found else text).rstrip()
+
+
+def is_other_object(text: str, tools: Sequence[Tool]) -> bool:
+    """Tells whether the text starts a JSON object with a key that no call would start with."""
+    key = _OPENING_KEY.match(text)
+    arguments = {name for tool in tools for name in tool.schema.get("properties", ())}
+    return bool(key and key[1] not in _CALL_KEYS | arguments)
 
 
 def _spans(text: str, tools: Sequence[Tool]) -> Iterator[tuple[int, int]]:
