@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot.api import reading_rights
-from bot.api.operations import Operations
+from bot.api.operations import Operations, check_choice
 from bot.api.story import fitted
 from bot.chat import File, Upload
 from bot.i18n import Language, NotAllowed, Text, UserError
@@ -211,6 +211,7 @@ class Library(Operations):
 
     async def export(self, asset_id: str, form: AssetFormat = "png") -> File:
         table = await self._for_slow_work()
+        check_choice(form, AssetFormat)
         await asyncio.to_thread(_check_export, table, asset_id, form)
         made = await asyncio.to_thread(export_asset, table.library, asset_id, form)
         return await fitted(table, File(*made))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from bot import clock
-from bot.api.operations import Operations
+from bot.api.operations import Operations, check_choice
 from bot.chat import File
 from bot.i18n import NotAllowed, Text, UserError
 from bot.library.persona import Persona
@@ -137,7 +137,10 @@ class Story(Operations):
             return was_playing
 
     async def pause(self, seconds: float | None = None) -> Text:
-        """Silences the channel at once, and says for how long. Messages are still stored."""
+        """Silences the channel at once, and says for how long. Messages are still stored.
+
+        With no seconds, or 0, the pause lasts until `unpause`.
+        """
         async with self._as_moderator() as table:
             until = clock.now() + round(seconds * 1000) if seconds else 0
             await table.keep(table.memo, PAUSED_UNTIL, until)
@@ -196,6 +199,7 @@ class Story(Operations):
 
     async def export(self, form: StoryFormat = "html", secrets: bool = False) -> Exported:
         table = await self._for_slow_work()
+        check_choice(form, StoryFormat)
         file, summary = await jobs.export_story(
             table, self._language, table.current.id, form, secrets
         )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from bot.api.operations import Operations
+from bot.api.operations import Operations, check_choice
 from bot.api.story import Message, message_of
 from bot.chat import Incoming
 from bot.i18n import NotAllowed, UserError
@@ -129,6 +129,8 @@ class Turns(Operations):
     async def reword(self, text: str) -> Reworded:
         """Gives the last reply a moderator's words. The old ones stay, as another swipe."""
         async with self._as_moderator() as table:
+            if not text.strip():
+                raise ValueError("a reply has words: use undo to take one back")
             turn = await last_turn(table)
             table.turns.cancel_writing()
             is_unsettled = turn.reply_id in table.current.view.books.open_turns
@@ -187,6 +189,7 @@ async def _redo(table: Table, redo: Redo) -> None:
 
 def _chosen(to: Swipe, position: int, count: int) -> int:
     if isinstance(to, str):
+        check_choice(to, Literal["next", "previous"])
         return (position - 1 + (1 if to == "next" else -1)) % count + 1
     if not 1 <= to <= count:
         raise UserError("branch.no_sibling", count=count)
