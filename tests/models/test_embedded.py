@@ -40,8 +40,9 @@ async def test_without_a_hub_it_tries_the_fallback_and_then_names_the_fixes(empt
 
 
 async def test_nothing_that_the_demo_model_proposes_is_applied_unreviewed(
-    keeping_state, game, model
+    keeping_state, home, game, model
 ):
+    home.configure(model={"state": "inline"})  # The demo model keeps no facts unless it is told to.
     await game.rp("use ann")
     chat = game.stage.services.meter.endpoints["default"].client
     chat.info = dataclasses.replace(chat.info, demo=True)

@@ -48,7 +48,7 @@ def test_what_is_one(text, earlier):
 
 
 async def test_the_earlier_summary_outlives_a_refusal_and_moderators_are_told(home, game, model):
-    home.configure(model={"context_tokens": 2048, "summaries": True, "state": "off"})
+    home.configure(model={"context_tokens": 2048, "state": "off"})
     home.configure(limits={"player_turns_per_minute": 0})
     answers = [EARLIER, "I'm sorry, but I can't help with that request."]
     model.responder = lambda body: (

@@ -24,7 +24,7 @@ def traces(home):
 
 @pytest.fixture
 async def played(keeping_state, home, game, model):
-    home.configure(model={"context_tokens": 5000, "summaries": True})
+    home.configure(model={"context_tokens": 5000})
     await game.rp("use ann")
     await game.rp(f"me describe carries a {WORDS}", LIN)
     backed = {"evidence": evidence(WORDS, "user"), "subject": "Lin", "reason": f"said {WORDS}"}

@@ -197,7 +197,7 @@ async def test_a_private_chat_reaches_the_group(cast, game, model):
 
 
 async def test_each_has_her_own_summary(home, cast, game, model):
-    home.configure(model={"context_tokens": 2400, "summaries": True})
+    home.configure(model={"context_tokens": 2400})
     await game.start()
     await game.rp("whisper ann zsecret", LIN)
     for number in range(12):

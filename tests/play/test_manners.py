@@ -204,8 +204,8 @@ async def test_a_pause_stops_a_sidecar_which_goes_on_afterwards(ann, home, game,
     assert len(model.requests) > 2
 
 
-async def test_a_pause_stops_a_summary(ann, home, game, model):
-    home.configure(model={"context_tokens": 2048, "summaries": True})
+async def test_a_pause_stops_a_summary(fast_players, ann, home, game, model):
+    home.configure(model={"context_tokens": 2048, "state": "off"})
     await game.start()
     summarising, done = [], asyncio.Event()
 

@@ -111,7 +111,7 @@ async def test_speaking_after_a_silence_is_within_the_cap(start, game, model, mo
 async def test_summaries_in_a_private_chat_are_within_the_cap(start, game, model):
     await start(
         at=PRIVATE,
-        model={"state": "off", "context_tokens": 2048, "summaries": True},
+        model={"state": "off", "context_tokens": 2048},
         limits={"player_turns_per_minute": 0, "daily": {"player": {"calls": 16}}},
     )
     for _ in range(20):

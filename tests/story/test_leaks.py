@@ -81,7 +81,7 @@ async def pry(game, tokens, chance):
 @pytest.mark.parametrize("seed", range(3))
 async def test_a_cast(home, game, model, tokens, seed):
     chance, names = random.Random(seed), ("ann", "cole", "dee")
-    home.configure(model={"context_tokens": 4400, "summaries": True, "state": "inline"})
+    home.configure(model={"context_tokens": 4400, "state": "inline"})
     for name in names:
         home.write(f"personas/{name}.yaml", f"name: {name.title()}\nprompt: card-of-{name}")
     present, circle, summaries = {"ann"}, [], []
@@ -146,7 +146,7 @@ async def test_a_simulation(home, game, model, tokens, seed):
     def blab(body):
         tokens.check(text := prompt_text(body), "leader")
         held = [t for t in TOKEN.findall(text) if t in secrets.values() or t.startswith("note")]
-        return "".join(f"Psst {token}. " for token in held)
+        return "".join(f"Psst {token}. " for token in dict.fromkeys(held))
 
     def reveals():
         if chance.random() > 0.2:
