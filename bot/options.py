@@ -7,16 +7,20 @@ from typing import Any, Literal
 
 from pydantic import JsonValue
 
-from bot.i18n import Language
+from bot.i18n import Language, Phrase, Text
 from bot.library.persona import Persona
 from bot.settings import Settings, times
 from bot.settings.values import InvalidValue, language_named, time_zone_named
 from bot.story.risk import Policy
-from bot.text.words import fold, parse_flag
+from bot.text.words import fold, fold_key, parse_flag
 
 ON_CARDS = ("time_zone", "time_injection", "state_persistence")  # A card may set these too.
 _POLICIES = ("relaxed", "standard", "strict")
 _SHORTEST_SILENCE_MINUTES = 5
+_LENGTHS = ("short", "medium", "long")
+_TENSES = ("past", "present")
+_PERSONS = ("first", "second", "third")
+_FEWEST_WORDS, _MOST_WORDS = 10, 2000
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,10 @@ class Options:
     embedding: str = ""
     open_minds: bool = False
     player_retries: int | None = None
+    reply_length: str = ""
+    tense: str = ""
+    point_of_view: str = ""
+    avoid_repeats: bool = True
 
 
 @dataclass(eq=False)
@@ -72,6 +80,7 @@ class Option:
     parse: Callable[[str], JsonValue]
     examples: tuple[str, ...] = ("true", "false")
     offered: Callable[[Settings], Iterable[str]] | None = None  # The operator's, to choose from.
+    words: tuple[str, ...] = ()  # The values that have a name in each language.
 
     def choices(self, settings: Settings) -> tuple[str, ...]:
         return tuple(self.offered(settings)) if self.offered else self.examples
@@ -120,6 +129,40 @@ def _silence(text: str) -> str:
     return fold(text)
 
 
+def value_named(word: str) -> Text:
+    """Gives one of an option's `words` as it is shown."""
+    return Phrase(_spellings(word, "en")[0], _spellings(word, "zh")[0])
+
+
+def _spellings(word: str, language: Language) -> list[str]:
+    return Text(f"option.value_{word}").render(language).split("|")
+
+
+def _word_for(text: str, words: tuple[str, ...]) -> str | None:
+    for word in words:
+        if fold_key(text[:100]) in map(fold_key, _spellings(word, "en") + _spellings(word, "zh")):
+            return word
+    return None
+
+
+def _one_of(words: tuple[str, ...]) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if not (word := _word_for(text, words)):
+            raise InvalidValue("setup.bad_choice", choices=tuple(map(value_named, words)))
+        return word
+
+    return parse
+
+
+def _length(text: str) -> str:
+    found = re.fullmatch(r"([0-9]{1,4}) ?(?:words|字)?", fold(text))
+    if found and _FEWEST_WORDS <= int(found[1]) <= _MOST_WORDS:
+        return str(int(found[1]))
+    if not (word := _word_for(text, _LENGTHS)):
+        raise InvalidValue("manners.bad_length", least=_FEWEST_WORDS, most=_MOST_WORDS)
+    return word
+
+
 def _or_off(parse: Callable[[str], JsonValue]) -> Callable[[str], JsonValue]:
     return lambda text: None if parse_flag(text) is False else parse(text)
 
@@ -136,6 +179,10 @@ OPTIONS = (
     Option("join_in", "channel", _or_off(whole_number(1, 100)), ("5", "10", "20", "off")),
     Option("speak_after", "channel", _or_off(_silence), ("30m", "3h", "1d", "off")),
     Option("quiet_hours", "channel", _or_off(times.hours_named), ("23:00-08:00", "off")),
+    Option("reply_length", "channel", _or_off(_length), (*_LENGTHS, "150"), words=_LENGTHS),
+    Option("tense", "channel", _or_off(_one_of(_TENSES)), _TENSES, words=_TENSES),
+    Option("point_of_view", "channel", _or_off(_one_of(_PERSONS)), _PERSONS, words=_PERSONS),
+    Option("avoid_repeats", "channel", _flag),
     Option("model", "channel", str, offered=lambda settings: settings.all_models),
     Option("preset", "channel", str, offered=lambda settings: settings.presets),
     Option("embedding", "server", str, offered=lambda settings: settings.embeddings),

@@ -17,7 +17,7 @@ from bot.commands.command import (
     command,
 )
 from bot.i18n import Text
-from bot.options import OPTIONS, Option
+from bot.options import OPTIONS, Option, value_named
 from bot.text.words import fold
 
 _RESET = ("default", "默认")
@@ -69,6 +69,8 @@ def _line(context: Context, setting: Setting) -> Text:
         source = Text(f"command.set_for_{setting.source}")
     if isinstance(value, bool):
         value = Text(f"command.{str(value).lower()}")
+    elif any(value in option.words for option in OPTIONS if option.name == setting.name):
+        value = value_named(str(value))
     return Text(
         "command.setting",
         key=Text(f"option.name_{setting.name}"),

@@ -29,3 +29,6 @@ exchange_ended:
 not_this_server:
   en: "That button belongs to another server, so nothing changed."
   zh: "这个按钮属于别的⟦服务器|群⟧，未作改动。"
+bad_length:
+  en: "Write short, medium, long, or a number of words from {least} to {most}."
+  zh: "请写短、中、长，或 {least} 到 {most} 之间的字数。"

@@ -62,6 +62,46 @@ open_minds:
 player_retries:
   en: "How often a player may have one reply written again; with any limit, only moderators undo"
   zh: "玩家对一条回复最多重试几次；设置后只有管理员可以撤销"
+reply_length:
+  en: "How long replies are: short, medium, long, or a number of words"
+  zh: "回复的长度：短、中、长，或字数"
+tense:
+  en: "The tense of narration: past or present"
+  zh: "叙述的时态：过去、现在"
+point_of_view:
+  en: "The person of narration: first, second or third"
+  zh: "叙述的人称：第一人称、第二人称、第三人称"
+avoid_repeats:
+  en: "Tell a persona which phrases it keeps repeating"
+  zh: "提醒角色它反复使用的说法"
+# Values that are words. The first of each is shown, and all can be typed.
+value_short:
+  en: "short|brief"
+  zh: "短|简短"
+value_medium:
+  en: "medium"
+  zh: "中|中等|适中"
+value_long:
+  en: "long"
+  zh: "长|详细"
+value_past:
+  en: "past|past tense"
+  zh: "过去|过去时|过去式"
+value_present:
+  en: "present|present tense"
+  zh: "现在|现在时|现在式"
+value_first:
+  en: "first|first person|1st|1"
+  zh: "第一人称|第一|一"
+value_second:
+  en: "second|second person|2nd|2"
+  zh: "第二人称|第二|二"
+value_third:
+  en: "third|third person|3rd|3"
+  zh: "第三人称|第三|三"
+value_everyone:
+  en: "everyone|everybody|all"
+  zh: "所有人|全员|全部|大家"
 name_answer_all:
   en: "answerAll"
   zh: "全部回复"
@@ -83,6 +123,18 @@ name_speakers:
 name_player_retries:
   en: "playerRetries"
   zh: "玩家重试"
+name_reply_length:
+  en: "replyLength"
+  zh: "回复长度"
+name_tense:
+  en: "tense"
+  zh: "时态"
+name_point_of_view:
+  en: "pointOfView"
+  zh: "人称"
+name_avoid_repeats:
+  en: "avoidRepeats"
+  zh: "避免重复"
 name_banter:
   en: "banter"
   zh: "角色互动"

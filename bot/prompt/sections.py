@@ -7,7 +7,7 @@ from typing import Literal
 from bot.i18n import Text
 from bot.library.entry import Position
 from bot.library.persona import Insert
-from bot.prompt import dice
+from bot.prompt import dice, style
 from bot.prompt.material import Material
 from bot.prompt.scene import FINALIZE
 from bot.prompt.system_prompt import lore_at, paragraphs
@@ -78,6 +78,7 @@ BUILT_IN: tuple[Section, ...] = (
     Section("past", "notes", lambda material: material.past, late=True),
     Section("lore", "notes", lambda material: material.lore),
     Section("dice", "notes", lambda material: dice.notes(material.scene)),
+    Section("style", "notes", style.notes),
     Section("reminder", "notes", _reminder),
     Section("recalled", "notes", lambda material: material.recalled, late=True),
 )

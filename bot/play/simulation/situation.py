@@ -8,8 +8,10 @@ from itertools import takewhile
 from bot.i18n import Language
 from bot.library.persona import Persona
 from bot.library.world import World
+from bot.options import Options
 from bot.play.table import Table
 from bot.prompt import game_master
+from bot.prompt.style import chosen_style
 from bot.storage.ledger import new_id
 from bot.story.accounts import is_cue, is_narration
 from bot.story.audience import is_open
@@ -42,6 +44,7 @@ class Situation:
     seed: str
     rolls: tuple[Throw, ...] = ()  # The players' own, since the last tick.
     thrown: tuple[Roll, ...] = ()  # The checks of the tries that this tick replaces.
+    options: Options | None = None
 
     @property
     def setting(self) -> Setting:
@@ -57,6 +60,12 @@ class Situation:
         """The scenario's, which need not be the server's."""
         souls = (subject.soul for subject in self.simulation.subjects.values())
         return "zh" if is_chinese(" ".join((self.setting.scene, *souls))) else "en"
+
+    @property
+    def style(self) -> str:
+        """Gives the channel's choices first, so that it is the scenario's that are cut to fit."""
+        chosen = chosen_style(self.options, self.language) if self.options else ""
+        return f"{chosen}\n\n{self.setting.style}\n\n{self.setting.style_memory}".lstrip()
 
     @cached_property
     def deeds(self) -> dict[str, str]:
@@ -114,4 +123,5 @@ async def situation_of(
         seed=new_id(),
         rolls=tuple(roll for said in posts if said.text for roll in said.rolls),
         thrown=thrown,
+        options=table.options,
     )

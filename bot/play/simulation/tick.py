@@ -185,13 +185,12 @@ class Tick:
         typed = {
             situation.names[k]: situation.deeds.get(k, "") for k in (*present, *situation.deeds)
         }
-        style = f"{situation.setting.style}\n\n{situation.setting.style_memory}"
         roles = filter(None, map(self._simulation.role_of, present))
         people = {each.id: each for each in (*roles, *self._simulation.named_in(brief))}
         surroundings = requests.surroundings_of(situation, people.values())
         earlier = [text for who, text in situation.history if who == situation.narrator.name][:2]
         request = requests.writer(
-            style, typed, brief, model.info, situation.language, surroundings, earlier
+            situation.style, typed, brief, model.info, situation.language, surroundings, earlier
         )
         cast = [subject.name for subject in self._simulation.actors]
         text = read_plain((await model.complete(request)).text, situation.narrator).text
