@@ -11,7 +11,7 @@ from bot.api.operations import Operations, check_choice
 from bot.api.story import fitted
 from bot.chat import File, Upload
 from bot.i18n import Language, NotAllowed, Text, UserError
-from bot.library import creating, editing, portrait, searching
+from bot.library import creating, editing, portrait, searching, world_settings
 from bot.library.examples import copy_examples, example_files
 from bot.library.fields import split_list
 from bot.library.persona import Persona
@@ -168,6 +168,17 @@ class Library(Operations):
             _check_unchanged(was, book.core)
             files = await asyncio.to_thread(editing.edit_core, table.library, book, text)
             await table.library.store.save(files)
+
+    async def edit_setting(self, world: str, setting: str, value: str) -> World:
+        """Changes one of a world's settings, such as `budgetPercent`. `-` restores its default."""
+        async with self._changing() as table:
+            book = await asyncio.to_thread(_world, table, world)
+            found = world_settings.find(book, setting)
+            files = await asyncio.to_thread(
+                editing.edit_setting, table.library, book, found.field, found.read(value)
+            )
+            await table.library.store.save(files)
+        return await self.world(book.id)
 
     async def edit_entry(
         self, world: str, entry_id: str | None, changes: Mapping[str, str], was: str | None = None

@@ -1,10 +1,11 @@
 """The story that a channel is playing: where it stands, and starting, stopping and steering it."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from bot import clock
+from bot.api import omissions
 from bot.api.operations import Operations, check_choice
 from bot.chat import File
 from bot.i18n import NotAllowed, Text, UserError
@@ -17,8 +18,7 @@ from bot.play.facts import notices
 from bot.play.read_only import PAUSED_UNTIL, ReadOnlyTable
 from bot.play.turns import pending
 from bot.play.turns.scheduler import Lane, TurnState
-from bot.prompt.placeholders import macros_for
-from bot.prompt.system_prompt import CardTooLarge, system_prompt
+from bot.prompt.system_prompt import CardTooLarge
 from bot.story import rolls
 from bot.story.accounts import is_cue
 from bot.story.audience import is_open
@@ -75,12 +75,14 @@ class Started:
     persona: Persona
     is_new: bool
     problem: Text | None  # Why the persona will not be able to answer.
+    warnings: tuple[Text, ...] = ()  # Of what its prompts will lack.
 
 
 @dataclass(frozen=True)
 class Worlds:
     attached: tuple[str, ...]
     of_the_lead: tuple[str, ...]
+    warnings: tuple[Text, ...] = ()  # Of what the lead's prompts will lack.
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,10 @@ class Story(Operations):
             else:
                 lead = _first_in_cast(table) or casting.usual_lead(table.services, self._language)
             is_new = await casting.use(table, lead, self._player_name(table))
-            return Started(lead, is_new, _problem(table))
+            try:
+                return Started(lead, is_new, None, await omissions.of_next_prompt(table))
+            except CardTooLarge as error:
+                return Started(lead, is_new, error.text)
 
     async def take_up(self, persona: str = "") -> bool:
         """Goes to a persona's newest story. With none named, it only fills an empty channel.
@@ -174,7 +179,11 @@ class Story(Operations):
                 await table.record(WorldsChosen(worlds=chosen))
                 table.prompts.forget_last()
             own = table.library.worlds_of(table.scene().persona)
-            return Worlds(chosen, tuple(world.id for world in own))
+            worlds = Worlds(chosen, tuple(world.id for world in own))
+            try:
+                return replace(worlds, warnings=await omissions.of_next_prompt(table))
+            except CardTooLarge as error:
+                return replace(worlds, warnings=(error.text,))
 
     async def note(self, text: str | None = None, depth: int | None = None) -> Noted:
         """Gives the author's note, after changing it if there is text. Empty text clears it."""
@@ -265,12 +274,3 @@ async def fitted(table: ReadOnlyTable, file: File) -> File:
 def _first_in_cast(table: ReadOnlyTable) -> Persona | None:
     seats = table.story.view.cast.seats if table.story else ()
     return next((table.library.persona(persona, table.language) for persona in seats), None)
-
-
-def _problem(table: ReadOnlyTable) -> Text | None:
-    scene = table.scene()
-    try:
-        system_prompt(scene, macros_for(scene, clock.moment()))
-    except CardTooLarge as error:
-        return error.text
-    return None

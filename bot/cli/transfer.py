@@ -114,13 +114,15 @@ async def _import(home: Home, paths: list[Path], project: str | None) -> list[Ou
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
+    from bot.llm.providers import provider_for
+    from bot.llm.wires.fields import model_info
     from bot.platforms.terminal.screen import PLACE
     from bot.storage.database import open_database
     from bot.transfer import batch, unpacking
     from bot.transfer.projects import project_folder
     from bot.transfer.stories import Destination
 
-    settings = home.settings
+    settings, model = home.settings, home.settings.model
     given = (found for path in paths for found in unpacking.on_disk(path.expanduser()))
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(
@@ -134,6 +136,7 @@ async def _import(home: Home, paths: list[Path], project: str | None) -> list[Ou
             settings.language,
             settings.time_zone,
             project and project_folder(project),
+            model=model_info(model, provider_for(model)) if model.base_url else None,
         )
         with bar:
             task = bar.add_task(Text("transfer.importing").render(settings.language), total=None)

@@ -25,9 +25,8 @@ class Note(Arguments):
 async def world(context: Context, arguments: Which) -> Answer:
     story, removal = context.channel.story, _REMOVAL.fullmatch(arguments.world)
     worlds = await (story.worlds(detach=removal[1]) if removal else story.worlds(arguments.world))
-    return Answer(
-        Text("tavern.worlds", attached=worlds.attached or "—", hers=worlds.of_the_lead or "—")
-    )
+    news = Text("tavern.worlds", attached=worlds.attached or "—", hers=worlds.of_the_lead or "—")
+    return Answer([news, *worlds.warnings])
 
 
 @command("story note", "故事 注释", Who.MODERATOR, Visibility.SECRET)

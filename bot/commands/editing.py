@@ -23,7 +23,7 @@ from bot.commands.command import (
 from bot.commands.edit_forms import handle
 from bot.commands.library import asset_choices
 from bot.i18n import Text, UserError
-from bot.library import editing
+from bot.library import editing, world_settings
 from bot.library.entry import LoreEntry
 from bot.library.fields import split_list
 from bot.library.world import World
@@ -32,6 +32,8 @@ from bot.text.words import fold, fold_key, parse_flag, suggestion
 
 _NEW = ("new", "新建")
 _CORE = ("--core", "core", "核心")  # An entry may be called by any but the first.
+_SETTINGS = ("settings", "设置")
+_NAME_AND_VALUE = re.compile(r"([^\s:：=]*)[\s:：=]*(.*)", re.DOTALL)
 _SETTING = re.compile(r"(?:(keys|关键词)|enabled|启用)\s*[:：=](.+)", re.IGNORECASE)
 _FIELDS = {fold_key(name): name for name in editing.CARD_FIELDS}
 _FIELDS |= {"nickname": "nicknames", "昵称": "nicknames", "名字": "name", "设定": "prompt"}
@@ -46,7 +48,7 @@ def _parts(context: Context, earlier: Mapping[str, str]) -> Iterator[Suggestion]
         yield from (Suggestion(f"greeting{n + 2}") for n in range(len(persona.greetings)))
     world = context.library.world(asset_id)
     if world and reading_rights.may_read(context.table, [world.file]):
-        yield from map(Suggestion, (_CORE[1], _NEW[0]))
+        yield from map(Suggestion, (_CORE[1], _NEW[0], _SETTINGS[0]))
         yield from (Suggestion(entry.id, f"{entry.id} · {entry.name}") for entry in world.entries)
 
 
@@ -126,7 +128,37 @@ async def _edit_world(context: Context, world_id: str, arguments: Edit) -> Answe
     arguments = _with_whole_name(world, arguments)
     if fold(arguments.field) in _CORE and not _find_entry(world, arguments.field):
         return await _edit_core(context, world, arguments.content)
+    if not _find_entry(world, arguments.field):
+        if fold(arguments.field) in _SETTINGS:
+            return await _edit_setting(context, world, *_name_and_value(arguments.content))
+        name, value = _name_and_value(f"{arguments.field} {arguments.content}")
+        if world_settings.named(name):
+            return await _edit_setting(context, world, name, value)
     return await _edit_entry(context, world, arguments)
+
+
+def _name_and_value(words: str) -> tuple[str, str]:
+    """Reads `scanDepth 4`, `scanDepth: 4` and `scanDepth=4`."""
+    found = _NAME_AND_VALUE.match(words.strip())
+    return (found[1], found[2]) if found else ("", "")
+
+
+async def _edit_setting(context: Context, world: World, name: str, value: str) -> Answer:
+    """Without a value, it lists them all."""
+    if not value:
+        lines = [_setting_line(world, each) for each in world_settings.of_world(world)]
+        return Answer([Text("lore.settings", name=world.name, id=world.id), *lines])
+    world = await context.channel.library.edit_setting(world.id, name, value)
+    setting = world_settings.find(world, name)
+    label = setting.chinese if context.language == "zh" else setting.field
+    news = [Text("tavern.edited", name=world.name, field=label), _setting_line(world, setting)]
+    return Answer(news, visibility=Visibility.QUIET)
+
+
+def _setting_line(world: World, setting: world_settings.Setting) -> Text:
+    value = setting.value_in(world)
+    shown = Text("lore.of_the_persona") if value is None else str(value).lower()
+    return Text("lore.setting", field=setting.field, chinese=setting.chinese, value=shown)
 
 
 async def _edit_core(context: Context, world: World, content: str) -> Answer:

@@ -7,6 +7,7 @@ from bot.commands.command import Answer, Context, Suggestion
 from bot.i18n import Text, UserError
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Hit
+from bot.library.lore.shortfall import remedy
 from bot.prompt.builder import Prompt
 from bot.prompt.system_prompt import lore_text, paragraphs
 from bot.text.clean import one_line
@@ -47,10 +48,11 @@ def _line(hit: Hit, lore: LoreSelection) -> Text:
     entry, unmatched = hit.entry, hit.outcome in ("disabled", "no_key", "slow_pattern")
     shown = (entry.keys or entry.secondary_keys) if unmatched else hit.keys
     keys = tuple(one_line(key, 60) for key in shown[:_MOST_KEYS]) or "—"
+    detail = remedy(hit.limit, hit.world.id) if hit.limit else hit.detail
     return Text(
         "lore.unmatched" if unmatched else "lore.hit",
         name=entry.name,
         id=entry.id if len(lore.worlds) == 1 else f"{hit.world.id}/{entry.id}",
         cause=Text(f"lore.by_{hit.cause}", keys=keys),
-        outcome=Text(f"lore.{outcome}", detail=hit.detail, keys=keys),
+        outcome=Text(f"lore.{outcome}", detail=detail, keys=keys),
     )

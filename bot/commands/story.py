@@ -45,7 +45,7 @@ async def use(context: Context, arguments: Lead) -> Answer:
         lines.append(Text("command.try_next_unnamed"))
     if started.is_new and count > 1:
         lines.append(Text("tavern.greetings", count=count))
-    return Answer(lines)
+    return Answer([*lines, *started.warnings])
 
 
 @command("off", "关闭", Who.MODERATOR)

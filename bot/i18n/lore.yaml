@@ -63,11 +63,11 @@ lost_roll:
   en: "left out, as it lost its {detail}% roll"
   zh: "未发送：{detail}% 的概率没有命中"
 max_entries:
-  en: "left out, as maxEntries was reached"
-  zh: "未发送：已达到 maxEntries"
+  en: "left out, as maxEntries was reached. {detail}"
+  zh: "未发送：已达到 maxEntries。{detail}"
 over_budget:
-  en: "left out, as it does not fit the budget"
-  zh: "未发送：超出预算"
+  en: "left out, as it does not fit the budget. {detail}"
+  zh: "未发送：超出预算。{detail}"
 same_id:
   en: "left out, as a better match has the same id"
   zh: "未发送：另一个同 id 的条目更匹配"
@@ -86,3 +86,51 @@ no_outlet:
 more:
   en: "…and {count} more."
   zh: "……还有 {count} 条。"
+dropped_by_context:
+  en: "The model's context of {context} tokens has no room for this lore (about {size} tokens): {names}. {remedy}"
+  zh: "模型的上下文只有 {context} 个 token，放不下这些设定（约 {size} 个 token）：{names}。{remedy}"
+dropped_by_share:
+  en: "This lore is left out, as it is past the book's share of the prompt: {names}. {remedy}"
+  zh: "这些设定超出了世界书在提示词中的份额，不会发送：{names}。{remedy}"
+dropped_by_card:
+  en: "This lore is left out by the card's budgets: {names}. {remedy}"
+  zh: "这些设定超出了角色卡的预算，不会发送：{names}。{remedy}"
+raise_context:
+  en: "The operator can raise model.context_tokens, or a moderator can shorten entries or turn some off."
+  zh: "可请机器人主人调高 model.context_tokens，或由管理员精简、停用一些条目。"
+raise_context_to:
+  en: "The operator can raise model.context_tokens in talekeep.yaml to {tokens}, if the model takes that many. Or shorten entries, or turn some off, with /rp library edit."
+  zh: "如果模型支持，可请机器人主人把 talekeep.yaml 里的 model.context_tokens 调到 {tokens}；也可用 /rp 库 编辑 精简或停用一些条目。"
+raise_share:
+  en: "To give the book more: /rp library edit {id} budgetPercent 100"
+  zh: "调高份额：/rp 库 编辑 {id} 预算 100"
+raise_card:
+  en: "Raise maxEntries, worldEntries or contextTotal under budgets in the card's file."
+  zh: "请在角色卡文件的 budgets 下调高 maxEntries、worldEntries 或 contextTotal。"
+others:
+  en: "and {count} more"
+  zh: "以及另外 {count} 条"
+unnamed:
+  en: "{count} of its entries"
+  zh: "{count} 个条目"
+settings:
+  en: "The settings of {name}. To change one: /rp library edit {id} budgetPercent 50. A lone - restores its default."
+  zh: "{name} 的设置。修改方法：/rp 库 编辑 {id} 预算 50。只写一个 - 则恢复默认。"
+setting:
+  en: "• {field}: {value}"
+  zh: "• {chinese}（{field}）：{value}"
+of_the_persona:
+  en: "as the persona's"
+  zh: "跟随角色"
+no_setting:
+  en: "A world has no such setting. It has: {fields}."
+  zh: "世界没有这项设置。可用的有：{fields}。"
+needs_flag:
+  en: "{field} takes yes or no, so nothing was changed."
+  zh: "{field} 只能填“是”或“否”，因此没有做任何修改。"
+needs_number:
+  en: "{field} takes a whole number from {least} to {most}, so nothing was changed."
+  zh: "{field} 只能填 {least} 到 {most} 的整数，因此没有做任何修改。"
+only_for_books:
+  en: "budgetPercent is for imported books. This world keeps to the budgets on the persona's card."
+  zh: "budgetPercent 只适用于导入的世界书。这个世界遵循角色卡上的 budgets。"

@@ -39,8 +39,8 @@ no_field:
   en: "That field cannot be edited here. These can: {fields}."
   zh: "这个字段不能在这里修改。可以修改：{fields}。"
 no_entry:
-  en: "Name an entry of {id}, core for its core, or new to add an entry: /rp library edit {id} <entry>.{hint}"
-  zh: "请指定 {id} 的一个条目，或写“核心”修改核心设定、写“新建”添加条目：/rp library edit {id} <条目>。{hint}"
+  en: "Name an entry of {id}, core for its core, settings for its settings, or new to add an entry: /rp library edit {id} <entry>.{hint}"
+  zh: "请指定 {id} 的一个条目，或写“核心”修改核心设定、写“设置”修改设置、写“新建”添加条目：/rp library edit {id} <条目>。{hint}"
 built_in:
   en: "The built-in narrator has no card to edit. Import a card, or edit an example."
   zh: "内置旁白没有可编辑的角色卡。请导入一张卡，或编辑示例角色。"

@@ -107,6 +107,16 @@ def edit_core(library: Library, world: World, core: str, entries: Iterable[NewEn
     return files
 
 
+def edit_setting(library: Library, world: World, field: str, value: object) -> Files:
+    """With None for its value, the field is taken out."""
+    folder = _own_folder(library, "worlds", world.id, world.file)
+    files = {} if is_own(library, world.file) else copy_of_world(world, folder)
+    head, core = documents.read_source(world.file) if world.file.exists() else ({}, "")
+    _drop(head, field)
+    main = documents.markdown(head | {"id": world.id, field: value}, core)
+    return files | {(folder / world.file.name).as_posix(): main}
+
+
 def read_entry(words: str) -> NewEntry | None:
     """Reads `Mill, miller: It burned down.` Gives None unless there are both keys and text."""
     found = re.fullmatch(r"([^:：\n]{1,300})[:：](.+)", words.strip(), re.DOTALL)

@@ -101,6 +101,12 @@ class LoreEntry:
         return "activate" in known if known else None
 
     @property
+    def is_constant(self) -> bool:
+        """Tells whether it needs no key and no other entry, and has no rival in a group."""
+        is_called = self.constant if self.forced is None else self.forced
+        return self.enabled and is_called and not (self.group or self.delay_until_recursion)
+
+    @property
     def is_standing(self) -> bool:
         """Sent on every turn, whatever happens, so it can be part of the cached prefix."""
         conditions = (self.group, self.cooldown, self.delay, self.delay_until_recursion)

@@ -21,6 +21,7 @@ class KeyIndex:
         self._normalise: Callable[[str], str] = _lowered if settings.tavern else fold
         self.place = {entry: number for number, entry in enumerate(entries)}
         self.standing = [entry for entry in entries if entry.is_standing]
+        self.constants = [entry for entry in entries if entry.is_constant and not entry.is_standing]
         self.always: list[LoreEntry] = []  # Those that no plain word gives away.
         self.patterns: dict[str, patterns.Pattern | None] = {}
         self.levels = {entry.delay_until_recursion for entry in entries} - {0}

@@ -10,6 +10,7 @@ from typing import Literal
 
 from bot.i18n import Language, Text
 from bot.library.entry import Role
+from bot.library.first_names import first_name
 from bot.text.words import Words, fold
 
 DEFAULT_ID = "default"
@@ -101,8 +102,15 @@ class Persona:
     time_zone: str | None = None
     sources: tuple[Path, ...] = ()  # The other files that she was read from.
 
-    def named_in(self, text: str) -> list[tuple[int, int]]:
-        return self._names.find(_WEB_ADDRESS.sub(" ", text))
+    def named_in(self, text: str, by_first_name: bool = False) -> list[tuple[int, int]]:
+        names = self._names_with_first if by_first_name else self._names
+        return names.find(_WEB_ADDRESS.sub(" ", text))
+
+    @cached_property
+    def first_name(self) -> str:
+        """Is folded. Only an imported card has one: our own list their nicknames."""
+        about = " ".join((self.prompt, self.personality, self.scenario, *self.greetings))
+        return first_name(self.name, about) if self.macros else ""
 
     @cached_property
     def digest(self) -> str:
@@ -117,6 +125,10 @@ class Persona:
     @cached_property
     def _names(self) -> Words:
         return Words((self.name, *self.nicknames))
+
+    @cached_property
+    def _names_with_first(self) -> Words:
+        return Words((self.name, *self.nicknames, self.first_name))
 
 
 def default_persona(language: Language) -> Persona:

@@ -5,6 +5,7 @@ from datetime import datetime
 from pydantic import JsonValue
 
 from bot.i18n import Text, render
+from bot.library.lore.budget import room_for_constants
 from bot.llm.request import tool_tokens
 from bot.prompt import skills
 from bot.prompt.current_view import current_view, past, room_for_past
@@ -15,7 +16,7 @@ from bot.prompt.system_prompt import lore_text, system_prompt
 from bot.story.entries import Noted
 from bot.text import tokens
 
-# The most that each may take of what the system message leaves. History has the remainder.
+# The most that each may take of what the card and its constants leave. History has the rest.
 _PERCENT = {"setting": 12.5, "state": 25, "past": 25, "note": 12.5, "summary": 12.5}
 _PERCENT |= {"lore": 40, "lore with headings": 45, "facts and lore": 30}
 _DEMO_LORE_TOKENS = 200  # Lore is read anew on every turn, at some 40 tokens a second.
@@ -34,6 +35,8 @@ class Material:
         self._spare = self.room - tokens.estimate(card)
 
         chat = chat_for(scene, self.macros)
+        for_constants = _DEMO_LORE_TOKENS if scene.model.demo else room_for_constants(self._spare)
+        self._spare -= system.lore.take_cards_own(chat, min(for_constants, self._spare))
         recent = chat.messages[: max(persona.budgets.recent_messages, chat.unanswered)]
         self.talk = "\n".join(text for _, text in recent)
         self.state = current_view(scene, self.talk, previous_output(scene), self.share("state"))

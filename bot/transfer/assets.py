@@ -13,10 +13,11 @@ from bot.library import documents, portrait
 from bot.library.catalog import Library
 from bot.library.editing import free_name
 from bot.library.persona import DEFAULT_ID
+from bot.llm.model import ModelInfo
 from bot.text.clean import one_line
 from bot.text.files import MAX_FILE_BYTES
 from bot.text.words import slug
-from bot.transfer.cards import agnai, books, characters, containers, native
+from bot.transfer.cards import agnai, books, characters, containers, forecast, native
 from bot.transfer.cards.books import Book
 from bot.transfer.cards.characters import Card
 from bot.transfer.cards.containers import Unpacked, json_bytes
@@ -30,11 +31,16 @@ class ImportAsset(Protocol):
 
 
 @asynccontextmanager
-async def importing_assets(library: Library) -> AsyncIterator[ImportAsset]:
-    """Gives a function of a file's content and name. The library is reloaded once, at the end."""
+async def importing_assets(
+    library: Library, model: ModelInfo | None = None
+) -> AsyncIterator[ImportAsset]:
+    """Gives a function of a file's content and name. The library is reloaded once, at the end.
+
+    With the `model` that will play them, outcomes warn of the lore that it has no room for.
+    """
     async with library.changing():
         try:
-            yield _Importer(library).add
+            yield _Importer(library, model).add
         finally:
             await asyncio.to_thread(library.reload, own_only=True)
 
@@ -56,8 +62,8 @@ def export_asset(library: Library, asset_id: str, form: AssetFormat) -> tuple[st
 
 
 class _Importer:
-    def __init__(self, library: Library) -> None:
-        self._library, own = library, library.own
+    def __init__(self, library: Library, model: ModelInfo | None) -> None:
+        self._library, self._model, own = library, model, library.own
         self._known = own.personas.imported | own.worlds.imported
         self._taken = {"personas": {DEFAULT_ID, *own.personas.by_id}, "worlds": {*own.worlds.by_id}}
 
@@ -87,6 +93,8 @@ class _Importer:
             outcome.kind = "world"
             outcome.id, files = self._book(read := Book(book, stem), slug(stem), "", outcome)
             outcome.name = read.name
+            if self._model:
+                outcome.warnings += forecast.for_book(read, outcome.id, self._model)
         else:
             raise UserError("cards.unrecognised")
         if any(len(data) > MAX_FILE_BYTES for name, data in files.items() if name.endswith(".md")):
@@ -119,6 +127,8 @@ class _Importer:
         if card.book:
             world_id, files = self._book(card.book, f"{card_id}-lore", digest, outcome)
             more["worlds"] = [world_id]
+            if self._model:
+                outcome.warnings += forecast.for_card(card.book, world_id, card.sent, self._model)
         elif card.linked_world not in ("", *self._taken["worlds"], *self._library.world_files()):
             outcome.warnings.append(Text("cards.linked_world", id=card.linked_world))
         if is_new:

@@ -81,7 +81,7 @@ class _Batch:
                         continue
                     if self._to.project is None:
                         if import_asset is None:
-                            opening = importing_assets(self._to.library)
+                            opening = importing_assets(self._to.library, self._to.model)
                             import_asset = await stack.enter_async_context(opening)
                         data = await self._read(number)
                         outcome = await import_asset(

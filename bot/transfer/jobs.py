@@ -12,6 +12,7 @@ from bot.apart import apart
 from bot.chat import File, Place, Upload
 from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
+from bot.llm.model import ModelInfo
 from bot.metering.quota import Quota
 from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
@@ -35,13 +36,16 @@ class _Whereabouts:
     language: Language
     time_zone: str
     open_minds: bool
+    model: ModelInfo
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Destination]:
         async with open_database(self.database, self.home) as database:
             library = uploads.library_at(Library(self.home), database, self.place)
             await uploads.fetch(library)
-            yield Destination(database, library, self.place, self.language, self.time_zone)
+            yield Destination(
+                database, library, self.place, self.language, self.time_zone, model=self.model
+            )
 
 
 async def import_files(
@@ -87,7 +91,13 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
     home, database = table.services.library.own.root, table.services.database.url
     options = table.options
     return _Whereabouts(
-        home, database, table.place, language, options.time_zone, options.open_minds
+        home,
+        database,
+        table.place,
+        language,
+        options.time_zone,
+        options.open_minds,
+        table.traits.info,
     )
 
 

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from bot.chat import Place
 from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
+from bot.llm.model import ModelInfo
 from bot.metering.quota import Quota
 from bot.storage import deleting, sizes, sources
 from bot.storage.database import Database
@@ -38,6 +39,7 @@ class Destination:
     time_zone: str = ""  # Of dates that name none. Empty is the machine's.
     project: str | None = None  # Takes only the logs that were recorded in this folder.
     quota: Quota | None = None  # Is for uploads. The operator's own files have no such limits.
+    model: ModelInfo | None = None  # That cards will be played on.
 
     def wants(self, project: str | None) -> bool:
         return self.project is None or same_folder(self.project, project or "")

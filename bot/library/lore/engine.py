@@ -14,7 +14,7 @@ from bot.library.lore.timers import Clock
 from bot.library.persona import Budgets, Persona
 from bot.library.world import World
 from bot.text import patterns, tokens
-from bot.text.words import slug
+from bot.text.words import fold, slug
 
 _HIDDEN_KEY = re.compile(r"\{\{hidden_key:([^{}]*)\}\}", re.IGNORECASE)
 _TRIGGERS = {"swipe": ("swipe", "regenerate")}  # A retry is both.
@@ -33,6 +33,7 @@ class LoreSelection:
         self.cores: list[str] = []
         self._hits: dict[LoreEntry, Hit] = {}
         self._scans: dict[World, Scan] = {}
+        self._part_of_card: list[Hit] = []
         self._allowance = allowance = Allowance(budgets, room, context_tokens)
         for world in worlds:
             left = budgets.world_core - sum(map(tokens.estimate, self.cores))
@@ -59,23 +60,42 @@ class LoreSelection:
             hit.detail = self._scans[world].depth_of(entry)
         return hit
 
+    def take_cards_own(self, chat: Chat, room: int) -> int:
+        """Takes the constant entries of the card's own books, and gives their size in tokens.
+
+        Authors keep whole characters in them, so they go before facts, history and other lore.
+        """
+        ids = {fold(key) for key in (*chat.persona.worlds, chat.persona.linked_world)}
+        own = [world for world in self.worlds if world.settings.tavern and fold(world.id) in ids]
+        hits = [Hit(world, entry) for world in own for entry in world.index.constants]
+        if not hits:
+            return 0
+        self._begin(chat, room)
+        for hit in hits:
+            self._hits[hit.entry] = self._judge(hit, 0, 0)
+        ranked = sorted(hits, key=self._rank)
+        self._part_of_card = [hit for hit in ranked if self._admit(hit, is_part_of_card=True)]
+        return room - self._allowance.room
+
     def trigger(self, chat: Chat, room: int, state_tokens: int = 0, reserve: int = 0) -> list[Hit]:
         """The entries that the chat calls for, and those they mention, within `room` tokens.
 
         Imported books have a budget of their own, and may also use the `reserve`.
         """
-        self._allowance.room, self._allowance.reserve = room, reserve
+        self._begin(chat, room, reserve)
         self._allowance.total -= state_tokens
-        searcher, self._chat = patterns.Searcher(), chat
+        searcher = patterns.Searcher()
         self._scans = {world: Scan(world, chat, searcher) for world in self.worlds}
-        self._clock = Clock(self.worlds, chat.timers, chat.length)
         levels = sorted({level for world in self.worlds for level in world.index.levels})
         level, step = levels.pop(0) if levels else 0, 0
         fired: list[Hit] = []
         while scans := [scan for scan in self._scans.values() if step <= self._steps(scan.world)]:
             found = sorted(self._pass(scans, step, level), key=self._rank)
             groups.settle(found, fired, f"{chat.seed} {step}")
-            fired += (admitted := [hit for hit in found if self._admit(hit)])
+            admitted = [hit for hit in found if self._admit(hit)]
+            if not step:
+                admitted = sorted([*self._part_of_card, *admitted], key=self._rank)
+            fired += admitted
             feeding = [hit for hit in admitted if not hit.entry.prevent_recursion]
             own = [scan for scan in scans if not scan.world.settings.tavern]
             threaded = own if chat.threads and not step else []
@@ -93,6 +113,10 @@ class LoreSelection:
         self.timers = self._clock.timers
         return [hit for hit in fired if hit.text]
 
+    def _begin(self, chat: Chat, room: int, reserve: int = 0) -> None:
+        self._chat, self._clock = chat, Clock(self.worlds, chat.timers, chat.length)
+        self._allowance.room, self._allowance.reserve = room, reserve
+
     def _steps(self, world: World) -> int:
         return inherited(world.settings.recursive_depth, self._chat.persona.budgets.recursive_depth)
 
@@ -104,17 +128,18 @@ class LoreSelection:
                 earlier = self._hits.get(entry)
                 if earlier and earlier.outcome not in _TRIED_AGAIN:
                     continue
-                hit = self._judge(scan, entry, step, level)
-                if hit.outcome == "included":
+                hit = Hit(scan.world, entry, "recursive" if step else "keys")
+                hit.outcome = scan.match(hit)
+                if self._judge(hit, step, level).outcome == "included":
                     found.append(hit)
                 elif earlier and earlier.outcome not in ("no_key", "awaits_recursion"):
                     continue  # The first reason is the one that its author wants to hear.
                 self._hits[entry] = hit
         return found
 
-    def _judge(self, scan: Scan, entry: LoreEntry, step: int, level: int) -> Hit:
-        hit = Hit(scan.world, entry, "recursive" if step else "keys")
-        hit.outcome = scan.match(hit)
+    def _judge(self, hit: Hit, step: int, level: int) -> Hit:
+        """Weighs all that is not keys."""
+        entry = hit.entry
         if entry in self._clock.sticky:
             hit.cause, hit.outcome = "sticky", "included"
         elif entry.forced or entry.constant:
@@ -140,7 +165,7 @@ class LoreSelection:
             return "no_recursion", 0
         return "suppressed" if entry.forced is False else "included", 0
 
-    def _admit(self, hit: Hit) -> bool:
+    def _admit(self, hit: Hit, is_part_of_card: bool = False) -> bool:
         entry, chat = hit.entry, self._chat
         if hit.outcome != "included":
             return False
@@ -149,7 +174,7 @@ class LoreSelection:
             hit.outcome, hit.detail = "lost_roll", entry.probability
             return False
         expand = chat.expand if hit.world.settings.tavern else str
-        hit.outcome = self._allowance.take(hit, lambda: expand(entry.body()))
+        hit.outcome = self._allowance.take(hit, lambda: expand(entry.body()), is_part_of_card)
         return hit.outcome == "included"
 
     def _feed(self, hits: list[Hit]) -> None:

@@ -10,6 +10,8 @@ from bot.library.world import World
 
 Timers = dict[str, tuple[str, int, int]]
 Cause = Literal["constant", "keys", "recursive", "sticky", "forced"]
+# The model's context, the share of it that imported books have, or the budgets on the card.
+Limit = Literal["context", "share", "card"]
 Outcome = Literal[
     "included",
     "disabled",
@@ -56,6 +58,7 @@ class Hit:
     outcome: Outcome = "included"
     detail: object = ""  # The rival that won, or the messages left to wait.
     text: str = ""
+    limit: Limit | None = None  # That left it out.
 
     @property
     def score(self) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.chat import Incoming
+from bot.library.first_names import words_of
 from bot.library.persona import Persona
 from bot.options import Options
 from bot.play.read_only import ReadOnlyTable
@@ -44,13 +45,23 @@ def addressed(
 
 def named(text: str, personas: Sequence[Persona]) -> list[str]:
     """In order. `Ann` is not named by `Ann Lee`, nor `小雨` by `小雨姐`, where both are there."""
-    found = sorted((start, -end, p.id) for p in personas for start, end in p.named_in(text))
+    found = sorted(
+        (start, -end, persona.id)
+        for persona in personas
+        for start, end in persona.named_in(text, _has_first_name_alone(persona, personas))
+    )
     names, reached = [], (-1, 0)
     for start, end, persona in found:
         if end < reached[1] or (start, end) == reached:
             names.append(persona)
             reached = start, end
     return list(dict.fromkeys(names))
+
+
+def _has_first_name_alone(persona: Persona, cast: Sequence[Persona]) -> bool:
+    others = (name for p in cast if p.id != persona.id for name in (p.name, *p.nicknames))
+    first = persona.first_name
+    return bool(first) and not any(first in words_of(name) for name in others)
 
 
 def as_action(table: ReadOnlyTable, message: Incoming, to: tuple[str, ...]) -> tuple[str, ...]:

@@ -25,6 +25,7 @@ _TEXTS = {  # Our section, and the card's spellings of it.
     "postHistory": ("post_history_instructions",),
     "notes": ("creator_notes", "creatorcomment"),
 }
+_NOT_ALWAYS_SENT = ("greeting", "groupGreeting", "examples", "notes")
 _ENVELOPE = ("spec", "spec_version", "data")
 _V1_FIELDS = ("name", "description", "personality", "scenario", "first_mes", "mes_example")
 _OUR_EXTENSION = "talekeep"
@@ -65,6 +66,7 @@ class Card:
         parts += [("groupGreeting", text) for text in card.texts("group_only_greetings")]
         parts.append(("depthPrompt", depth.text("prompt")))
         self.body = sections.join(parts)
+        self.sent = "\n".join(text for name, text in parts if name not in _NOT_ALWAYS_SENT)
         if not (self.name or self.body):
             raise UserError("library.empty_card")
         self.name = self.name or one_line(file_stem, MAX_NAME) or "?"
