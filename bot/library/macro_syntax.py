@@ -1,6 +1,7 @@
 """Reading `{{name::argument::argument}}` and its older spellings."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,7 +11,11 @@ _MAX_DEPTH = 16
 _MAX_MACROS = 5000  # In one text.
 _MAX_SEPARATORS = 10_000  # Between the arguments of all its macros.
 _TOKEN = re.compile(r"\{\{(?!\{)|\}\}|<(?:bot|char|user)>", re.IGNORECASE)
-_HEAD = re.compile(r"\s*(//|/if\b|\w+)\s*(::|:)?", re.IGNORECASE)
+_HEAD = re.compile(r"\s*(//|[/#]if\b|:else\b|\w+)\s*(::|:)?", re.IGNORECASE)
+_SHORTHAND = re.compile(
+    r"\s*+([.$][^\W\d](?:[\w-]{0,78}\w)?)\s*+(\+\+|--|\?\?=?|\|\|=?|[-+=!<>]=|[=<>]|\Z)"
+)
+SHORTHAND = "."  # The name of a macro such as `{{.hp -= 2}}`. It takes `.hp`, `-=` and `2`.
 _COMMA = re.compile(r"(?<!\\),")
 
 
@@ -61,8 +66,8 @@ def parse(text: str) -> list[Part]:
 def _macro(inner: list[Part], source: str, offset: int, separators: int) -> Macro | None:
     """Gives None for what has no name, or has more than this many separators."""
     if not (head := _HEAD.match(first := str(inner[0]))):
-        return None
-    name, rest = head[1].lower(), [first[head.end() :], *inner[1:]]
+        return shorthand(inner, source, offset)
+    name, rest = head[1].lower().removeprefix(":"), [first[head.end() :], *inner[1:]]
     by_comma = name in ("random", "pick") and "::" not in source
     arguments: list[list[Part]] = [[]]
     for part in rest:
@@ -77,3 +82,11 @@ def _macro(inner: list[Part], source: str, offset: int, separators: int) -> Macr
         arguments[-1].append(pieces[0])
         arguments += [[piece] for piece in pieces[1:]]
     return Macro(name, arguments if rest != [""] else [], source, offset)
+
+
+def shorthand(inner: Sequence[Part], source: str = "", offset: int = 0) -> Macro | None:
+    """Reads what is between the braces, or is the condition of an `if`."""
+    first, *rest = inner
+    if not (isinstance(first, str) and (head := _SHORTHAND.match(first))) or (rest and not head[2]):
+        return None
+    return Macro(SHORTHAND, [[head[1]], [head[2]], [first[head.end() :], *rest]], source, offset)

@@ -3,22 +3,21 @@
 A macro that is not known is left as it was written.
 """
 
-import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 
-from bot.library import dice
+from bot.library import dice, variable_macros
 from bot.library.chance import draw
-from bot.library.macro_syntax import Macro, Part, parse
+from bot.library.macro_syntax import Macro, Part, parse, shorthand
+from bot.library.variables import Variables
 
 MAX_GROWTH = 200_000  # Characters that macros may add to one prompt.
 MAX_STEPS = 20_000  # Macros and dice in one prompt, so that no card holds up other channels.
-MAX_VARIABLES = 200
-MAX_VALUE = 8000
-_TELLING = 200  # Characters. A longer value is no number, and its start decides a condition.
+_CHARACTERS_A_STEP = 25  # Of JSON, which take about as long to read or write as a macro takes.
+_WIDEST_INDENT = 200
 OUTLET = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # Filled in once the lore is chosen.
 _ANY = re.compile(r"\{\{|<(?:bot|char|user)>", re.IGNORECASE)
 _TRIM = "\ue002"
@@ -34,8 +33,18 @@ _CLOCK: dict[str, Callable[[datetime], str]] = {
 # Their values come with each prompt, or they are part of the syntax.
 _OTHERS = (
     "char bot user group notchar persona lastmessage original description personality scenario "
-    "mesexamples else /if"
+    "mesexamples else /if lastusermessage lastcharmessage lastmessageid"
 )
+# SillyTavern has these and we do not, so as a condition none of them is mere text.
+_LACKING = (
+    "system systemprompt wibefore wiafter lorebefore loreafter anchorbefore anchorafter input "
+    "mesexamplesraw charprompt charinstruction chardepthprompt charcreatornotes charversion "
+    "charifnotgroup groupnotmuted model maxprompt summary authorsnote idleduration ismobile "
+    "lastgenerationtype lastswipeid currentswipeid"
+)
+_EXPRESSION = re.compile(r"[<>]|[=!]=|&&|\|\||\{\{")
+_COMPARISON = re.compile(r"([=!]=|[<>]=?)=?")
+_LITERAL_CONDITION = re.compile(r"\{\{\s*+#?if\b[\s:!]*+([^{}]{1,200}+)\}\}", re.IGNORECASE)
 
 
 def has_macros(text: str) -> bool:
@@ -44,7 +53,18 @@ def has_macros(text: str) -> bool:
 
 def unknown_macros(text: str) -> set[str]:
     names = {name.lower() for name in re.findall(r"\{\{\s*([A-Za-z_]\w{0,40})", text)}
-    return {name for name in names if not is_built_in(name)}
+    conditions = (found.partition("::")[0].strip() for found in _LITERAL_CONDITION.findall(text))
+    unknown = {f"if {each}" for each in conditions if _is_unknown_condition(each)}
+    return unknown | {name for name in names if not is_built_in(name)}
+
+
+def _is_unknown_condition(text: str) -> bool:
+    """Any other text stands for itself, and is true unless it is a word such as `false`."""
+    if shorthand([text]):
+        return False
+    return (
+        text[:1] in (".", "$") or text.lower() in _LACKING.split() or bool(_EXPRESSION.search(text))
+    )
 
 
 def is_built_in(name: str) -> bool:
@@ -59,12 +79,26 @@ class Call:
     macro: Macro
     seed: str  # Stays the same for this text in this story.
     expand: Callable[[Sequence[Part]], str]
+    before: Sequence[str] = ()  # The text that has been written ahead of it, in pieces.
+
+    def column(self) -> int:
+        ends = (piece[-_WIDEST_INDENT:] for piece in self.before[-_WIDEST_INDENT:])
+        return min(len("".join(ends).rpartition("\n")[2]), _WIDEST_INDENT)
 
     def texts(self) -> list[str]:
         return [self.expand(argument) for argument in self.macro.arguments]
 
 
 Function = Callable[[Call], str | None]  # With None, the macro is left as it was written.
+
+
+@dataclass
+class _Block:
+    """Is an `if` that has not been closed yet, or else the whole text."""
+
+    is_shown: bool = True
+    trims: bool = False
+    start: int = 0  # Among the pieces of the text.
 
 
 @dataclass
@@ -77,12 +111,18 @@ class Macros:
     story: str = ""  # Seeds `pick`.
     seed: str = ""  # Seeds `random` and `roll`.
     variables: Mapping[str, str] = field(default_factory=dict)
-    changed: dict[str, str] = field(default_factory=dict)
+    changed: dict[str, str | None] = field(default_factory=dict)
     _draws: int = 0
     _room: int = MAX_GROWTH
     _steps: int = 0
     _expanded: dict[str, str] = field(default_factory=dict)
     functions: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN)
+    _unknown: int = 0  # How many macros have been left as they were written.
+
+    @cached_property
+    def store(self) -> Variables:
+        """Gives the variables as they now stand, to read and to change."""
+        return Variables(self.variables, self.changed)
 
     def expand(self, text: str, original: str = "") -> str:
         if self._steps >= MAX_STEPS or not has_macros(text):
@@ -99,33 +139,40 @@ class Macros:
 
     def _run(self, parts: Sequence[Part], seed: str, original: str) -> str:
         pieces: list[str] = []
-        shown = [True]  # For the text, and then for each `if` that is open.
+        blocks = [_Block()]
 
         def run(inner: Sequence[Part]) -> str:
             return self._run(inner, seed, original)
 
         for part in parts:
             self._steps += isinstance(part, Macro)
+            is_shown = blocks[-1].is_shown
             if isinstance(part, str):
-                pieces.append(part if shown[-1] else "")
-            elif part.name == "if" and len(part.arguments) == 1:
-                shown.append(shown[-1] and self.holds(run(part.arguments[0]).strip()))
-            elif part.name in ("else", "/if") and len(shown) > 1:
-                held = shown.pop()
-                shown += [shown[-1] and not held] if part.name == "else" else []
-            elif shown[-1]:
-                text = original if part.name == "original" else self._evaluate(part, seed, run)
+                pieces += [part] if is_shown and part else []
+            elif part.name in ("if", "#if") and len(part.arguments) == 1:
+                holds = is_shown and _holds(Call(self, part, seed, run))
+                blocks.append(_Block(holds, part.name == "if", len(pieces)))
+            elif part.name in ("else", "/if") and len(blocks) > 1:
+                if (ended := blocks.pop()).trims:
+                    _trim(pieces, ended.start)
+                if part.name == "else":
+                    holds = blocks[-1].is_shown and not ended.is_shown
+                    blocks.append(_Block(holds, ended.trims, len(pieces)))
+            elif is_shown:
+                call = Call(self, part, seed, run, pieces)
+                text = original if part.name == "original" else self._evaluate(call)
                 pieces.append(text[: max(self._room, 0)])
                 self._room -= len(text)
         return "".join(pieces)
 
-    def _evaluate(self, macro: Macro, seed: str, run: Callable[[Sequence[Part]], str]) -> str:
-        if self._steps > MAX_STEPS:
-            return macro.source
-        if function := self.functions.get(macro.name):
-            value = function(Call(self, macro, seed, run))
-        else:
-            value = None if macro.arguments else self._named(macro.name)
+    def _evaluate(self, call: Call) -> str:
+        macro, value = call.macro, None
+        if self._steps <= MAX_STEPS:
+            if function := self.functions.get(macro.name):
+                value = function(call)
+            elif not macro.arguments:
+                value = self._named(macro.name)
+        self._unknown += value is None
         return macro.source if value is None else value
 
     def _named(self, name: str) -> str | None:
@@ -133,31 +180,15 @@ class Macros:
             return _CLOCK[name](self.now)
         return self.card_text(name) if name in self.fields else self.values.get(name)
 
-    def holds(self, condition: str) -> bool:
-        name = condition.lstrip("!").strip()
-        if name.startswith((".", "$")):
-            value = self._get(("global " if name[0] == "$" else "") + name[1:])
-        else:
-            value = name if (named := self._named(name.lower())) is None else named
-        start = value[:_TELLING].strip().lower()
-        return (start in ("", "false", "0", "off")) == condition.startswith("!")
+    def known(self, call: Call, parts: Sequence[Part]) -> str | None:
+        """Expands a part of a macro. Gives None if any macro in it is not known."""
+        unknown, text = self._unknown, call.expand(parts)
+        is_known, self._unknown = self._unknown == unknown, unknown
+        return text if is_known else None
 
-    def use_variable(self, verb: str, key: str, value: str) -> str:
-        old = self._get(key)
-        if verb == "get":
-            return old
-        if verb != "set":
-            value = _added(old, {"inc": "1", "dec": "-1"}.get(verb, value))
-        if value != old and self._has_room_for(key):
-            self.changed[key] = value[:MAX_VALUE]
-        return value if verb in ("inc", "dec") else ""
-
-    def _has_room_for(self, key: str) -> bool:
-        known = key in self.changed or key in self.variables
-        return known or len(self.variables.keys() | self.changed.keys()) < MAX_VARIABLES
-
-    def _get(self, key: str) -> str:
-        return self.changed.get(key, self.variables.get(key, ""))
+    def count_work(self, characters: int) -> None:
+        """Counts the reading of a large value as many macros."""
+        self._steps += characters // _CHARACTERS_A_STEP
 
     def chance(self) -> float:
         self._draws += 1
@@ -165,15 +196,46 @@ class Macros:
         return draw(f"{self.seed} {self._draws}")
 
 
-def _added(old: str, more: str) -> str:
-    """Numbers are summed, and other text is appended."""
-    if len(old) > _TELLING:
-        return old + more
-    try:
-        total = float(old or 0) + float(more)
-    except ValueError:
-        return old + more
-    return f"{total:.15g}" if math.isfinite(total) else old + more
+def _trim(pieces: list[str], start: int) -> None:
+    """Trims the text that begins at this piece, without copying all of it."""
+    while len(pieces) > start and not pieces[-1].strip():
+        pieces.pop()
+    if len(pieces) > start:
+        pieces[-1] = pieces[-1].rstrip()
+        first = next(n for n in range(start, len(pieces)) if pieces[n].strip())
+        pieces[start : first + 1] = [pieces[first].lstrip()]
+
+
+def _holds(call: Call) -> bool:
+    """A condition that cannot be worked out does not hold, with a `!` before it or without."""
+    first, *rest = call.macro.arguments[0]
+    opening = str(first).lstrip()
+    text, macros = opening.lstrip("! "), call.macros
+    value: str | None
+    if variable := shorthand([text, *rest]):
+        value = macros.known(call, [variable])
+    elif rest:  # What a macro gives is text, and never names another.
+        value = _worked_out(call, [text, *rest])
+    elif (value := macros.known(call, [Macro(text.strip().lower(), [], "", 0)])) is None:
+        value = None if _is_unknown_condition(text.strip()) else text
+    return value is not None and variable_macros.is_true(value) != opening.startswith("!")
+
+
+def _worked_out(call: Call, parts: list[Part]) -> str | None:
+    """Expands a condition that has macros in it, and may compare two things."""
+    signed = [
+        n for n, part in enumerate(parts) if isinstance(part, str) and _EXPRESSION.search(part)
+    ]
+    if not signed:
+        return call.macros.known(call, parts)
+    pieces = _COMPARISON.split(str(parts[signed[0]]))
+    if len(signed) > 1 or len(pieces) != 3 or _EXPRESSION.search(f"{pieces[0]} {pieces[2]}"):
+        return None
+    sides = [*parts[: signed[0]], pieces[0]], [pieces[2], *parts[signed[0] + 1 :]]
+    left, right = (call.macros.known(call, side) for side in sides)
+    if left is None or right is None:
+        return None
+    return str(variable_macros.compares(left.strip(' "'), pieces[1], right.strip(' "')))
 
 
 def _fixed(text: str, _: Call) -> str:
@@ -200,7 +262,7 @@ def _chosen(call: Call, chance: float) -> str:
 def _if(call: Call) -> str | None:
     if not (arguments := call.macro.arguments):
         return None
-    return call.expand(arguments[1]) if call.macros.holds(call.expand(arguments[0]).strip()) else ""
+    return call.expand(arguments[1]) if _holds(call) else ""
 
 
 def _roll(call: Call) -> str | None:
@@ -217,21 +279,10 @@ def _outlet(call: Call) -> str | None:
     return f"\ue000{texts[0].strip()}\ue001" if (texts := call.texts()) else None
 
 
-def _variable(verb: str, scope: str, call: Call) -> str | None:
-    if not (texts := call.texts()):
-        return None
-    key = f"{scope} {texts[0].strip()[:80]}".removeprefix(" ")
-    return call.macros.use_variable(verb, key, "::".join(texts[1:]))
-
-
 BUILT_IN: Mapping[str, Function] = {
     **{name: partial(_fixed, text) for name, text in _FIXED.items()},
     **{name: partial(_clock, name) for name in _CLOCK},
-    **{
-        f"{verb}{scope}var": partial(_variable, verb, scope)
-        for verb in ("set", "get", "add", "inc", "dec")
-        for scope in ("", "global")
-    },
+    **variable_macros.FUNCTIONS,
     "random": _random,
     "pick": _pick,
     "if": _if,

@@ -14,9 +14,11 @@ from bot.llm.request import tokens_in
 from bot.prompt import transcript
 from bot.prompt.inserts import Outlets, as_message
 from bot.prompt.material import Material
+from bot.prompt.placeholders import updates_of
 from bot.prompt.scene import Scene
 from bot.prompt.sections import BUILT_IN, Section, Where
 from bot.prompt.system_prompt import SystemPrompt, paragraphs
+from bot.story.records import Update
 from bot.text import tokens
 
 _DEEPSEEK_V4 = re.compile(r"deepseek(?:.*v4|-flash|-pro\b)", re.IGNORECASE)
@@ -38,9 +40,10 @@ class Prompt:
     starts_at: int  # The time of its oldest message.
     lookup_room: int  # Tokens kept free for what the model looks up.
     timers: Timers  # These three are for the reply to record.
-    variables: dict[str, str]
+    variables: dict[str, str | None]
     skills: tuple[str, ...]
     sections: tuple[SentSection, ...] = ()
+    updates: tuple[Update, ...] = ()  # To the card's values. The reply records these too.
 
     @property
     def size(self) -> int:
@@ -98,6 +101,7 @@ class PromptBuilder:
             material.macros.changed,
             self._new_skills,
             tuple(sent),
+            updates_of(scene, material.macros),
         )
 
     def _write(self, section: Section) -> list[Insert]:

@@ -11,6 +11,7 @@ from bot.library.macros import Macros
 from bot.prompt.scene import Scene
 from bot.story.accounts import character_of, is_cue, is_post
 from bot.story.entries import Replied, Said
+from bot.story.records import Update
 from bot.story.state import may_know
 
 _THREADS = 3
@@ -40,6 +41,9 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
         "notchar": ", ".join([user, *others]),
         "persona": character.description if character else "",
         "lastmessage": next((body.text for body in _witnessed(scene)), ""),
+        "lastusermessage": next((b.text for b in _witnessed(scene) if isinstance(b, Said)), ""),
+        "lastcharmessage": next((b.text for b in _witnessed(scene) if isinstance(b, Replied)), ""),
+        "lastmessageid": str(max(scene.view.messages - 1, 0)),
     }
     fields = {
         "description": persona.prompt,
@@ -49,8 +53,18 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
     }
     when = local_time(scene, now)
     variables = scene.props.variables
-    return Macros(
+    macros = Macros(
         values, fields, when, scene.story_id, scene.seed, variables, functions=scene.macros
+    )
+    macros.store.tree = scene.values
+    return macros
+
+
+def updates_of(scene: Scene, macros: Macros) -> tuple[Update, ...]:
+    """Gives what a prompt has done to the card's values, for its reply to record."""
+    return tuple(
+        Update(owner=scene.values_owner, op="set", path=path, value=value)
+        for path, value in macros.store.assigned
     )
 
 

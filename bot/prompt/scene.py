@@ -20,6 +20,7 @@ from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
 from bot.story.rolls import Throw
 from bot.story.view import Line, Props, View
+from bot.text.trees import Tree
 
 _QUICK_ENTRIES = 500
 _LATELY = 20  # Messages whose players count as being in the scene.
@@ -66,6 +67,16 @@ class Scene:
     @property
     def props(self) -> Props:
         return self.view.props_of(self.persona.id)
+
+    @property
+    def values_owner(self) -> str:
+        """Names the tree of MVU values that the persona plays with."""
+        return self.persona.id
+
+    @property
+    def values(self) -> Tree:
+        kept = self.view.books.values.get(self.values_owner)
+        return kept.known_to(self.persona.id) if kept else {}
 
     @property
     def witness(self) -> Witness:

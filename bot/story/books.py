@@ -20,8 +20,10 @@ from bot.story.records import (
     Review,
     Source,
     TurnStatus,
+    Update,
 )
 from bot.story.state import Lapse, State
+from bot.story.values import Values
 
 # What is kept at hand for prompts and reports. All of it stays in the ledger.
 MAX_EVENTS = MAX_MEMORIES = 300
@@ -84,6 +86,7 @@ class Books:
     recent_audiences: dict[str, Audience] = field(default_factory=dict)
     lapses: dict[str, tuple[Lapse, ...]] = field(default_factory=dict)  # By the latest turns.
     rejected: list[Review] = field(default_factory=list)  # The latest, which models are told of.
+    values: dict[str, Values] = field(default_factory=dict)  # By owner.
 
     def total(self, name: str) -> int:
         return self.totals.get(name, 0)
@@ -135,6 +138,10 @@ class Books:
             older = range(MAX_EVENTS // 2)
             del self.events[min(older, key=lambda index: self.events[index].importance)]
         del self.memories[:-MAX_MEMORIES]
+
+    def update(self, updates: Sequence[Update], audience: Audience) -> None:
+        for update in updates:
+            self.values.setdefault(update.owner, Values()).apply(update, audience)
 
     def lapse(self, turn_id: str, turn: int, table_turn: int) -> None:
         if lapses := self.state.lapse(turn, table_turn):

@@ -22,6 +22,7 @@ from bot.story.records import (
     Review,
     Source,
     TurnStatus,
+    Update,
 )
 from bot.story.rolls import Throw
 from bot.story.simulation.records import Confided, Seated, Staged, Switched, Ticked
@@ -110,10 +111,11 @@ class Replied(Record):
     greeting: int = 0  # Which of her card's greetings it is.
     # What building its prompt left behind, so that a rewind takes these back too.
     timers: dict[str, tuple[str, int, int]] = {}  # All that are running; see `lore.timers`.
-    variables: dict[str, str] = {}  # Those that macros changed.
+    variables: dict[str, str | None] = {}  # Those that macros changed. None was deleted.
     skills: tuple[str, ...] = ()  # Those newly loaded.
     rolls: tuple[Throw, ...] = ()  # The checks that the model called for.
     speaker: str = ""  # The moderator who spoke as the persona. Erasing them erases the line.
+    updates: tuple[Update, ...] = ()  # The card's own, to its values. A model's are in a commit.
 
     def reworded(self, text: str) -> "Replied":
         output = self.output and {k: text if v == self.text else v for k, v in self.output.items()}

@@ -79,6 +79,19 @@ class Memory(Record):
     evidence: tuple[Evidence, ...] = ()
 
 
+class Update(Record):
+    """A change to the tree of values that a card keeps through MVU."""
+
+    owner: str  # Names the tree: the world that gives its initial values, or else a persona.
+    op: Literal["begin", "set", "add", "insert", "remove", "move"]
+    path: tuple[str, ...] = ()  # For `begin`, the worlds whose initial values these are.
+    value: JsonValue = None
+    target: tuple[str, ...] = ()  # Where a `move` goes.
+    before: JsonValue = None  # What was there, as far as its audience knew.
+    reason: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
 Item = Change | Event | Memory
 
 

@@ -249,9 +249,10 @@ class View(Summary):
         if reply.output is not None:
             self.outputs[reply.persona] = reply.output
         had = self.props_of(reply.persona)
-        self.props[reply.persona] = Props(
-            reply.timers, had.variables | reply.variables, had.skills + reply.skills
-        )
+        changed = (had.variables | reply.variables).items()
+        variables = {key: text for key, text in changed if text is not None}
+        self.props[reply.persona] = Props(reply.timers, variables, had.skills + reply.skills)
+        self.books.update(reply.updates, line.entry.audience)
         seen = self.history.place_of(reply.after) if reply.after else None
         self._insert(len(self.history) if seen is None else seen + 1, line)
 

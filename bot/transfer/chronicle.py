@@ -97,7 +97,6 @@ class _Chronicler:
         self._story = Chronicle(whole.id, whole.title, whole.project, zone)
         self._view = View(edits=whole.edits)
         self._setup = Setup()
-        self._variables: dict[str, dict[str, str]] = {}  # By persona.
         self._rivals: dict[object, dict[str, Line]] = {}
         self._passages: dict[str, Passage] = {}
         self._early = Passage("", None, False, [], 0)  # Holds what came before anything was said.
@@ -111,7 +110,7 @@ class _Chronicler:
         story.title = story.title or story.lead.name
         if self._secrets:
             story.header, story.setup = self._fields(self._whole.branch[0]), self._setup
-            story.setup.variables = self._variables.get(story.lead.persona, {})
+            story.setup.variables = self._view.props_of(story.lead.persona).variables
         story.state = [
             self._fact(subject, path, state.value(subject, path))
             for subject, facts in state.subjects.items()
@@ -145,9 +144,6 @@ class _Chronicler:
         body, entry = line.body, line.entry
         narrator = NARRATOR if is_narration(body) else None
         persona = body.persona if isinstance(body, Replied) else narrator
-        subject = body.persona if isinstance(body, Replied) else body.speaker
-        if isinstance(body, Replied):
-            self._variables.setdefault(subject, {}).update(body.variables)
         rivals = self._rivals[self._slot(line)] | {entry.id: line}
         takes = list(self._takes(rivals.values(), line))
         ids = [take.id for take in takes]

@@ -116,6 +116,7 @@ class IdleSpeechJob(Job[Replied]):
             output=reply.output,
             timers=prompt.timers,
             variables=prompt.variables,
+            updates=prompt.updates,
         )
 
     async def commit(self, table: Table, result: Replied) -> None:

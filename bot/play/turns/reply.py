@@ -215,6 +215,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
             attempt=generated.attempt if to_finalize else None,
             timers=prompt.timers,
             variables=prompt.variables,
+            updates=prompt.updates,
             skills=(*prompt.skills, *self._loaded_skills),
             rolls=tuple(self._thrown),
         )
