@@ -22,7 +22,7 @@ from bot.play.read_only import ReadOnlyTable
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 from bot.transfer import jobs, unpacking
-from bot.transfer.assets import AssetFormat, export_asset
+from bot.transfer.assets import AssetFormat, export_asset, kind_of
 from bot.transfer.outcome import Outcome
 
 _PICTURE_MIB = 32
@@ -40,7 +40,7 @@ class ListedPersona:
 
 @dataclass(frozen=True)
 class Origin:
-    kind: str  # Either `persona` or `world`.
+    kind: str  # One of `persona`, `world`, `preset` and `player`.
     id: str
     shelf: str  # Whose library has it.
     file: str
@@ -91,6 +91,9 @@ class Library(Operations):
         cards = await asyncio.to_thread(library.personas, self._language)
         assets = [("persona", card.id, card.file) for card in cards]
         assets += [("world", key, file) for key, file in library.world_files().items()]
+        assets += [("preset", key, file) for key, file in library.preset_files().items()]
+        players = await asyncio.to_thread(library.players)
+        assets += [("player", player.id, player.file) for player in players]
         return [
             Origin(kind, key, library.origin(file), library.location(file) if file else "")
             for kind, key, file in assets
@@ -207,7 +210,7 @@ class Library(Operations):
         return tuple(doomed)
 
     async def import_files(self, given: Path | Upload) -> list[Outcome]:
-        """Takes cards, books and stories. Only the operator's own chat may give a path."""
+        """Takes any file that can be imported. Only the operator's own chat may give a path."""
         table = await self._for_slow_work()
         if isinstance(given, Path) and not table.platform.capabilities.local_files:
             raise NotAllowed("transfer.send_file")
@@ -224,7 +227,8 @@ class Library(Operations):
         table = await self._for_slow_work()
         check_choice(form, AssetFormat)
         await asyncio.to_thread(_check_export, table, asset_id, form)
-        made = await asyncio.to_thread(export_asset, table.library, asset_id, form)
+        switches = table.presets.switches(asset_id)
+        made = await asyncio.to_thread(export_asset, table.library, asset_id, form, switches)
         return await fitted(table, File(*made))
 
     @asynccontextmanager
@@ -273,17 +277,24 @@ def _check_unchanged(was: str | None, now: str) -> None:
 
 
 def _check_export(table: ReadOnlyTable, asset_id: str, form: AssetFormat) -> None:
-    library, world = table.library, table.library.world(asset_id)
-    if world and (form == "world" or not library.persona(asset_id, "en")):
-        reading_rights.check(table, [world.file])
-    elif form != "world":
-        reading_rights.check(table, reading_rights.files_of(table, library.find(asset_id, "en")))
+    library = table.library
+    match kind_of(library, asset_id, form):
+        case "world":
+            files: list[Path | None] = [library.find_world(asset_id).file]
+        case "preset":
+            files = [preset.file] if (preset := library.preset(asset_id)) else []
+        case "player":
+            files = [player.file] if (player := library.player(asset_id)) else []
+        case _:
+            files = reading_rights.files_of(table, library.find(asset_id, "en"))
+    reading_rights.check(table, files)
 
 
 def _own_files(own: Shelf, asset_id: str) -> dict[str, Path]:
     """Gives its main file, and that of the book that came with a card, by id."""
     key = fold(asset_id)
-    if not (slot := own.personas.by_id.get(key) or own.worlds.by_id.get(key)):
+    racks = (own.personas.by_id, own.worlds.by_id, own.presets.by_id, own.players.by_id)
+    if not (slot := next((rack[key] for rack in racks if key in rack), None)):
         raise UserError("tavern.not_own", id=one_line(asset_id, 60))
     card, book_id = (
         own.personas.by_id[key].get() if key in own.personas.by_id else None,

@@ -32,7 +32,7 @@ def files_of(
 
 
 def files_in_play(table: ReadOnlyTable) -> list[Path | None]:
-    """Gives the file of each card and world that the story's prompts are made from."""
+    """Gives the file of each card, world and preset that the story's prompts are made from."""
     view, library = table.current.view, table.library
     sources = (
         subject.source.removeprefix("personas/") for subject in view.simulation.subjects.values()
@@ -41,4 +41,5 @@ def files_in_play(table: ReadOnlyTable) -> list[Path | None]:
     files = [file for card in cards if card for file in files_of(table, card, view.worlds)]
     staged = [view.simulation.setting.world] if view.simulation.setting else []
     worlds = filter(None, map(library.world, (*view.worlds, *staged)))
-    return [*files, *(world.file for world in worlds)]
+    preset = table.presets.chosen
+    return [*files, *(world.file for world in worlds), preset.file if preset else None]

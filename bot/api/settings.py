@@ -12,7 +12,7 @@ from bot.options import ON_CARDS, OPTIONS, Option
 from bot.play.read_only import ReadOnlyTable
 from bot.settings.values import InvalidValue
 from bot.text.clean import one_line
-from bot.text.words import fold_key, suggestion
+from bot.text.words import fold, fold_key, slug, suggestion
 
 _ONLY_IN_SERVERS = ("moderator_role", "review_channel")
 
@@ -53,12 +53,20 @@ def option_named(word: str) -> Option | None:
     return next(named, None)
 
 
+def choices_of(table: ReadOnlyTable, option: Option) -> tuple[str, ...]:
+    imported = table.library.preset_files() if option.name == "preset" else ()
+    return (*option.choices(table.services.settings), *imported)
+
+
 def _names_of(option: Option) -> tuple[str, str]:
     return to_camel(option.name), Text(f"option.name_{option.name}").render("zh")
 
 
 def _checked(table: ReadOnlyTable, option: Option, value: JsonValue) -> JsonValue:
-    choices = option.choices(table.services.settings)
+    choices = choices_of(table, option)
+    if option.name == "preset" and value not in choices:  # It may be named as its file was.
+        spellings = (fold(str(value)), slug(str(value).removesuffix(".json")))
+        value = next((key for key in spellings if key in choices), value)
     if option.offered and value not in choices:
         raise InvalidValue("setup.bad_choice", choices=(*dict.fromkeys((*choices, "default")),))
     if option.name == "review_channel" and not table.platform.sibling(table.place, str(value)):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bot import clock
 from bot.i18n import Text
-from bot.library.shelf import PERSONA_FOLDERS, SKILL_FOLDER, WORLD_FOLDER
+from bot.library.shelf import FOLDERS
 from bot.play.stage import Stage
 from bot.settings.configuration import SETTINGS_FILE
 from bot.settings.home import Home, read_settings
@@ -23,7 +23,7 @@ from bot.text.yaml_tree import dump_mapping
 log = logging.getLogger(__name__)
 
 DATABASE_FILE = "talekeep.db"
-LIBRARY_FOLDERS = (*PERSONA_FOLDERS, SKILL_FOLDER, WORLD_FOLDER)
+LIBRARY_FOLDERS = FOLDERS
 SETTINGS_HEADER = "# From a Talekeep backup.\n"
 _SCHEDULED, _SALVAGED = "scheduled", "salvaged"
 _ABANDONED_SECONDS = 6 * 3600

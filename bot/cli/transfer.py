@@ -33,7 +33,7 @@ def import_(
         typer.Option(metavar="FOLDER", help="Only logs recorded there. / 只导入该项目的日志。"),
     ] = None,
 ) -> None:
-    """Bring in cards, books, chats and logs. / 导入角色卡、世界书、聊天记录和日志。"""
+    """Bring in cards, books, presets and chats. / 导入角色卡、世界书、预设和聊天记录。"""
     with opened_home() as home:
         language = home.settings.language
         outcomes = asyncio.run(_import(home, paths, project))
@@ -85,11 +85,11 @@ async def _export(
 ) -> tuple[File, list[Text]]:
     from bot.storage import archive
     from bot.storage.database import open_database
-    from bot.transfer.assets import AssetFormat, export_asset
+    from bot.transfer.assets import AssetFormat, export_asset, kind_of
     from bot.transfer.exporting import Exporter, StoryFormat
 
     settings, library = home.settings, Library(home.folder)
-    if library.persona(wanted, settings.language) or library.world(wanted):
+    if kind_of(library, wanted):
         return File(*export_asset(library, wanted, _format(form, AssetFormat))), []
     async with open_database(settings.database, home.folder) as database:
         if not await database.run(archive.find, wanted):
@@ -137,6 +137,7 @@ async def _import(home: Home, paths: list[Path], project: str | None) -> list[Ou
             settings.time_zone,
             project and project_folder(project),
             model=model_info(model, provider_for(model)) if model.base_url else None,
+            sampling_presets=tuple(settings.presets),
         )
         with bar:
             task = bar.add_task(Text("transfer.importing").render(settings.language), total=None)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic.alias_generators import to_camel
 
-from bot.api.settings import Setting, option_named
+from bot.api.settings import Setting, choices_of, option_named
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -33,7 +33,7 @@ def _keys(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
 
 def _values(context: Context, earlier: Mapping[str, str]) -> list[Suggestion]:
     option = option_named(earlier.get("key", ""))
-    values = (*option.choices(context.table.services.settings), _RESET[0]) if option else ()
+    values = (*choices_of(context.table, option), _RESET[0]) if option else ()
     return [Suggestion(value) for value in dict.fromkeys(values)]
 
 

@@ -33,7 +33,9 @@ _MOST_LINES = 30
 
 def _asset_ids(context: Context, _: Mapping[str, str]) -> list[Suggestion]:
     cards = [Suggestion(card.id, f"{card.name} ({card.id})") for card in context.library.cards()]
-    return cards + [Suggestion(world_id) for world_id in context.library.world_files()]
+    library = context.library
+    others = (*library.world_files(), *library.preset_files(), *(p.id for p in library.players()))
+    return [*cards, *map(Suggestion, others)]
 
 
 class Given(Arguments):

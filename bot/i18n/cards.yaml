@@ -3,8 +3,8 @@ only_a_picture:
   en: "This picture holds no character. Chat apps and editors strip it: download the original card, and send it as a file or in a zip."
   zh: "这张图片里没有角色数据。聊天软件和图片编辑器会把它去掉：请下载原始角色卡，并以文件或压缩包的形式发送。"
 unrecognised:
-  en: "This is not a character card, a lorebook or a chat. Export it from SillyTavern as PNG, JSON, CHARX or JSONL, or write a card in Talekeep's own YAML or Markdown."
-  zh: "这不是角色卡、世界书或聊天记录。请从 SillyTavern 导出为 PNG、JSON、CHARX 或 JSONL，或用 Talekeep 自己的 YAML、Markdown 格式写角色卡。"
+  en: "This is not a character card, a lorebook, a preset or a chat. Export it from SillyTavern as PNG, JSON, CHARX or JSONL, or write a card in Talekeep's own YAML or Markdown."
+  zh: "这不是角色卡、世界书、预设或聊天记录。请从 SillyTavern 导出为 PNG、JSON、CHARX 或 JSONL，或用 Talekeep 自己的 YAML、Markdown 格式写角色卡。"
 bad_json:
   en: "Its JSON is broken or cut short at line {line}, column {column}. Correct it there, or download the file again. JSON allows no comments, and no comma before a closing bracket."
   zh: "JSON 在第 {line} 行第 {column} 列损坏或被截断。请在该处改正，或重新下载文件。JSON 不允许注释，右括号前也不能有逗号。"

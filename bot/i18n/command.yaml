@@ -103,6 +103,12 @@ reloaded:
 persona_path:
   en: "persona {id}: {origin}"
   zh: "角色 {id}：{origin}"
+preset_path:
+  en: "preset {id}: {origin}"
+  zh: "预设 {id}：{origin}"
+player_path:
+  en: "player's character {id}: {origin}"
+  zh: "玩家角色 {id}：{origin}"
 world_path:
   en: "world {id}: {origin}"
   zh: "世界 {id}：{origin}"

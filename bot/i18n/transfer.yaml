@@ -8,6 +8,12 @@ report_card:
 report_world:
   en: "✓ {file}: world {name} ({id}); entries: {lore_entries}"
   zh: "✓ {file}：世界 {name}（{id}）；条目 {lore_entries} 条"
+report_preset:
+  en: "✓ {file}: preset {name} ({id}). Choose it with /rp settings set preset {id}"
+  zh: "✓ {file}：预设 {name}（{id}）。用 /rp settings set preset {id} 选用"
+report_player:
+  en: "✓ {file}: player's character {name} ({id}). Take it with /rp me use {id}"
+  zh: "✓ {file}：玩家角色 {name}（{id}）。用 /rp me use {id} 使用"
 report_story:
   en: "✓ {file}: story “{name}” ({id}); messages: {messages}"
   zh: "✓ {file}：故事“{name}”（{id}）；消息 {messages} 条"

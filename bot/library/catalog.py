@@ -10,6 +10,8 @@ from weakref import WeakValueDictionary
 from bot.i18n import Language, Text, UserError
 from bot.library import documents
 from bot.library.persona import DEFAULT_ID, Persona, default_persona
+from bot.library.players import PlayerCharacter
+from bot.library.presets import Preset
 from bot.library.problems import SEVERITIES, Problem
 from bot.library.shelf import Rack, Shelf
 from bot.library.skills import Skill
@@ -74,6 +76,23 @@ class Library:
     def world(self, world_id: str) -> World | None:
         return slot.get() if (slot := self._slot(_worlds, world_id)) else None
 
+    def preset(self, preset_id: str) -> Preset | None:
+        return slot.get() if (slot := self._slot(_presets, preset_id)) else None
+
+    def preset_files(self) -> dict[str, Path]:
+        """Gives them by folded id, without reading them."""
+        return {key: slot.path for key, slot in self._visible(_presets).items()}
+
+    def has_read_preset(self, preset_id: str) -> bool:
+        """Tells whether `preset` will answer at once."""
+        return not (slot := self._slot(_presets, preset_id)) or slot.loaded
+
+    def player(self, player_id: str) -> PlayerCharacter | None:
+        return slot.get() if (slot := self._slot(_players, player_id)) else None
+
+    def players(self) -> list[PlayerCharacter]:
+        return [each for slot in self._visible(_players).values() if (each := slot.get())]
+
     def cards(self) -> list[Persona]:
         """The server's own first, then the operator's."""
         return [card for slot in self._visible(_personas).values() if (card := slot.get())]
@@ -131,13 +150,16 @@ class Library:
         return all(slot.loaded for slot in self._world_slots(persona, attached))
 
     def problems(self, every_world: bool = True) -> list[Problem]:
-        """Reads every card. Without `every_world`, worlds that nobody has used are passed over."""
+        """Reads every card. Without `every_world`, unused worlds and presets are passed over."""
         found: list[Problem] = []
         for shelf in self._shelves:
             worlds = [slot for slot in shelf.worlds.slots.values() if every_world or slot.loaded]
             found += shelf.problems + _problems_in(worlds)
             found += _problems_in(list(shelf.personas.slots.values()))
             found += _problems_in(list(shelf.skills.slots.values()))
+            found += _problems_in(list(shelf.players.slots.values()))
+            presets = [slot for slot in shelf.presets.slots.values() if every_world or slot.loaded]
+            found += _problems_in(presets)
         return found + [problem for card in self.cards() for problem in self._lost_worlds(card)]
 
     def problems_of(self, persona: Persona, attached: Sequence[str] = ()) -> list[Problem]:
@@ -149,6 +171,7 @@ class Library:
     def problems_named(self, asset_id: str) -> list[Problem]:
         """Those of files that have this id, or would have had it."""
         self.world(asset_id)
+        self.preset(asset_id)
         return [
             problem
             for problem in self.problems(every_world=False)
@@ -207,6 +230,14 @@ def _personas(shelf: Shelf) -> Rack[Persona]:
 
 def _worlds(shelf: Shelf) -> Rack[World]:
     return shelf.worlds
+
+
+def _presets(shelf: Shelf) -> Rack[Preset]:
+    return shelf.presets
+
+
+def _players(shelf: Shelf) -> Rack[PlayerCharacter]:
+    return shelf.players
 
 
 def _problems_in(slots: Sequence[Slot[Asset]]) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""One folder of personas, worlds and skills.
+"""One folder of personas, worlds, skills, presets and players' characters.
 
 A scan learns only each file's id and marks. The rest is read on first use.
 """
@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Generic, Literal
 
 from bot.i18n import Text
-from bot.library import documents
+from bot.library import documents, players, presets
 from bot.library.cards import load_card
 from bot.library.labels import Labels
 from bot.library.persona import Persona
+from bot.library.players import PlayerCharacter
+from bot.library.presets import Preset
 from bot.library.problems import Problem
 from bot.library.scenario import has_scenario
 from bot.library.skills import Skill, load_skill
@@ -25,6 +27,9 @@ from bot.text.words import fold
 PERSONA_FOLDERS = ("characters", "personas")
 WORLD_FOLDER = "worlds"
 SKILL_FOLDER = "skills"
+PRESET_FOLDER = "presets"
+PLAYER_FOLDER = "players"
+FOLDERS = (*PERSONA_FOLDERS, WORLD_FOLDER, SKILL_FOLDER, PRESET_FOLDER, PLAYER_FOLDER)
 Origin = Literal["bundled", "home", "server"]
 
 
@@ -40,10 +45,12 @@ class Shelf:
     def __init__(self, root: Path, origin: Origin) -> None:
         self.root = root
         self.origin = origin
-        self.folders = [root / name for name in (*PERSONA_FOLDERS, WORLD_FOLDER, SKILL_FOLDER)]
+        self.folders = [root / name for name in FOLDERS]
         self.personas: Rack[Persona] = Rack()
         self.worlds: Rack[World] = Rack()
         self.skills: Rack[Skill] = Rack()
+        self.presets: Rack[Preset] = Rack()
+        self.players: Rack[PlayerCharacter] = Rack()
         self.problems: list[Problem] = []  # With the folders' layout.
 
     def scan(self) -> None:
@@ -56,8 +63,23 @@ class Shelf:
         folders = filter(Path.is_dir, documents.children(self.root / SKILL_FOLDER))
         skill_files = [file for at in folders for file in _main_file(at, "SKILL.md", problems)]
         self.skills = _restock(self.skills, skill_files, skills, labels, lazily=False)
+        files = self._imported_files(PRESET_FOLDER, presets.MAIN_FILE, problems)
+        self.presets = _restock(
+            self.presets, files, partial(Slot, load=presets.load_preset), labels
+        )
+        files = self._imported_files(PLAYER_FOLDER, players.MAIN_FILE, problems)
+        self.players = _restock(
+            self.players, files, partial(Slot, load=players.load_player), labels
+        )
         labels.save()
         self.problems = problems
+
+    def _imported_files(self, folder: str, main: str, problems: list[Problem]) -> Iterator[Path]:
+        for path in documents.children(self.root / folder):
+            if path.is_dir():
+                yield from _main_file(path, main, problems)
+            elif path.suffix.lower() == ".json":
+                problems.append(Problem("warning", path, 1, Text("presets.loose_file")))
 
     def _card_files(self, problems: list[Problem]) -> Iterator[Path]:
         for folder in PERSONA_FOLDERS:

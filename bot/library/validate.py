@@ -32,7 +32,8 @@ def validate(library: Library, language: Language, asset_id: str | None = None) 
         problems = library.problems_named(asset_id)
         world = library.world(asset_id)
         persona = library.persona(asset_id, language)
-        if not (persona or world or problems):
+        other = library.preset(asset_id) or library.player(asset_id)
+        if not (persona or world or other or problems):
             persona = library.find(asset_id, language)
         personas = [persona] if persona else []
         worlds = library.worlds_of(persona) if persona else []

@@ -21,6 +21,7 @@ from bot.play.delivery.queue import SendQueue
 from bot.play.intake.bot_loops import BotLoopGuard
 from bot.play.intake.pace import Pace
 from bot.play.intake.reposts import Reposts
+from bot.play.presets import ChannelPresets
 from bot.play.services import ModelProfile, Services
 from bot.play.subscribers import Changed, Topic
 from bot.play.turns.prompts import PromptMemory, ToolBackoff
@@ -63,6 +64,7 @@ class ReadOnlyTable(ABC):
         self.server = server
         self.channel = StoredSettings(f"channel:{place.channel}")
         self.memo = StoredSettings(f"memo:{place.channel}")  # A pause, review numbers and the like.
+        self.presets = ChannelPresets(services.settings, self.library, self.channel)
         self.turns = TurnScheduler()
         self.prompts = PromptMemory()
         self.letters = SendQueue()
@@ -194,6 +196,7 @@ class ReadOnlyTable(ABC):
         attached = self.story.view.worlds if self.story else ()
         if not self.library.has_read(persona, attached):
             await asyncio.to_thread(self.library.worlds_of, persona, attached)
+        await self.presets.read()
 
     def assets(self, story: Story | None = None) -> dict[str, str]:
         """Gives a digest of each persona's card, and of its worlds."""
@@ -231,6 +234,7 @@ class ReadOnlyTable(ABC):
             },
             filters=extensions.filters,
             macros=extensions.macros,
+            preset=self.presets.chosen,
         )
 
     @property

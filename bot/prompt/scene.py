@@ -8,6 +8,7 @@ from bot.chat import Place
 from bot.library.macros import BUILT_IN as BUILT_IN_MACROS
 from bot.library.macros import Function
 from bot.library.persona import OutputFormat, Persona
+from bot.library.presets import Preset
 from bot.library.skills import Skill
 from bot.library.world import World
 from bot.llm.model import Message, ModelInfo, Tool
@@ -51,6 +52,7 @@ class Scene:
     filters: Filters = BUILT_IN_FILTERS
     macros: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN_MACROS)
     thrown: tuple[Throw, ...] = ()  # For an earlier try at this reply, which it keeps.
+    preset: Preset | None = None  # The imported one that the channel has chosen.
 
     def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
         context = FilterContext(self.place, self.persona, self.view, is_draft)
@@ -125,8 +127,8 @@ class Scene:
 
     @property
     def is_slow(self) -> bool:
-        """Other people's regular expressions, and large books, are run off the event loop."""
+        """Regular expressions, presets and large books are run off the event loop."""
         keys = any(
             world.index.patterns or len(world.entries) > _QUICK_ENTRIES for world in self.worlds
         )
-        return keys or any(skill.triggers for skill in self.skills)
+        return keys or bool(self.preset) or any(skill.triggers for skill in self.skills)

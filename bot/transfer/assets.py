@@ -1,8 +1,8 @@
-"""Importing and exporting cards and books."""
+"""Importing and exporting cards, books, presets and players' characters."""
 
 import asyncio
 import hashlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -13,17 +13,31 @@ from bot.library import documents, portrait
 from bot.library.catalog import Library
 from bot.library.editing import free_name
 from bot.library.persona import DEFAULT_ID
+from bot.library.presets import is_preset
+from bot.library.shelf import PLAYER_FOLDER, PRESET_FOLDER
 from bot.llm.model import ModelInfo
+from bot.settings.models import DEFAULT
 from bot.text.clean import one_line
 from bot.text.files import MAX_FILE_BYTES
-from bot.text.words import slug
-from bot.transfer.cards import agnai, books, characters, containers, forecast, native
+from bot.text.words import fold, slug, suggestion
+from bot.transfer.cards import (
+    agnai,
+    books,
+    characters,
+    containers,
+    forecast,
+    native,
+    other_kinds,
+    players,
+    presets,
+)
 from bot.transfer.cards.books import Book
 from bot.transfer.cards.characters import Card
-from bot.transfer.cards.containers import Unpacked, json_bytes
+from bot.transfer.cards.containers import Json, Unpacked, json_bytes
 from bot.transfer.outcome import Outcome
 
-AssetFormat = Literal["png", "json", "v2", "world"]
+AssetFormat = Literal["png", "json", "v2", "world", "preset", "player"]
+AssetKind = Literal["persona", "world", "preset", "player"]
 
 
 class ImportAsset(Protocol):
@@ -32,7 +46,7 @@ class ImportAsset(Protocol):
 
 @asynccontextmanager
 async def importing_assets(
-    library: Library, model: ModelInfo | None = None
+    library: Library, model: ModelInfo | None = None, sampling_presets: Iterable[str] = ()
 ) -> AsyncIterator[ImportAsset]:
     """Gives a function of a file's content and name. The library is reloaded once, at the end.
 
@@ -40,14 +54,38 @@ async def importing_assets(
     """
     async with library.changing():
         try:
-            yield _Importer(library, model).add
+            yield _Importer(library, model, sampling_presets).add
         finally:
             await asyncio.to_thread(library.reload, own_only=True)
 
 
-def export_asset(library: Library, asset_id: str, form: AssetFormat) -> tuple[str, bytes]:
-    """A file's name and content. `world` is needed only where a persona has the same id."""
-    if form == "world" or (library.world(asset_id) and not library.persona(asset_id, "en")):
+def kind_of(library: Library, asset_id: str, form: AssetFormat = "png") -> AssetKind | None:
+    """The format may name the kind, which is needed only where several things have one id."""
+    if form == "world" or form == "preset" or form == "player":
+        return form
+    if library.persona(asset_id, "en"):
+        return "persona"
+    if library.world(asset_id):
+        return "world"
+    return "preset" if library.preset(asset_id) else "player" if library.player(asset_id) else None
+
+
+def export_asset(
+    library: Library, asset_id: str, form: AssetFormat, switches: Mapping[str, object] | None = None
+) -> tuple[str, bytes]:
+    """Gives a file's name and content. `switches` are a channel's, for a preset's prompts."""
+    kind, shown = kind_of(library, asset_id, form), one_line(asset_id, 60)
+    if kind == "preset":
+        if not (preset := library.preset(asset_id)):
+            hint = suggestion(asset_id, library.preset_files())
+            raise UserError("presets.no_such_preset", name=shown, hint=hint)
+        data = presets.preset_data(preset.switched(switches or {}))
+        return f"{slug(preset.id) or kind}.json", json_bytes(data)
+    if kind == "player":
+        if not (player := library.player(asset_id)):
+            raise UserError("presets.no_such_player", name=shown, hint="")
+        return f"{slug(player.id) or kind}.json", json_bytes(players.player_data(player))
+    if kind == "world":
         world = library.find_world(asset_id)
         return f"{slug(world.id) or 'world'}.json", json_bytes(books.world_info(world))
     persona = library.find(asset_id, "en")
@@ -62,10 +100,16 @@ def export_asset(library: Library, asset_id: str, form: AssetFormat) -> tuple[st
 
 
 class _Importer:
-    def __init__(self, library: Library, model: ModelInfo | None) -> None:
+    def __init__(
+        self, library: Library, model: ModelInfo | None, sampling_presets: Iterable[str]
+    ) -> None:
         self._library, self._model, own = library, model, library.own
         self._known = own.personas.imported | own.worlds.imported
         self._taken = {"personas": {DEFAULT_ID, *own.personas.by_id}, "worlds": {*own.worlds.by_id}}
+        self._known |= own.presets.imported | own.players.imported
+        self._taken |= {PRESET_FOLDER: {*own.presets.by_id}, PLAYER_FOLDER: {*own.players.by_id}}
+        # The `preset` setting already means something by these.
+        self._setting_words = {DEFAULT, "默认", *map(fold, sampling_presets)}
 
     async def add(
         self, content: bytes, name: str, beside: native.Beside = native.nothing_beside
@@ -77,7 +121,7 @@ class _Importer:
         except UserError as error:
             self._known = known
             return Outcome(name, outcome.kind, error=error.text)
-        outcome.unchanged = not files
+        outcome.unchanged |= not files
         return outcome
 
     def _convert(self, content: bytes, outcome: Outcome, beside: native.Beside) -> dict[str, bytes]:
@@ -86,17 +130,21 @@ class _Importer:
         found, stem = containers.unpack(content), _stem(outcome.file)
         found.data = agnai.respelled(found.data)
         outcome.warnings += found.warnings
+        if is_preset(found.data):
+            return self._preset(found.data, stem, outcome)
+        if players.is_players(found.data):
+            return self._players(found.data, outcome)
         if characters.is_card(found.data):
             outcome.kind = "card"
             files = self._card(Card(found.data, stem), found, outcome)
-        elif book := books.unwrapped(found.data):
+        elif (book := books.unwrapped(found.data)) and not other_kinds.is_other_list(found.data):
             outcome.kind = "world"
             outcome.id, files = self._book(read := Book(book, stem), slug(stem), "", outcome)
             outcome.name = read.name
             if self._model:
                 outcome.warnings += forecast.for_book(read, outcome.id, self._model)
         else:
-            raise UserError("cards.unrecognised")
+            raise other_kinds.refusal(found.data)
         if any(len(data) > MAX_FILE_BYTES for name, data in files.items() if name.endswith(".md")):
             raise UserError("cards.text_too_long", mib=MAX_FILE_BYTES // 2**20)
         return files
@@ -149,6 +197,30 @@ class _Importer:
         outcome.lore_entries = len(book.entries)
         outcome.warnings += book.warnings
         return world_id, book.files(f"worlds/{world_id}", digest) if is_new else {}
+
+    def _preset(self, data: Json, stem: str, outcome: Outcome) -> dict[str, bytes]:
+        outcome.kind = "preset"
+        read = presets.ImportedPreset(data, stem)
+        digest, wanted = _digest(read.data), slug(stem) or "preset"
+        is_new = digest not in self._known
+        wanted += "-preset" * (wanted in self._setting_words)
+        outcome.id = self._claim(digest, PRESET_FOLDER, wanted, outcome)
+        outcome.name = read.preset.name
+        outcome.warnings += read.warnings
+        return read.files(f"{PRESET_FOLDER}/{outcome.id}", digest) if is_new else {}
+
+    def _players(self, data: Json, first: Outcome) -> dict[str, bytes]:
+        first.kind, files = "player", dict[str, bytes]()
+        found = players.read_players(data)
+        first.further = [Outcome(first.file, "player") for _ in found[1:]]
+        for player, outcome in zip(found, (first, *first.further), strict=True):
+            digest = _digest("player", player.name, player.description)
+            outcome.name, outcome.unchanged = player.name, digest in self._known
+            outcome.id = self._claim(digest, PLAYER_FOLDER, slug(player.name) or "player", outcome)
+            outcome.warnings += player.warnings
+            if not outcome.unchanged:
+                files |= player.files(f"{PLAYER_FOLDER}/{outcome.id}", digest)
+        return files
 
     def _claim(self, digest: str, kind: str, wanted: str, outcome: Outcome) -> str:
         if digest not in self._known:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AsyncExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -68,7 +69,8 @@ class _Batch:
                 if not await import_story(self._to, data, source, origin, outcome, cards):
                     del self._outcomes[number]
             self._advance()
-        return list(self._outcomes.values())
+        outcomes = self._outcomes.values()
+        return [replace(each, file=o.file) for o in outcomes for each in (o, *o.further)]
 
     async def _import_assets(self) -> None:
         """Sets the stories aside. Assets are opened on need, since that reloads the library."""
@@ -81,7 +83,8 @@ class _Batch:
                         continue
                     if self._to.project is None:
                         if import_asset is None:
-                            opening = importing_assets(self._to.library, self._to.model)
+                            to = self._to
+                            opening = importing_assets(to.library, to.model, to.sampling_presets)
                             import_asset = await stack.enter_async_context(opening)
                         data = await self._read(number)
                         outcome = await import_asset(

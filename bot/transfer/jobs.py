@@ -37,15 +37,15 @@ class _Whereabouts:
     time_zone: str
     open_minds: bool
     model: ModelInfo
+    sampling_presets: tuple[str, ...]
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Destination]:
         async with open_database(self.database, self.home) as database:
             library = uploads.library_at(Library(self.home), database, self.place)
             await uploads.fetch(library)
-            yield Destination(
-                database, library, self.place, self.language, self.time_zone, model=self.model
-            )
+            to = Destination(database, library, self.place, self.language, self.time_zone)
+            yield replace(to, model=self.model, sampling_presets=self.sampling_presets)
 
 
 async def import_files(
@@ -89,7 +89,7 @@ async def _on_disk(given: Path | Upload) -> AsyncIterator[Path]:
 
 def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
     home, database = table.services.library.own.root, table.services.database.url
-    options = table.options
+    options, presets = table.options, tuple(table.services.settings.presets)
     return _Whereabouts(
         home,
         database,
@@ -98,6 +98,7 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
         options.time_zone,
         options.open_minds,
         table.traits.info,
+        presets,
     )
 
 

@@ -32,4 +32,4 @@ def _state(outcome: Outcome) -> str:
         return "failed"
     if outcome.unchanged or not outcome.id:
         return "unchanged" if outcome.id else "skipped"
-    return outcome.kind if outcome.kind in ("card", "world") else "story"
+    return "story" if outcome.kind in ("chat", "log") else outcome.kind

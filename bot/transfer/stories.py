@@ -40,6 +40,7 @@ class Destination:
     project: str | None = None  # Takes only the logs that were recorded in this folder.
     quota: Quota | None = None  # Is for uploads. The operator's own files have no such limits.
     model: ModelInfo | None = None  # That cards will be played on.
+    sampling_presets: tuple[str, ...] = ()  # The operator's names, which no import may take.
 
     def wants(self, project: str | None) -> bool:
         return self.project is None or same_folder(self.project, project or "")

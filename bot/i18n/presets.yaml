@@ -1,0 +1,40 @@
+# Chat-completion presets, and players' characters that were imported.
+dropped:
+  en: "Keys and addresses are never imported. These were left out: {names}."
+  zh: "密钥和地址一律不导入，已去掉：{names}。"
+no_order:
+  en: "It has no prompt_order, so only the standard prompts are used, in their usual order. Export it from SillyTavern again to keep the others."
+  zh: "它没有 prompt_order，因此只按默认顺序使用标准条目。要保留其他条目，请从 SillyTavern 重新导出。"
+no_history:
+  en: "It leaves out the chat history. That is sent all the same, or the model would not hear the players."
+  zh: "它没有启用聊天记录。聊天记录仍会发送，否则模型听不到玩家的话。"
+bad_samplers:
+  en: "These samplers are out of range, and are not sent: {names}."
+  zh: "这些采样参数超出了范围，不会发送：{names}。"
+too_many_prompts:
+  en: "A preset can use at most {most} prompts. Remove some, and export it again."
+  zh: "一个预设最多使用 {most} 个条目。请删去一些后重新导出。"
+no_data:
+  en: "The preset.json beside it cannot be read ({reason}). Import the preset again."
+  zh: "读不到它旁边的 preset.json（{reason}）。请重新导入这个预设。"
+bad_data:
+  en: "The preset.json beside it is not a preset's JSON ({reason}). Mend it, or import the preset again."
+  zh: "它旁边的 preset.json 不是有效的预设（{reason}）。请修正，或重新导入这个预设。"
+loose_file:
+  en: "This file is not read where it lies. Bring it in with talekeep import."
+  zh: "放在这里的文件不会被读取。请用 talekeep import 导入。"
+no_such_preset:
+  en: "There is no preset “{name}”.{hint}"
+  zh: "没有名为“{name}”的预设。{hint}"
+no_players:
+  en: "This file of personas is empty. Make one in SillyTavern's Persona Management, and back them up again."
+  zh: "这个用户设定文件是空的。请先在 SillyTavern 的用户设定管理里创建一个，再重新备份。"
+too_many_players:
+  en: "A file can hold at most {most} personas. Remove some, and back them up again."
+  zh: "一个文件最多包含 {most} 个用户设定。请删去一些后重新备份。"
+player_book:
+  en: "Its lorebook “{name}” is not in this file. Import that book, and attach it with /rp story world."
+  zh: "它的世界书“{name}”不在这个文件里。请导入那本世界书，再用 /rp story world 加入故事。"
+no_such_player:
+  en: "There is no player's character “{name}”.{hint} /rp me use lists them."
+  zh: "没有名为“{name}”的玩家角色。{hint}/rp me use 会列出全部。"
