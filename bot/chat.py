@@ -101,6 +101,7 @@ class Embed:
     fields: tuple[tuple[str, str], ...] = ()  # Each is a title, and the text below it.
     footer: str = ""
     mood: Literal["settled", "waiting", "failed"] = "settled"
+    title: str = ""
 
 
 @dataclass(frozen=True)

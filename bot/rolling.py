@@ -41,7 +41,7 @@ class Roller:
         ]
 
     def number(self, name: str) -> float:
-        """Finds a number by the end of its path, such as `dex` or `saves.dex`."""
+        """Finds a number by the end of its path, such as `dex`, `saves.dex` or `hp.max`."""
         wanted, numbers = list(map(fold_key, name.split("."))), list(self._numbers())
         found = {
             ".".join(path): number
@@ -60,5 +60,8 @@ class Roller:
         """A roll shows the numbers that it uses, so it has only those that all players know."""
         own = State({self.subject: self.state.subjects.get(self.subject, {})})
         for path, fact in own.known_to(player()).subjects.get(self.subject, {}).items():
-            if (number := amounts.number_in(fact.value)) is not None:
+            if gauge := amounts.gauge_at(path, fact.value):
+                yield segments(path), gauge.now
+                yield from (([*segments(path), word], gauge.most) for word in ("max", "上限"))
+            elif (number := amounts.number_in(fact.value)) is not None:
                 yield segments(path), number

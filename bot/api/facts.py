@@ -1,6 +1,6 @@
 """Reading a story's facts, and writing them by hand. A moderator needs no quote, and no review."""
 
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Container, Mapping
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
@@ -22,6 +22,7 @@ from bot.story.state import Fact
 from bot.story.targets import Refused
 from bot.story.validator import event_from, parse
 from bot.story.view import View
+from bot.text.words import suggestion
 
 Json = Mapping[str, JsonValue]
 Fields = TypeVar("Fields", bound=BaseModel)
@@ -85,8 +86,11 @@ class Archive:
 class Facts(Operations):
     """What is written by hand takes the JSON fields of its command, as docs/state.md has them."""
 
-    async def sheet(self) -> Sheet:
-        """Gives everyone's state as the asker knows it. A moderator knows the secrets too."""
+    async def sheet(self, who: str = "") -> Sheet:
+        """Gives one subject's state, or everyone's, as the asker knows it.
+
+        A moderator knows the secrets too.
+        """
         async with self._as_anyone() as table:
             view = table.current.view
             known = view.books.state.known_to(self._reader(table))
@@ -97,8 +101,16 @@ class Facts(Operations):
                     if not subject.startswith((SUBJECT, ENTITY)):
                         true = {path: fact for path, fact in paths.items() if fact.source != "tick"}
                         facts |= {subject: facts.get(subject, {}) | true} if true else {}
-            is_secret = facts != view.books.state.known_to(everyone_at(table)).subjects
-            return Sheet(facts, {key: view.roster.label(key) for key in facts}, is_secret)
+            public = view.books.state.known_to(everyone_at(table)).subjects
+            if not who:
+                return Sheet(facts, {key: view.roster.label(key) for key in facts}, facts != public)
+            subject = self._subject_named(view, who, facts)
+            name = view.roster.label(subject) if subject in view.roster.members else ""
+            return Sheet(
+                {subject: facts[subject]} if subject in facts else {},
+                {subject: name or self._player_name(table)},
+                facts.get(subject) != public.get(subject),
+            )
 
     async def of_turn(self, number: int | None = None) -> TurnFacts:
         """Gives what came of a recent turn that the asker witnessed: by default, the last."""
@@ -164,6 +176,18 @@ class Facts(Operations):
             await table.record(body, audience=(), checkpoint=True)
             kept = len(body.events), len(body.memories)
             return Archive(*kept, repeats=len(events) + len(memories) - sum(kept))
+
+    def _subject_named(self, view: View, who: str, on_sheet: Container[str]) -> str:
+        """A simulation's subject of whom the asker knows nothing is not admitted to exist."""
+        known = {
+            subject: member.label
+            for subject, member in view.roster.members.items()
+            if subject in on_sheet or not subject.startswith((SUBJECT, ENTITY))
+        }
+        if (found := view.roster.identify(who)) in known or who == self._person.id:
+            return found or who
+        hint = suggestion(who, known.values())
+        raise UserError("sheet.nobody", name=describe.safe(who, 40), hint=hint)
 
     async def _turn_facts(self, table: Table, result: Finalized, audience: Audience) -> TurnFacts:
         """The model's doubts and slips may tell a secret, so a player gets only their kinds."""

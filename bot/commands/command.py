@@ -10,7 +10,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
 from bot.api.channel import Channel
-from bot.chat import Action, File, Person, Upload
+from bot.chat import Action, Embed, File, Person, Upload
 from bot.i18n import Language, Text
 from bot.library.catalog import Library
 from bot.play.read_only import ReadOnlyTable
@@ -93,6 +93,7 @@ class Answer:
     file: File | None = None
     wants_file: bool = False  # The caller's next file is for this command.
     afterwards: Callable[[bool], Awaitable[None]] | None = None  # Told whether it was sent.
+    embeds: tuple[Embed, ...] = ()  # Shown instead of the text, where the platform can.
 
 
 Later = Callable[[], Awaitable[Answer]]  # Slow work, which runs once the table is free again.

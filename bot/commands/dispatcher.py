@@ -8,7 +8,7 @@ from functools import partial
 from pydantic import ValidationError
 
 from bot.api.channel import Channel
-from bot.chat import Action, File, Host, Incoming, Person, Place
+from bot.chat import Action, Embed, File, Host, Incoming, Person, Place
 from bot.commands import parser, registry, review, verdicts
 from bot.commands.command import (
     Answer,
@@ -54,6 +54,7 @@ class Response:
     file: File | None = None
     wants_file: bool = False
     prose: str = ""
+    embeds: tuple[Embed, ...] = ()
 
     @property
     def plain_text(self) -> str:
@@ -245,6 +246,7 @@ def _response(answer: Answer, text: str, usual: Visibility, language: Language) 
         file=answer.file,
         wants_file=answer.wants_file,
         prose=answer.prose,
+        embeds=answer.embeds,
     )
 
 

@@ -15,7 +15,7 @@ from bot.text.words import fold
 
 Fields = dict[str, JsonValue]
 
-_ONESELF = ("me", "my", "我", "我的")
+ONESELF = ("me", "my", "我", "我的")
 _MOST_NAME_WORDS = 5
 _MOST_CHARACTERS = 1200
 _AMOUNT = re.compile(r"([+-]?)([0-9]{1,15}(?:\.[0-9]{1,6})?)")
@@ -70,7 +70,7 @@ def _subject(view: View, words: list[str], asker: str) -> tuple[str | None, list
     for count in range(min(len(words), _MOST_NAME_WORDS), 0, -1):
         if found := view.roster.find(re.sub("(?:['’]s|的)$", "", " ".join(words[:count]))):
             return found, words[count:]
-    if words and fold(words[0]) in _ONESELF:
+    if words and fold(words[0]) in ONESELF:
         if asker not in view.roster.members:
             raise UserError("words.not_playing")
         return asker, words[1:]

@@ -1,15 +1,13 @@
-"""Reading the story's facts: the character sheet, its evidence, and the audit."""
-
-from itertools import groupby
+"""Reading the story's facts: what a turn recorded, the evidence, and the audit."""
 
 from bot.api.inspection import Records
+from bot.commands.character_sheet import sheet_order
+from bot.commands.character_sheet import show_state as show_state
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command, secret_if
 from bot.i18n import Text
 from bot.play.facts import describe, plain
-from bot.story.audience import is_open
 from bot.story.books import AuditLine, Books
 from bot.story.entries import Decided
-from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS
 from bot.story.records import Issue, Item, Review
 from bot.story.state import Fact, segments
 from bot.story.view import View
@@ -19,18 +17,6 @@ _MOST_SHOWN = 30
 
 class TurnNumber(Arguments):
     turn: int | None = None
-
-
-@command("state show", "状态 查看", Who.ANYONE, Visibility.QUIET, ("state", "角色卡"))
-async def show_state(context: Context, _: Arguments) -> Answer:
-    sheet, view, lines = await context.channel.facts.sheet(), context.table.current.view, []
-    for subject, facts in sheet.facts.items():
-        lines.append(Text("state.subject", name=describe.name(view, subject)))
-        for _domain, group in groupby(sorted(facts, key=_sheet_order), lambda p: segments(p)[0]):
-            paths = list(group)
-            shown = tuple(_on_sheet(view, path, facts[path]) for path in paths)
-            lines.append(Text("state.sheet_line", domain=describe.domain(paths[0]), facts=shown))
-    return Answer(lines or Text("state.empty"), visibility=secret_if(sheet.is_secret))
 
 
 @command("turn show", "回合 查看", Who.ANYONE, Visibility.QUIET)
@@ -75,7 +61,7 @@ def evidence_page(view: View, books: Books) -> Answer:
     lines: list[object] = [Text("state.revision_explained", revision=books.revision)]
     for subject, facts in books.state.subjects.items():
         lines += ["", Text("state.subject", name=describe.name(view, subject))]
-        lines += [_provenance(view, path, facts[path]) for path in sorted(facts, key=_sheet_order)]
+        lines += [_provenance(view, path, facts[path]) for path in sorted(facts, key=sheet_order)]
     for key, items in (("events", books.events), ("memories", books.memories)):
         if items:
             shown = items[-_MOST_SHOWN:]
@@ -128,26 +114,6 @@ def _audit_line(line: AuditLine) -> Text:
         model=attempt.model or "—",
         milliseconds=attempt.milliseconds,
     )
-
-
-def _sheet_order(path: str) -> tuple[int, str]:
-    return (*DOMAINS, *SIMULATED_DOMAINS).index(segments(path)[0]), path
-
-
-def _on_sheet(view: View, path: str, fact: Fact) -> Text:
-    field, value = plain.field(view, path), plain.value(fact.value)
-    text = Text("plain.titled", title=field, value=value) if field else value
-    if field and fact.value is True:
-        text = field
-    elif plain.is_its_full_name(path, fact.value):
-        text = value
-    if seen := next((each for each in fact.seeming if is_open(each.audience)), None):
-        text = Text("state.seeming", text=text, seen=plain.value(seen.value))
-    elif not is_open(fact.audience):
-        text = Text("state.secret", text=text)
-    count = fact.turns_left(view.turns, view.table_turns)
-    left = Text("state.turns_left", count=count) if count else ""
-    return Text("state.sheet_fact", text=text, left=left)
 
 
 def _provenance(view: View, path: str, fact: Fact) -> Text:

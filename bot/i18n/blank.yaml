@@ -1,4 +1,7 @@
 # What each of a command's arguments is called in its usage.
+who:
+  en: "who"
+  zh: "谁"
 persona:
   en: "persona"
   zh: "角色"

@@ -132,8 +132,11 @@ group_memory:
   en: "Memories"
   zh: "记忆"
 state_show:
-  en: "Show everyone's character sheet"
-  zh: "查看每个人的当前状态"
+  en: "Show the character sheets"
+  zh: "查看角色的当前状态"
+argument_who:
+  en: "Only this one's"
+  zh: "只看这个人"
 state_set:
   en: "Set a fact by hand"
   zh: "手动设定状态"

@@ -2,7 +2,7 @@
 
 import re
 from decimal import Decimal
-from typing import TypeGuard
+from typing import NamedTuple, TypeGuard
 
 from pydantic import JsonValue
 
@@ -14,6 +14,42 @@ _NUMBER = re.compile(
     r"[+-]?(?:0|[1-9]\d{0,14}|[1-9]\d{0,2}(?:,\d{3}){1,4})(?:\.\d{1,9})?", re.ASCII
 )
 _WITH_A_UNIT = re.compile(r"([0-9][0-9,.]*) ?[^\W\d]\D*")
+# Elsewhere `12/25` is as likely to be a date.
+_WITH_GAUGES = ("/conditions/", "/inventory/", "/questFlags/", "/relationship/", "/entity/")
+
+
+class Gauge(NamedTuple):
+    """A number with a maximum. The state holds it as the text `12/20`, as people write it."""
+
+    now: Number
+    most: Number
+
+    def __str__(self) -> str:
+        return f"{self.now}/{self.most}"
+
+    def moved(self, amount: Number) -> "Gauge":
+        """Stops at nothing and at the maximum. One that was set beyond them goes no further out."""
+        lowest, highest = min(self.now, 0), max(self.now, self.most)
+        return Gauge(min(max(total(self.now, amount), lowest), highest), self.most)
+
+
+def gauge_in(value: JsonValue) -> Gauge | None:
+    if not isinstance(value, str) or len(value) > 40 or not ("/" in value or "／" in value):
+        return None
+    left, _, right = fold(value).partition("/")
+    now, most = number_in(left.strip()), number_in(right.strip())
+    return Gauge(now, most) if now is not None and most is not None and most > 0 else None
+
+
+def gauge_at(path: str, value: JsonValue) -> Gauge | None:
+    return gauge_in(value) if path.startswith(_WITH_GAUGES) else None
+
+
+def level_of(value: JsonValue) -> Number | None:
+    """Gives a number, or where a gauge stands."""
+    if gauge := gauge_in(value):
+        return gauge.now
+    return value if is_number(value) else None
 
 
 def is_number(value: object) -> TypeGuard[Number]:
@@ -30,6 +66,8 @@ def number_in(value: JsonValue) -> Number | None:
 
 def count_of(value: JsonValue) -> Number | None:
     """Tells how many there are. A thing that is merely listed is one, and `"20 gold"` is 20."""
+    if gauge := gauge_in(value):
+        return gauge.now
     if isinstance(value, str) and (found := _WITH_A_UNIT.fullmatch(value)):
         return number_in(found[1])
     return 1 if value is True else number_in(value)

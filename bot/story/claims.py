@@ -164,6 +164,8 @@ def _takes_a_whole_stock(change: Change, held: JsonValue) -> bool:
         inner = list(held.values()) if isinstance(held, dict) else held
         is_many = len(inner) > 1 or any(_takes_a_whole_stock(change, each) for each in inner)
         return is_many and payments.is_a_belonging(change)
+    if amounts.gauge_at(change.path, held):
+        return True
     if isinstance(held, str):
         thing = segments(change.path)[-1]
         return payments.is_a_belonging(change) and things.is_money(thing)

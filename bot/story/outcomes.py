@@ -24,6 +24,8 @@ def outcome_of(change: Change, now: JsonValue) -> JsonValue:
 
 def _counted(change: Change, now: JsonValue) -> JsonValue:
     """A purse that was never recorded is not known to be empty, so a loss leaves it unrecorded."""
+    if gauge := amounts.gauge_in(now):
+        return str(gauge.moved(amounts.signed(change)))
     count = amounts.count_of(now)
     if count is None and change.op == "remove" and not change.path.startswith("/relationship/"):
         return now
@@ -34,4 +36,6 @@ def _counted(change: Change, now: JsonValue) -> JsonValue:
 def overdraws(change: Change, now: JsonValue) -> bool:
     if not (change.op == "remove" and change.path.startswith("/inventory/")):
         return False
+    if gauge := amounts.gauge_in(now):
+        return amounts.total(gauge.now, amounts.signed(change)) < 0
     return amounts.is_number(left := _counted(change, now)) and left < 0

@@ -45,11 +45,12 @@ def flow_of(change: Change, state: State) -> Flow | None:
     elif change.unclear:
         amount, counted = (1 if change.op == "add" else -1), False
     elif change.op == "remove":
-        amount, counted = (-now, True) if amounts.is_number(now) else (-1, False)
-    elif amounts.is_number(value):
+        held = amounts.level_of(now)
+        amount, counted = (-1, False) if held is None else (-held, True)
+    elif (level := amounts.level_of(value)) is not None:
         # A total tells its amount only against the total that its author had in mind.
         base = amounts.count_of(now if change.before is None else change.before)
-        amount = amounts.total(value, -(base or 0))
+        amount = amounts.total(level, -(base or 0))
     else:
         amount, counted = (1 if now is None else 0), False
     return Flow(change.subject, names[-1], amount, counted) if amount else None

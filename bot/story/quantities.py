@@ -27,6 +27,11 @@ def as_arithmetic(change: Change, now: JsonValue) -> Change:
     is_counted = is_a_count(now, thing)
     is_countable = is_counted or (now in (None, True) and domain in ("inventory", "relationship"))
     amount = amount_of(value, thing, is_counted) if is_countable else amounts.number_in(value)
+    gauge, given = amounts.gauge_at(change.path, now), amounts.gauge_at(change.path, value)
+    if change.op == "replace" and gauge and amount is not None:  # The maximum stays.
+        return change.model_copy(update={"value": str(gauge._replace(now=amount))})
+    if given and (change.op == "replace" or now is None):
+        return change.model_copy(update={"value": str(given)})
     if change.op == "replace":
         is_spelled = is_countable and amount is not None and isinstance(value, str)
         return change.model_copy(update={"value": amount}) if is_spelled else change
@@ -47,6 +52,8 @@ def as_arithmetic(change: Change, now: JsonValue) -> Change:
 
 def is_a_count(held: JsonValue, thing: str) -> bool:
     """Tells whether the state holds a number of the thing, though it be written `"20 gold"`."""
+    if amounts.gauge_in(held):
+        return True
     count = None if held is True else amounts.count_of(held)
     return count is not None and count == amount_of(held, thing)
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from bot.story.amounts import is_number
+from bot.story.amounts import gauge_at, level_of
 from bot.story.records import Change, Item, Risk
 from bot.story.state import State, segments
 from bot.text.tokens import estimate
@@ -34,11 +34,15 @@ def risk_of(item: Item, state: State, policy: Policy, trusted: Container[str] = 
 
 
 def _may_be_a_slip(change: Change, state: State) -> bool:
-    """It would clear a whole domain, or put words in the place of a number."""
+    """It would clear a whole domain, put words in the place of a number, or pass a gauge's ends."""
     now = state.value(change.subject, change.path)
     if len(segments(change.path)) == 1 and isinstance(now, dict):
         return change.op != "add"
-    return change.op == "replace" and is_number(now) and not is_number(change.value)
+    if change.op != "replace":
+        return False
+    if gauge_at(change.path, now) and (gauge := gauge_at(change.path, change.value)):
+        return not 0 <= gauge.now <= gauge.most
+    return level_of(now) is not None and level_of(change.value) is None
 
 
 def _rests_on_a_claim(change: Change, domain: str, state: State) -> bool:
@@ -54,6 +58,7 @@ def _rests_on_a_claim(change: Change, domain: str, state: State) -> bool:
 
 
 def _is_no_more(after: JsonValue, before: JsonValue) -> bool:
+    after, before = (each if level_of(each) is None else level_of(each) for each in (after, before))
     if isinstance(after, int | float) and isinstance(before, int | float):
         return after <= before
     if isinstance(after, list) and isinstance(before, list):

@@ -60,7 +60,7 @@ def change_to(
             value = {find(name) or name: item for name, item in value.items()}
     at = state.join(domain, *_as_already_spelled(names, whole, loosely=op == "remove"))
     present = now.value(subject, at)
-    is_named_again = value is None or (value is True and amounts.is_number(present))
+    is_named_again = value is None or (value is True and amounts.level_of(present) is not None)
     if op == "add" and is_named_again:  # That must not overwrite a count.
         value = True if present is None else present
         op = "add" if present is None else "replace"

@@ -245,7 +245,7 @@ class Validator:
         fact = self._working.subjects.get(total.subject, {}).get(total.path)
         is_unseen = bool(
             fact
-            and amounts.is_number(fact.value)
+            and amounts.level_of(fact.value) is not None
             and not is_open(fact.audience)
             and self.turn.persona not in (fact.audience or ())
         )

@@ -1,6 +1,7 @@
 """Notices as embeds, and other people's words as text that Discord will not format."""
 
 import re
+from collections.abc import Sequence
 
 import discord
 
@@ -9,6 +10,7 @@ from bot.chat import Embed
 _TAG = re.compile(r"<(?=[@#/]|t:)")  # Mentions, channels, commands and timestamps.
 _COLOURS = {"settled": 0x7A8699, "waiting": 0xE0A030, "failed": 0xC0504D}
 _MOST_FIELDS, _TITLE, _FIELD, _DESCRIPTION, _WHOLE = 25, 256, 1024, 4096, 6000
+_MOST_EMBEDS = 10
 _BLANK = "\u200b"  # A field must have a value.
 
 
@@ -21,7 +23,9 @@ def built(layout: Embed) -> discord.Embed | None:
     """Gives None for one past Discord's limits: cutting it would hide what Accept approves."""
     heading = f"**{plain(layout.heading)}**" if layout.heading else ""
     text = "\n\n".join(filter(None, (plain(layout.text), heading)))
-    embed = discord.Embed(description=text, colour=_COLOURS[layout.mood])
+    embed = discord.Embed(
+        title=plain(layout.title) or None, description=text, colour=_COLOURS[layout.mood]
+    )
     for title, below in layout.fields:
         name, value = plain(title), plain(below)
         if _size(name) > _TITLE:
@@ -32,12 +36,31 @@ def built(layout: Embed) -> discord.Embed | None:
     if layout.footer:
         embed.set_footer(text=layout.footer)
     fits = len(layout.fields) <= _MOST_FIELDS and _size(text) <= _DESCRIPTION
-    return embed if fits and _size(text_of(embed) + layout.footer) <= _WHOLE else None
+    fits &= _size(embed.title or "") <= _TITLE
+    return embed if fits and _whole_size([embed]) <= _WHOLE else None
+
+
+def in_messages(layouts: Sequence[Embed]) -> list[list[discord.Embed]]:
+    """Gives each message's embeds, or no messages at all if any box is past Discord's limits."""
+    messages: list[list[discord.Embed]] = []
+    for layout in layouts:
+        if (embed := built(layout)) is None:
+            return []
+        last = messages[-1] if messages else []
+        if 0 < len(last) < _MOST_EMBEDS and _whole_size([*last, embed]) <= _WHOLE:
+            last.append(embed)
+        else:
+            messages.append([embed])
+    return messages
 
 
 def text_of(embed: discord.Embed) -> str:
     fields = (f"{field.name}{field.value}" for field in embed.fields)
     return "".join((embed.description or "", *fields))
+
+
+def _whole_size(embeds: Sequence[discord.Embed]) -> int:
+    return sum(_size(f"{e.title or ''}{text_of(e)}{e.footer.text or ''}") for e in embeds)
 
 
 def _size(text: str) -> int:

@@ -14,7 +14,7 @@ from bot.chat import Host, Place, Priority, Upload
 from bot.commands.command import Invocation, Visibility
 from bot.commands.dispatcher import Caller, Dispatcher, Response
 from bot.downloads import fetch
-from bot.platforms.discord import controls, inbound, slash
+from bot.platforms.discord import controls, embeds, inbound, slash
 from bot.platforms.discord.checkup import FAULTS
 from bot.platforms.discord.outbound import MESSAGE_LIMIT, NO_PINGS, plain
 from bot.text.clean import clean, one_line
@@ -112,6 +112,11 @@ class _Responder:
             fenced = "```\n" + response.document.replace("```", "`\u200b`\u200b`") + "\n```"
             parts += split(fenced, MESSAGE_LIMIT)
         ephemeral = response.visibility is not Visibility.PUBLIC
+        boxes = embeds.in_messages(response.embeds)
+        if 0 < len(boxes) <= _MOST_MESSAGES and self._interaction.app_permissions.embed_links:
+            parts = [""] * len(boxes)
+        else:
+            boxes = []
         files = []
         if len(parts) > _MOST_MESSAGES:
             whole = response.plain_text.encode()
@@ -135,6 +140,7 @@ class _Responder:
                 send = followup.send if first_answer.is_done() else first_answer.send_message
                 await send(
                     part,
+                    embeds=boxes[count - 1] if boxes else MISSING,
                     ephemeral=ephemeral,
                     files=files if count == len(parts) else [],
                     view=view if view and count == len(parts) else MISSING,

@@ -4,9 +4,12 @@ from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich.console import Console
+from rich.console import Console, Group
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text as Styled
 
-from bot.chat import Action, Capabilities, File, Outgoing, Place, Platform, Progress
+from bot.chat import Action, Capabilities, Embed, File, Outgoing, Place, Platform, Progress
 from bot.commands.command import Form
 from bot.commands.dispatcher import Response
 from bot.i18n import Text, UserError
@@ -58,7 +61,10 @@ class Screen(Platform):
         if response.form and self.capabilities.forms:
             self.questions.appendleft(response.form)
             return
-        self.note(response.plain_text)
+        if response.embeds and self._console.is_terminal:
+            self._console.print(*map(_panel, response.embeds), "", soft_wrap=False)
+        else:
+            self.note(response.plain_text)
         if response.file:
             self.note(_saved(response.file).render(response.language))
         if response.actions:
@@ -66,6 +72,18 @@ class Screen(Platform):
 
     def note(self, text: str) -> None:
         self._console.print(text, style="dim", end="\n\n")
+
+
+def _panel(box: Embed) -> Panel:
+    rows = Table.grid(padding=(0, 2))
+    rows.add_column(style="dim", no_wrap=True)
+    rows.add_column(overflow="fold")
+    for title, text in box.fields:
+        rows.add_row(Styled(title), Styled(text))
+    above = Styled(box.text)
+    above.highlight_regex("▰+", "green")
+    inside = Group(above, rows) if box.text else rows
+    return Panel(inside, title=Styled(box.title, "bold cyan"), title_align="left", expand=False)
 
 
 def _saved(file: File) -> Text:

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from bot.i18n import Language, Text, catalog
 from bot.play.facts import describe
 from bot.story import amounts
+from bot.story.audience import is_open
 from bot.story.proposal import MAX_VALUE_CHARACTERS
 from bot.story.records import Change, Event, Item, Review
 from bot.story.state import Lapse, segments
@@ -113,6 +114,14 @@ def _words(names: list[str]) -> object:
     return words
 
 
+def _gauge_left_by(view: View, change: Change) -> amounts.Gauge | None:
+    """Gives where a gauge stands, if this change was its last and everyone may know."""
+    fact = view.books.state.subjects.get(change.subject, {}).get(change.path)
+    if fact and fact.evidence == change.evidence and is_open(fact.audience):
+        return amounts.gauge_at(change.path, fact.value)
+    return None
+
+
 def _change(view: View, change: Change) -> Text:
     domain, what, now = segments(change.path)[0], field(view, change.path), change.value
     if isinstance(now, dict) and domain == "relationship" and not what:
@@ -132,7 +141,9 @@ def _change(view: View, change: Change) -> Text:
         return say("loses" if change.op == "remove" else "gains", what=value(now))
     if change.relative:
         key = "amount" if domain in ("inventory", "conditions") else "shift"
-        return say(key, amount=f"{sign}{change.value}", what=label)
+        shifted = say(key, amount=f"{sign}{change.value}", what=label)
+        left = _gauge_left_by(view, change)
+        return Text("plain.aside", what=shifted, remark=left) if left else shifted
     if change.op == "remove":
         thing = value(now) if now not in (None, True) and not what else label
         if isinstance(now, str) and what and not isinstance(before, str):  # One of a list.
