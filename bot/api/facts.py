@@ -1,6 +1,6 @@
 """Reading a story's facts, and writing them by hand. A moderator needs no quote, and no review."""
 
-from collections.abc import AsyncIterator, Callable, Container, Mapping
+from collections.abc import AsyncIterator, Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
@@ -123,15 +123,24 @@ class Facts(Operations):
             raise UserError("state.no_such_turn")
 
     async def set(self, change: Json) -> Recorded:
+        return (await self.set_all([change]))[0]
+
+    async def set_all(self, changes: Sequence[Json]) -> list[Recorded]:
+        """Writes the changes in order, or none of them if one is refused."""
         async with self._as_moderator() as table:
-            wanted = _read(_Set, change)
-            return await self._write(table, "manual", _change(table, wanted), wanted.reason)
+            if not 0 < len(changes) <= proposal.MAX_ITEMS:
+                raise UserError("words.too_many", most=proposal.MAX_ITEMS)
+            now, items = table.current.view.books.state.copy(), []
+            for wanted in (_read(_Set, change) for change in changes):
+                items.append(item := _change(table, wanted, now))
+                now.rehearse(item)
+            return [await self._write(table, "manual", item, item.reason) for item in items]
 
     async def correct(self, change: Json) -> Recorded:
         """Does as `set`, and notes which commit was wrong."""
         async with self._as_moderator() as table:
             wanted = _read(_Correction, change)
-            item = _change(table, wanted)
+            item = _change(table, wanted, table.current.view.books.state)
             if corrects := wanted.corrects_commit_id:
                 await _check_id(table, corrects, lambda commit: [commit.id])
             elif facts := table.current.view.books.state.at(item.subject, item.path).values():
@@ -244,9 +253,9 @@ def _read(model: type[Fields], given: Json) -> Fields:
         return parse(model, dict(given))
 
 
-def _change(table: Table, wanted: _Set) -> Change:
+def _change(table: Table, wanted: _Set, now: state.State) -> Change:
     view, path = table.current.view, wanted.path.strip()
-    roster, now = view.roster, view.books.state
+    roster = view.roster
     names = state.segments("/" + path.strip("/")) if "/" in path else path.split(".")
     with refusals_as_errors():
         subject = targets.subject_named(wanted.subject, view.cast.founders[0], roster)

@@ -28,10 +28,10 @@ async def set_state(context: Context, arguments: Change) -> Answer:
         how = Text("words.how_to_set", examples=Text("guide.example_state_set"))
         return replace(ask_for(context, "state set", "", 1, fields), text=how)
     if fact_words.is_json(line := arguments.source):
-        change = read_object(line)
+        changes = [read_object(line)]
     else:
-        change = fact_words.read_change(context.table.current.view, line, context.person.id)
-    return _written(context, await context.channel.facts.set(change))
+        changes = fact_words.read_changes(context.table.current.view, line, context.person.id)
+    return _written(context, *await context.channel.facts.set_all(changes))
 
 
 @command("state correct", "状态 更正", Who.MODERATOR)
@@ -74,6 +74,7 @@ async def archive(context: Context, _: Arguments) -> Answer:
     return Answer(Text("state.archived", **asdict(await context.channel.facts.archive())))
 
 
-def _written(context: Context, recorded: Recorded) -> Answer:
-    what = plain.item(context.table.current.view, recorded.item)
-    return Answer(Text("state.written", what=what), visibility=secret_if(recorded.is_secret))
+def _written(context: Context, *recorded: Recorded) -> Answer:
+    what = plain.joined(plain.item(context.table.current.view, each.item) for each in recorded)
+    is_secret = any(each.is_secret for each in recorded)
+    return Answer(Text("state.written", what=what), visibility=secret_if(is_secret))

@@ -45,8 +45,8 @@ example_recall:
   en: "/rp recall who had the key?"
   zh: "/rp recall 钥匙在谁手里？"
 example_state_set:
-  en: "/rp state set Lin gold 12\n/rp state set Lin gold -3\n/rp state set Lin location the inn\n/rp state set Lin appearance hair short and red"
-  zh: "/rp state set 阿青 金币 12\n/rp state set 阿青 金币 -3\n/rp state set 阿青 位置 客栈\n/rp state set 阿青 外貌 头发 又短又红"
+  en: "/rp state set Lin gold 12\n/rp state set Lin gold -3\n/rp state set Lin HP 12/12, AC 15, dex 3\n/rp state set Lin location the inn\n/rp state set Lin appearance hair short and red"
+  zh: "/rp state set 阿青 金币 12\n/rp state set 阿青 金币 -3\n/rp state set 阿青 生命 12/12，护甲 15，敏捷 3\n/rp state set 阿青 位置 客栈\n/rp state set 阿青 外貌 头发 又短又红"
 example_memory_add:
   en: "/rp memory add Lin is afraid of the dark"
   zh: "/rp memory add 阿青怕黑"

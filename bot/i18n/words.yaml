@@ -23,3 +23,12 @@ which_domain:
 too_long:
   en: "Nothing was written: that is longer than {most} characters. Shorten it."
   zh: "没有写入任何内容：超过了 {most} 个字，请缩短。"
+no_maximum:
+  en: "Nothing was written: “{name}” has no maximum. Give it one, as in {name} max 20."
+  zh: "没有写入任何内容：“{name}”没有上限。请先设定，例如：{name} 上限 20。"
+low_maximum:
+  en: "Nothing was written: a maximum must be more than 0."
+  zh: "没有写入任何内容：上限必须大于 0。"
+too_many:
+  en: "Nothing was written: set from 1 to {most} facts at a time."
+  zh: "没有写入任何内容：每次可以设定 1 到 {most} 项。"

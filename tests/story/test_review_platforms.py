@@ -198,3 +198,18 @@ async def test_the_terminal_asks(keeping_state, terminal, model):
         await typing("\r", "Whose")
         await typing("\r", r"(?s)0\.35.*\[1\] Accept")
         await typing("1\r", "Accepted by Traveller")
+
+
+async def test_sheets_are_boxes_on_discord(discord, tavern):
+    for line in ("Ann HP 12/20, AC 15", "Ann location @everyone **inn**"):
+        await discord.slash(tavern, discord.moderator, "rp state set", line)
+    [message] = (await discord.slash(tavern, discord.players[0], "rp state show", "ann")).messages
+    [box] = message.embeds
+    assert (box["title"], box["description"]) == ("Ann", "▰▰▰▰▰▰▱▱▱▱ HP: 12/20")
+    assert [field["name"] for field in box["fields"]] == ["🎲 Stats", "📍 Location"]
+    assert message.ephemeral and not message.pings and r"\*\*inn" in message.text
+
+    for name in "ab":  # Together they are past what one field holds.
+        line = f"Ann inventory {name}: {name * 900}"
+        await discord.slash(tavern, discord.moderator, "rp state set", line)
+    assert "【Ann】" in (text := await sheet(discord, tavern)) and "b" * 900 in text

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from bot.play.facts import queue_limit
 from bot.play.read_only import ReadOnlyTable
 from bot.storage import branches
-from bot.story import secrecy
+from bot.story import amounts, secrecy
 from bot.story.audience import Audience, player
 from bot.story.entries import Body, Decided, Finalized
-from bot.story.records import Change, Review, TurnStatus
+from bot.story.records import Change, Commit, Review, TurnStatus
 from bot.story.simulation.records import Roll, Ticked
-from bot.story.state import Lapse, may_know
+from bot.story.state import Lapse, State, may_know
 
 # In replies. A queue is mentioned once it has been left so long, and then at this interval.
 _LEFT_FOR, _REMIND_EVERY = 10, 20
@@ -31,6 +31,7 @@ class News:
     status: TurnStatus = "finalized"
     backlog: int = 0  # Items of earlier turns, when it is time to mention them.
     turned_away: bool = False  # There was no room for something to wait.
+    after: State | None = None  # What the turn will leave, where that moves a gauge.
 
 
 async def read(table: ReadOnlyTable, turn_id: str, slot: str) -> News:
@@ -81,8 +82,21 @@ def add(table: ReadOnlyTable, news: News, body: Body, audience: Audience) -> Non
         news.applied += [each for each in changes if secrecy.may_read(everyone, each, audience)]
         if body.source != "tick" and (body.source != "repair" or body.status == "finalized"):
             news.status = body.status
+        news.after = _foreseen(table, body.commit, audience) if body.commit else None
         news.backlog = _backlog(table, body)
         news.turned_away = any(issue.code == queue_limit.FULL for issue in body.issues)
+
+
+def _foreseen(table: ReadOnlyTable, commit: Commit, audience: Audience) -> State | None:
+    """Gives None for a commit that is recorded already, or that moves no gauge."""
+    view = table.current.view
+    held = (view.books.state.value(c.subject, c.path) for c in commit.changes if c.relative)
+    if commit.revision <= view.books.revision or not any(map(amounts.gauge_in, held)):
+        return None
+    state = view.books.state.copy()
+    for change in commit.changes:
+        state.apply(change, commit, view.turns, audience, view.cast.founders)
+    return state
 
 
 def _backlog(table: ReadOnlyTable, result: Finalized) -> int:

@@ -11,7 +11,7 @@ from bot.story import amounts
 from bot.story.audience import is_open
 from bot.story.proposal import MAX_VALUE_CHARACTERS
 from bot.story.records import Change, Event, Item, Review
-from bot.story.state import Lapse, segments
+from bot.story.state import Lapse, State, segments
 from bot.story.view import View
 from bot.text.words import fold, fold_key, is_part_of_name, spaced_out
 
@@ -40,13 +40,16 @@ class Brief(Text):
         return self.render(language) != joined(self._parts).render(language)
 
 
-def item(view: View, what: Item) -> Text:
+def item(view: View, what: Item, after: State | None = None) -> Text:
+    """`after` is the state that a change leaves, if the view does not have it yet."""
     if not isinstance(what, Change):
         summary = describe.safe(what.summary, MAX_VALUE_CHARACTERS)
         if isinstance(what, Event):
             return Text("plain.event", summary=summary)
         return Text("plain.memory", name=describe.name(view, what.owner), summary=summary)
     said = _change(view, what)
+    if what.relative and (left := _gauge_left_by(what, after or view.books.state)):
+        said = Text("plain.aside", what=said, remark=str(left))
     return Text("plain.for_now", what=said) if what.durability == "temporary" else said
 
 
@@ -114,9 +117,9 @@ def _words(names: list[str]) -> object:
     return words
 
 
-def _gauge_left_by(view: View, change: Change) -> amounts.Gauge | None:
+def _gauge_left_by(change: Change, state: State) -> amounts.Gauge | None:
     """Gives where a gauge stands, if this change was its last and everyone may know."""
-    fact = view.books.state.subjects.get(change.subject, {}).get(change.path)
+    fact = state.subjects.get(change.subject, {}).get(change.path)
     if fact and fact.evidence == change.evidence and is_open(fact.audience):
         return amounts.gauge_at(change.path, fact.value)
     return None
@@ -141,9 +144,7 @@ def _change(view: View, change: Change) -> Text:
         return say("loses" if change.op == "remove" else "gains", what=value(now))
     if change.relative:
         key = "amount" if domain in ("inventory", "conditions") else "shift"
-        shifted = say(key, amount=f"{sign}{change.value}", what=label)
-        left = _gauge_left_by(view, change)
-        return Text("plain.aside", what=shifted, remark=left) if left else shifted
+        return say(key, amount=f"{sign}{change.value}", what=label)
     if change.op == "remove":
         thing = value(now) if now not in (None, True) and not what else label
         if isinstance(now, str) and what and not isinstance(before, str):  # One of a list.

@@ -90,7 +90,7 @@ class _Draft:
             key = "review.roll_made" if roll.total >= roll.target else "review.roll_missed"
             attempt = describe.safe(roll.attempt)
             self._lines.append(Text(key, **roll.model_dump() | {"attempt": attempt}))
-        changed = [plain.item(view, change) for change in told.applied]
+        changed = [plain.item(view, change, told.after) for change in told.applied]
         changed = changed if self._table.options.turn_summary else []
         changed += [plain.lapse(view, lapse) for lapse in told.lapses]
         if changed:
