@@ -117,6 +117,7 @@ class Outgoing:
     actions: tuple[Action, ...] = ()
     about: Place | None = None  # The story's channel, if the message goes to another.
     embed: Embed | None = None  # Shown instead of the text, which says the same.
+    ping: str = ""  # The id of the one person whom a notice pings. No text can ping anyone.
 
 
 @dataclass(frozen=True)
@@ -131,6 +132,7 @@ class Capabilities:
     local_files: bool = False  # Its one user is the operator, who may name paths.
     groups: bool = False  # Its places are group chats, and not the channels of servers.
     connected: bool = True  # This process has an adapter for it, and so can send.
+    pings: bool = False
 
 
 async def _keep_in_memory() -> None:

@@ -40,6 +40,9 @@ class Roller:
             for result in dice.throw(formula, _draw, self.number)
         ]
 
+    def has(self, name: str) -> bool:
+        return any(fold_key(path[-1]) == fold_key(name) for path, _ in self._numbers())
+
     def number(self, name: str) -> float:
         """Finds a number by the end of its path, such as `dex`, `saves.dex` or `hp.max`."""
         wanted, numbers = list(map(fold_key, name.split("."))), list(self._numbers())

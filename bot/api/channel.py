@@ -18,6 +18,7 @@ from bot.api.simulation import Simulation
 from bot.api.stories import Stories
 from bot.api.story import Story
 from bot.api.tree import Tree
+from bot.api.turn_order import TurnOrder
 from bot.api.turns import Turns
 from bot.api.whispers import Whispers
 from bot.chat import Person, Place
@@ -41,6 +42,7 @@ class Channel:
         self.whispers = Whispers(*asker)
         self.dice = Dice(*asker)
         self.directing = Directing(*asker)
+        self.order = TurnOrder(*asker)
         self.catching_up = CatchingUp(*asker)
         self.facts = Facts(*asker)
         self.reviews = Reviews(*asker)

@@ -30,6 +30,7 @@ from bot.commands import (
     story,
     transfer,
     tree,
+    turn_order,
     whisper,
 )
 from bot.commands.command import (
@@ -114,6 +115,7 @@ COMMANDS: tuple[Command, ...] = (
     cast.describe_self,
     whisper.whisper,
     dice.roll,
+    turn_order.order,
     *catching_up.COMMANDS,
     rewind.retry,
     rewind.swipe,

@@ -1,4 +1,7 @@
 # What each of a command's arguments is called in its usage.
+order:
+  en: "names or action"
+  zh: "名单或操作"
 who:
   en: "who"
   zh: "谁"

@@ -86,6 +86,9 @@ example_settings_set:
 example_scene_narrate:
   en: "/rp scene narrate The bridge gives way behind you."
   zh: "/rp scene narrate 身后的桥塌了。"
+example_scene_order:
+  en: "/rp scene order Lin 15, Bob d20+dex, Goblin +2\n/rp scene order join\n/rp scene order next\n/rp scene order end"
+  zh: "/rp scene order 阿青 15，老周 d20+敏捷，山贼 +2\n/rp scene order 加入\n/rp scene order 下一位\n/rp scene order 结束"
 example_scene_say:
   en: "/rp scene say Mira I never saw that man before."
   zh: "/rp scene say 阿青 客官，里面请。"

@@ -386,6 +386,12 @@ scene_say:
 scene_cue:
   en: "Have a persona speak next"
   zh: "让一个角色接着发言"
+scene_order:
+  en: "Keep initiative and rounds"
+  zh: "先攻顺序与轮次"
+argument_order:
+  en: "Lin 15, Orc d20+2; or next, join, ping, end"
+  zh: "例如：阿青 15，山贼 d20+2；或下一位、加入、提醒、结束"
 scene_recap:
   en: "What you have missed since your last post"
   zh: "你上次发言之后发生了什么"

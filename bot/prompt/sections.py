@@ -7,7 +7,7 @@ from typing import Literal
 from bot.i18n import Text
 from bot.library.entry import Position
 from bot.library.persona import Insert
-from bot.prompt import dice, style
+from bot.prompt import dice, style, turn_order
 from bot.prompt.material import Material
 from bot.prompt.scene import FINALIZE
 from bot.prompt.system_prompt import lore_at, paragraphs
@@ -79,6 +79,7 @@ BUILT_IN: tuple[Section, ...] = (
     Section("lore", "notes", lambda material: material.lore),
     Section("dice", "notes", lambda material: dice.notes(material.scene)),
     Section("style", "notes", style.notes),
+    Section("turn_order", "notes", lambda material: turn_order.notes(material.scene)),
     Section("reminder", "notes", _reminder),
     Section("recalled", "notes", lambda material: material.recalled, late=True),
 )

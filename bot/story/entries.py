@@ -75,6 +75,24 @@ class Noted(Record):
     role: Literal["system", "user", "assistant"] = "system"
 
 
+class Rank(Record):
+    """A place in the turn order. It has a subject or else, for anyone else, a name."""
+
+    subject: str = ""
+    name: str = ""
+    score: int | float | None = None
+
+
+class Ordered(Record):
+    """The whole turn order as it now stands. Without ranks, it has ended."""
+
+    kind: Literal["order"] = "order"
+    ranks: tuple[Rank, ...] = ()
+    now: int = 0  # The place of the one whose turn it is.
+    round: int = 1
+    is_step: bool = False  # Only the turn has moved.
+
+
 class Said(Record):
     """A message from a player."""
 
@@ -200,6 +218,7 @@ Body = (
     | Introduced
     | WorldsChosen
     | Noted
+    | Ordered
     | Said
     | Replied
     | Finalized
@@ -217,7 +236,7 @@ Body = (
 )
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="kind")])
 VERSION = 1
-SNAPSHOT_VERSION = 6  # Raise it when `view.Summary` changes: older snapshots are passed over.
+SNAPSHOT_VERSION = 7  # Raise it when `view.Summary` changes: older snapshots are passed over.
 # By the version that each one upgrades from. Stored entries are never rewritten.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 

@@ -8,6 +8,7 @@ from typing import Any
 from ahocorasick_rs import AhoCorasick
 
 from bot.story.hashing import ERASED, digest
+from bot.text.words import fold
 
 Stored = dict[str, Any]
 Path = tuple[str | int, ...]
@@ -85,6 +86,8 @@ class Eraser:
             return True
         if name == "name" and holder.get("played"):  # A subject of their own making.
             return text in self._names
+        if name == "name" and body["kind"] == "order":  # Entered before they had spoken.
+            return fold(text) in map(fold, self._names)
         return not _ECHOES.isdisjoint(path) and (
             text in self._words or bool(self._echoes.find_matches_as_indexes(text))
         )

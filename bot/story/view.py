@@ -23,6 +23,7 @@ from bot.story.entries import (
     Introduced,
     LeadChosen,
     Noted,
+    Ordered,
     Replied,
     Said,
     Summarised,
@@ -81,6 +82,7 @@ class Summary:
     note: Noted | None = None
     props: dict[str, Props] = field(default_factory=dict)
     simulation: Simulation = field(default_factory=Simulation)
+    order: Ordered | None = field(default=None, kw_only=True)
 
 
 @dataclass
@@ -173,6 +175,8 @@ class View(Summary):
                 self.worlds = body.worlds
             case Noted():
                 self.note = body if body.text else None
+            case Ordered():
+                self.order = body if body.ranks else None
             case Said():
                 self._hear(Line(entry, body), body)
             case Replied():

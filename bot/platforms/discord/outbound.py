@@ -81,7 +81,7 @@ class Sender:
             )
             if spoken is None:
                 sent = await channel.send(
-                    content, embed=embed or MISSING, view=buttons, allowed_mentions=NO_PINGS
+                    content, embed=embed or MISSING, view=buttons, allowed_mentions=_pings(message)
                 )
                 spoken = str(sent.id)
             progress.ids[-1] = spoken
@@ -202,10 +202,21 @@ def _as_text(message: Outgoing) -> tuple[str, list[str]]:
     """Gives what goes before the first part where no webhook speaks, and the parts."""
     voice = message.voice
     label = f"**{plain(voice.name)}**\n" if voice else _SMALL_PRINT * message.quiet
+    label += f"<@{_pinged(message)}> " if message.ping else ""
     # Room is kept for the name in every part, so the cuts do not depend on the route.
     text = message.text if voice else plain(message.text)
     text = with_spoiler_closed(text) if message.draft else text
     return label, split(text, MESSAGE_LIMIT - 2 * len(label))
+
+
+def _pinged(message: Outgoing) -> int:
+    return int(message.ping.removeprefix("discord:"))
+
+
+def _pings(message: Outgoing) -> discord.AllowedMentions:
+    if not message.ping:
+        return NO_PINGS
+    return NO_PINGS.merge(discord.AllowedMentions(users=[discord.Object(_pinged(message))]))
 
 
 @contextlib.contextmanager

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 class QQPlatform(Platform):
     name = inbound.PLATFORM
-    capabilities = Capabilities(reactions=True, file_mib=20, groups=True)
+    capabilities = Capabilities(reactions=True, file_mib=20, groups=True, pings=True)
 
     def __init__(self, settings: OneBotSettings, token: str, dispatcher: Dispatcher) -> None:
         self._settings = settings

@@ -49,6 +49,9 @@ class Sender:
             progress.ids.clear()
         if len(parts) > 1 and not progress.ids:
             await self._forward(message, parts, progress)
+        if message.ping and not (place.private or progress.ids):
+            at = {"type": "at", "data": {"qq": message.ping.removeprefix("qq:")}}
+            progress.ids.append(await self._call(place, "msg", message=[at, _text(f" {parts[0]}")]))
         failure = None
         for index in range(len(progress.ids), len(parts)):
             if index:

@@ -16,7 +16,7 @@ from bot.storage.outbox import Letter
 from bot.story import carry, secrecy
 from bot.story.accounts import account_of
 from bot.story.audience import Audience, is_open, player
-from bot.story.entries import Body, Decided, Entry, Finalized, Replied, Said, Written
+from bot.story.entries import Body, Decided, Entry, Finalized, Ordered, Replied, Said, Written
 from bot.story.records import Review
 
 
@@ -41,7 +41,7 @@ async def reword(table: Table, turn: LastTurn, reply: Replied) -> None:
 
 
 async def undo(table: Table, turn: LastTurn) -> None:
-    """Takes back its messages, and every reply to them."""
+    """Takes back its messages, and every reply to them, and the steps of the turn order since."""
     table.turns.cancel_writing()
     replies = turn.replies
     slots = [notices.slot_of(table, reply) for reply in replies.values()]
@@ -49,6 +49,8 @@ async def undo(table: Table, turn: LastTurn) -> None:
     kept = [
         e for e in turn.tail if e.id not in turn.reply.answers and carry.turn_of(e) not in replies
     ]
+    if is_open(turn.entry.audience):
+        kept = [e for e in kept if not (isinstance(e.body, Ordered) and e.body.is_step)]
     await rebuild(table, turn.tail, kept, letters=gone if is_open(turn.entry.audience) else [])
     if not (table.platform.capabilities.edits and is_open(turn.entry.audience)):
         return
