@@ -1,6 +1,6 @@
 FROM python:3.11-slim AS build
-# `--build-arg EXTRAS=` leaves out the models that run on this machine.
-ARG EXTRAS=local
+# `--build-arg EXTRAS=templates` leaves out the models that run on this machine.
+ARG EXTRAS=local,templates
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/talekeep \

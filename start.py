@@ -64,11 +64,11 @@ def main() -> None:
         sys.exit("Talekeep needs Python 3.11 or newer. / Talekeep 需要 Python 3.11 或更新版本。")
     command, *rest = sys.argv[1:] or ["chat"]
     if command == "test":
-        install("local,dev")
+        install("local,templates,dev")
         os.chdir(ROOT)
         hand_over("pytest", "-n", "2", *rest)
     else:
-        install("local")
+        install("local,templates")
         hand_over("bot", command, *rest)
 
 

@@ -1,16 +1,22 @@
 """What a persona's prompts will lack, for the moderator who is setting up a story."""
 
+from collections.abc import Sequence
+from itertools import islice
+
 from bot.api import reading_rights
 from bot.i18n import Text
 from bot.library.lore import shortfall
 from bot.library.lore.records import Hit
 from bot.play.table import Table
 from bot.play.turns import prompting
+from bot.prompt.templates.renderer import Omission
 from bot.text import tokens
+
+_MOST_REASONS = 3
 
 
 async def of_next_prompt(table: Table) -> tuple[Text, ...]:
-    """Warns of the lead's constant entries that are left out. Raises CardTooLarge."""
+    """Warns of the lead's constant entries and templates that are left out. Raises CardTooLarge."""
     await table.read_worlds(table.persona(table.current.view.cast.founders[0]))
     scene = table.scene()
     prompt = (await prompting.begin(table, scene)).prompt()
@@ -19,7 +25,26 @@ async def of_next_prompt(table: Table) -> tuple[Text, ...]:
         for hit in prompt.system.lore.hits
         if hit.limit and hit.cause in ("constant", "forced")
     ]
-    return tuple(shortfall.warnings(dropped, scene.model.context_tokens))
+    too_large = shortfall.warnings(dropped, scene.model.context_tokens)
+    return (*too_large, *_of_templates(table, prompt.omissions))
+
+
+def _of_templates(table: Table, omissions: Sequence[Omission]) -> list[Text]:
+    """Gives a warning for each of the first few reasons."""
+    alike: dict[str, tuple[Text, list[str]]] = {}
+    for file, name, reason in omissions:
+        if not (is_open := name and reading_rights.may_read(table, [file])):
+            reason = _without_quotes(reason)
+        alike.setdefault(repr(reason), (reason, []))[1].append(name if is_open else "")
+    return [
+        Text("templates.left_out", names=shortfall.listed(names), reason=reason)
+        for reason, names in islice(alike.values(), _MOST_REASONS)
+    ]
+
+
+def _without_quotes(reason: Text) -> Text:
+    """The engine's error may quote the template."""
+    return Text("templates.failed_in_secret") if reason.key == "templates.failed" else reason
 
 
 def _name(table: Table, hit: Hit) -> str:

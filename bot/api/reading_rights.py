@@ -13,8 +13,7 @@ from bot.play.read_only import ReadOnlyTable
 
 
 def may_read(table: ReadOnlyTable, files: Iterable[Path | None]) -> bool:
-    is_trusted = not table.place.private or table.platform.capabilities.local_files
-    if is_trusted or table.services.settings.limits.open_library_in_private:
+    if table.may_read_operators_library:
         return True
     return all(file is None or is_own(table.library, file) for file in files)
 

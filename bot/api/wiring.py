@@ -11,6 +11,7 @@ from bot.llm.runner import ModelRunner
 from bot.metering.meter import Meter
 from bot.play.services import Services
 from bot.recall.service import open_recall
+from bot.sandbox.pool import Sandbox
 from bot.settings.home import Home
 from bot.settings.models import ModelSettings
 from bot.storage.database import Database, open_database
@@ -25,8 +26,9 @@ async def open_services(
         open_database(settings.database, home.folder) as database,
         _open_meter(home, database, weights) as meter,
         open_recall(settings, database, home.secret, home.folder, meter) as recall,
+        aclosing(Sandbox()) as sandbox,
     ):
-        yield with_plugins(Services(settings, database, library, meter, recall))
+        yield with_plugins(Services(settings, database, library, meter, recall, sandbox=sandbox))
 
 
 @asynccontextmanager

@@ -117,6 +117,7 @@ async def _import(home: Home, paths: list[Path], project: str | None) -> list[Ou
     from bot.llm.providers import provider_for
     from bot.llm.wires.fields import model_info
     from bot.platforms.terminal.screen import PLACE
+    from bot.sandbox import policy
     from bot.storage.database import open_database
     from bot.transfer import batch, unpacking
     from bot.transfer.projects import project_folder
@@ -138,6 +139,7 @@ async def _import(home: Home, paths: list[Path], project: str | None) -> list[Ou
             project and project_folder(project),
             model=model_info(model, provider_for(model)) if model.base_url else None,
             sampling_presets=tuple(settings.presets),
+            against_templates=policy.refusal(settings, is_uploaded=False),
         )
         with bar:
             task = bar.add_task(Text("transfer.importing").render(settings.language), total=None)

@@ -30,6 +30,12 @@ def report(prompt: Prompt, which: Text, wanted: str) -> Answer:
         hits = sorted(lore.hits, key=lambda hit: hit.outcome != "included")
         trace = [_line(hit, lore) for hit in hits[:_MOST_LISTED]] or [Text("command.no_lore")]
         trace += [Text("lore.more", count=len(hits) - _MOST_LISTED)] * (len(hits) > _MOST_LISTED)
+        reasons = [hit.detail for hit in hits if hit.outcome == "not_run"]
+        trace += [
+            Text("templates.left_out", names=each.name or "?", reason=each.reason)
+            for each in prompt.omissions[:_MOST_LISTED]
+            if each.reason not in reasons  # It is of the card, or of an entry that was brought in.
+        ]
         included = (hit for hit in prompt.hits if hit.outcome == "included")
         sent = paragraphs(prompt.system.world, lore_text(included))
         return Answer([heading, *trace, Text("lore.how_to_ask")], sent)

@@ -62,15 +62,12 @@ decorators:
 scripts:
   en: "Its scripts will not run, and are kept for export: {names}."
   zh: "它的脚本不会运行，仅保留用于导出：{names}。"
-templates:
-  en: "Its templates (<% … %>) will not run; the model reads them as text."
-  zh: "它的模板（<% … %>）不会运行，模型会把它们当作文本。"
 variables:
   en: "Its variable scripts (InitVar, UpdateVariable) will not run. Talekeep keeps the story's state itself."
   zh: "它的变量脚本（InitVar、UpdateVariable）不会运行。故事状态由 Talekeep 自己维护。"
 html_scripts:
-  en: "Its HTML scripts will not run."
-  zh: "它的 HTML 脚本不会运行。"
+  en: "Its HTML scripts need a browser, so they never run."
+  zh: "它的 HTML 脚本需要浏览器，不会运行。"
 unknown_macros:
   en: "These macros are not known, and stay as written: {names}."
   zh: "无法识别这些宏，将保持原样：{names}。"

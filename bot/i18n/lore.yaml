@@ -20,6 +20,15 @@ by_sticky:
 by_forced:
   en: "it has @@activate"
   zh: "带有 @@activate"
+by_called:
+  en: "a template activated it"
+  zh: "由模板激活"
+not_run:
+  en: "left out, as its template did not run: {detail}"
+  zh: "未发送，它的模板没有运行：{detail}"
+not_for_model:
+  en: "not sent, as it holds initial variables, or a page for a browser"
+  zh: "未发送：它是初始变量，或是给浏览器看的页面"
 included:
   en: "sent"
   zh: "已发送"

@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from bot.library.template_marks import Marks, marks_of
+
 Role = Literal["system", "user", "assistant"]
 # With `alone`, a secondary key fires the entry by itself; with `off`, it is not looked for.
 Logic = Literal["andAny", "notAll", "notAny", "andAll", "alone", "off"]
@@ -113,6 +115,11 @@ class LoreEntry:
         limits = (self.triggers, self.characters.names, self.characters.tags, self.decorators)
         certain = self.probability >= 100 and not any(conditions + limits)
         return self.enabled and self.constant and self.position == "auto" and certain
+
+    @cached_property
+    def marks(self) -> Marks:
+        """They count only in an imported book."""
+        return marks_of(self.name, self.decorators)
 
     @cached_property
     def stamp(self) -> str:

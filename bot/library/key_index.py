@@ -9,6 +9,7 @@ from ahocorasick_rs import AhoCorasick
 
 from bot.library.entry import LoreEntry, LoreSettings
 from bot.library.macros import has_macros
+from bot.library.template_syntax import has_template
 from bot.text import patterns
 from bot.text.words import fold, occurrences
 
@@ -20,8 +21,8 @@ class KeyIndex:
     def __init__(self, entries: Sequence[LoreEntry], settings: LoreSettings) -> None:
         self._normalise: Callable[[str], str] = _lowered if settings.tavern else fold
         self.place = {entry: number for number, entry in enumerate(entries)}
-        self.standing = [entry for entry in entries if entry.is_standing]
-        self.constants = [entry for entry in entries if entry.is_constant and not entry.is_standing]
+        self.standing = [entry for entry in entries if _is_standing(entry, settings)]
+        self.constants = [e for e in entries if e.is_constant and not _is_standing(e, settings)]
         self.always: list[LoreEntry] = []  # Those that no plain word gives away.
         self.patterns: dict[str, patterns.Pattern | None] = {}
         self.levels = {entry.delay_until_recursion for entry in entries} - {0}
@@ -29,7 +30,7 @@ class KeyIndex:
         self.scans_card = any(entry.also_scan for entry in entries)
         by_key, room = defaultdict(list), _MOST_PATTERN_BYTES
         for entry in entries:
-            if not entry.enabled or entry.is_standing:
+            if not entry.enabled or _is_standing(entry, settings):
                 continue
             for key in entry.keys + entry.secondary_keys:
                 if key.startswith("/") and key not in self.patterns:
@@ -50,6 +51,11 @@ class KeyIndex:
         """Whatever their case and word boundaries, which the caller checks."""
         found = occurrences(self._automaton, self._normalise(text), _CLUE)
         return {entry for index in {match[0] for match in found} for entry in self._entries[index]}
+
+
+def _is_standing(entry: LoreEntry, settings: LoreSettings) -> bool:
+    """A template's text differs from turn to turn."""
+    return entry.is_standing and not (settings.tavern and has_template(entry.body()))
 
 
 def _lowered(text: str) -> str:

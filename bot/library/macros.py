@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from bot.library import dice, variable_macros
 from bot.library.chance import draw
 from bot.library.macro_syntax import Macro, Part, parse, shorthand
+from bot.library.template_syntax import has_template, plain_part
 from bot.library.variables import Variables
 
 MAX_GROWTH = 200_000  # Characters that macros may add to one prompt.
@@ -117,6 +118,7 @@ class Macros:
     _steps: int = 0
     _expanded: dict[str, str] = field(default_factory=dict)
     functions: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN)
+    run_template: "Callable[[Macros, str, str], str] | None" = None
     _unknown: int = 0  # How many macros have been left as they were written.
 
     @cached_property
@@ -130,11 +132,19 @@ class Macros:
         expanded = self._run(parse(text), f"{self.story} {draw(text)}", original)
         return _TRIMMED.sub("", expanded) if _TRIM in expanded else expanded
 
+    def render(self, text: str, original: str = "") -> str:
+        """Expands one of the card's own texts, which unlike any other may be a template."""
+        if not has_template(text):
+            return self.expand(text, original)
+        if self.run_template:
+            return self.run_template(self, text, original)
+        return self.expand(plain_part(text), original)
+
     def card_text(self, name: str) -> str:
         """Expanded once, so that its variables are set once. Within itself it is empty."""
         if name not in self._expanded:
             self._expanded[name] = ""
-            self._expanded[name] = self.expand(self.fields[name])
+            self._expanded[name] = self.render(self.fields[name])
         return self._expanded[name]
 
     def _run(self, parts: Sequence[Part], seed: str, original: str) -> str:

@@ -112,6 +112,13 @@ class Persona:
         about = " ".join((self.prompt, self.personality, self.scenario, *self.greetings))
         return first_name(self.name, about) if self.macros else ""
 
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Gives all that a prompt or a greeting is made from."""
+        about = (self.description, self.prompt, self.personality, self.scenario, self.examples)
+        orders = (self.system_prompt, self.post_history, self.depth_prompt.text)
+        return (*about, *orders, *self.greetings, *self.group_greetings)
+
     @cached_property
     def digest(self) -> str:
         """Of what she is, wherever her files are."""

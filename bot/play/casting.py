@@ -48,7 +48,7 @@ async def seat(table: Table, persona: Persona, status: Status, user: str) -> Non
     bodies: list[Body] = [CastChanged(persona=persona.id, name=persona.name, status=status)]
     letters = []
     if joining and persona.group_greetings:
-        greeting = greetings.greeting(table.scene(persona), 0, user, joining=True)
+        greeting = await greetings.prepared(table, table.scene(persona), 0, user, joining=True)
         bodies, letters = (
             [*bodies, greeting],
             [table.letter(persona, shown_text(table, greeting, persona))],
@@ -89,5 +89,5 @@ async def _introduce(table: Table, persona: Persona, user: str) -> None:
     if not persona.greetings:
         await table.record(lead)
         return
-    greeting = greetings.greeting(scene, 0, user)
+    greeting = await greetings.prepared(table, scene, 0, user)
     await table.record(lead, greeting, letters=[greetings.letter(table, scene, greeting)])

@@ -238,6 +238,12 @@ class ReadOnlyTable(ABC):
         )
 
     @property
+    def may_read_operators_library(self) -> bool:
+        """In a private chat everyone is a moderator, and may only play with it."""
+        is_trusted = not self.place.private or self.platform.capabilities.local_files
+        return is_trusted or self.services.settings.limits.open_library_in_private
+
+    @property
     def traits(self) -> ModelProfile:
         return self.services.traits(self.options.model)
 

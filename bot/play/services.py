@@ -13,6 +13,7 @@ from bot.metering.meter import Meter
 from bot.play.subscribers import Subscribers
 from bot.prompt.extensions import Extensions
 from bot.recall.service import Recall
+from bot.sandbox.pool import Sandbox
 from bot.settings import Settings
 from bot.settings.models import StateMode
 from bot.storage.database import Database
@@ -66,6 +67,7 @@ class Services:
     extensions: Extensions = field(default_factory=Extensions)
     commands: tuple[AddedCommand, ...] = ()
     subscribers: Subscribers = field(default_factory=Subscribers)
+    sandbox: Sandbox = field(default_factory=Sandbox)
 
     def traits(self, choice: str | None = None) -> ModelProfile:
         return self._traits[self.meter.chosen(choice)]

@@ -18,6 +18,7 @@ from bot.prompt.placeholders import updates_of
 from bot.prompt.scene import Scene
 from bot.prompt.sections import BUILT_IN, Section, Where
 from bot.prompt.system_prompt import SystemPrompt, paragraphs
+from bot.prompt.templates.renderer import Omission
 from bot.story.records import Update
 from bot.text import tokens
 
@@ -44,6 +45,7 @@ class Prompt:
     skills: tuple[str, ...]
     sections: tuple[SentSection, ...] = ()
     updates: tuple[Update, ...] = ()  # To the card's values. The reply records these too.
+    omissions: tuple[Omission, ...] = ()
 
     @property
     def size(self) -> int:
@@ -77,6 +79,11 @@ class PromptBuilder:
         self._recent, self.starts_at = transcript.recent(scene, room)
         material.fit_past(self.starts_at)
 
+    @property
+    def omissions(self) -> tuple[Omission, ...]:
+        """Gives the templates that did not run."""
+        return tuple(self._material.templates.omissions)
+
     def prompt(self, recalled: str = "") -> Prompt:
         scene, material = self._scene, self._material
         material.recalled = tokens.clip(recalled, self.recall_room)
@@ -102,6 +109,7 @@ class PromptBuilder:
             self._new_skills,
             tuple(sent),
             updates_of(scene, material.macros),
+            omissions=self.omissions,
         )
 
     def _write(self, section: Section) -> list[Insert]:

@@ -1,6 +1,8 @@
 """What the built-in sections are written from, each part within its share of the one budget."""
 
+from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from pydantic import JsonValue
 
@@ -13,6 +15,7 @@ from bot.prompt.placeholders import chat_for, macros_for
 from bot.prompt.scene import Scene
 from bot.prompt.setting import setting
 from bot.prompt.system_prompt import lore_text, system_prompt
+from bot.prompt.templates.renderer import Templates
 from bot.story.entries import Noted
 from bot.text import tokens
 
@@ -28,13 +31,19 @@ class Material:
     def __init__(self, scene: Scene, now: datetime) -> None:
         self.scene, persona = scene, scene.persona
         self.macros = macros_for(scene, now)
+        self.templates = templates = Templates(scene)
+        self.macros.run_template = templates.of_card
         self.skills = skills.in_play(scene)
         self.system = system = system_prompt(scene, self.macros, self.skills)
         self.room = scene.model.prompt_tokens - tool_tokens(scene.tools)
         card = system.text() + system.depth_prompt + system.post_history
         self._spare = self.room - tokens.estimate(card)
 
-        chat = chat_for(scene, self.macros)
+        chat = replace(
+            chat_for(scene, self.macros),
+            render=partial(templates.of_entry, self.macros),
+            called=templates.called,
+        )
         for_constants = _DEMO_LORE_TOKENS if scene.model.demo else room_for_constants(self._spare)
         self._spare -= system.lore.take_cards_own(chat, min(for_constants, self._spare))
         recent = chat.messages[: max(persona.budgets.recent_messages, chat.unanswered)]

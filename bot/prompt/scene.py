@@ -15,6 +15,7 @@ from bot.llm.model import Message, ModelInfo, Tool
 from bot.options import Options
 from bot.prompt.filters import BUILT_IN as BUILT_IN_FILTERS
 from bot.prompt.filters import FilterContext, Filters, Point
+from bot.prompt.templates.access import Access
 from bot.story import proposal
 from bot.story.accounts import is_post, narrates
 from bot.story.audience import Audience, Witness, is_open
@@ -51,6 +52,7 @@ class Scene:
     introductions: Mapping[str, str] = field(default_factory=dict)  # Of the cast, by persona.
     filters: Filters = BUILT_IN_FILTERS
     macros: Mapping[str, Function] = field(default_factory=lambda: BUILT_IN_MACROS)
+    sandbox: Access | None = None  # Without it, templates are left out.
     thrown: tuple[Throw, ...] = ()  # For an earlier try at this reply, which it keeps.
     preset: Preset | None = None  # The imported one that the channel has chosen.
 

@@ -67,7 +67,7 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         return Text(f"prompt.{key}", **arguments).render(persona.language)
 
     def filled(text: str, original: str = "") -> str:
-        return macros.expand(text, original).strip() if persona.macros else text
+        return macros.render(text, original).strip() if persona.macros else text
 
     def field(name: str, heading: str = "") -> str:
         text = macros.card_text(name).strip() if persona.macros else macros.fields[name]

@@ -1,6 +1,6 @@
 """The shape of `talekeep.yaml`."""
 
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
@@ -23,6 +23,8 @@ class Settings(Spending, Remembering, Simulating, Operation):
     """An IANA zone, such as `Asia/Shanghai`. Unset, the machine's."""
     state_persistence: bool = False
     """Offer a card's last `outputFormat` fields back to it."""
+    templates: Literal["own", "all", "none"] = "own"
+    """Whose [EJS templates](templates.md) run: those in your own library, or uploaded ones too."""
     plugins: TextList = ()
     """The names of the installed [plugins](plugins.md) to load, in order."""
 

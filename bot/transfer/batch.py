@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from bot.i18n import Text, UserError
 from bot.transfer import neurobook, reading, survey, unpacking
 from bot.transfer.assets import ImportAsset, importing_assets
-from bot.transfer.cards import containers
+from bot.transfer.cards import containers, scripts
 from bot.transfer.outcome import Outcome
 from bot.transfer.reading import Source
 from bot.transfer.speakers import Speaker
@@ -89,6 +89,9 @@ class _Batch:
                         data = await self._read(number)
                         outcome = await import_asset(
                             data, PurePosixPath(file.name).name, partial(self._beside, file)
+                        )
+                        outcome.warnings = scripts.with_verdict(
+                            outcome.warnings, self._to.against_templates
                         )
                         self._outcomes[number], outcome.file = outcome, file.name
                     else:

@@ -16,6 +16,7 @@ from bot.llm.model import ModelInfo
 from bot.metering.quota import Quota
 from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
+from bot.sandbox import policy
 from bot.settings.models import Limits
 from bot.storage.database import FAILURES, open_database
 from bot.transfer import batch, unpacking
@@ -38,6 +39,7 @@ class _Whereabouts:
     open_minds: bool
     model: ModelInfo
     sampling_presets: tuple[str, ...]
+    against_templates: Text | None
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Destination]:
@@ -45,7 +47,12 @@ class _Whereabouts:
             library = uploads.library_at(Library(self.home), database, self.place)
             await uploads.fetch(library)
             to = Destination(database, library, self.place, self.language, self.time_zone)
-            yield replace(to, model=self.model, sampling_presets=self.sampling_presets)
+            yield replace(
+                to,
+                model=self.model,
+                sampling_presets=self.sampling_presets,
+                against_templates=self.against_templates,
+            )
 
 
 async def import_files(
@@ -99,6 +106,7 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
         options.open_minds,
         table.traits.info,
         presets,
+        policy.refusal(table.services.settings, table.library.own.origin == "server"),
     )
 
 

@@ -40,6 +40,7 @@ class Destination:
     project: str | None = None  # Takes only the logs that were recorded in this folder.
     quota: Quota | None = None  # Is for uploads. The operator's own files have no such limits.
     model: ModelInfo | None = None  # That cards will be played on.
+    against_templates: Text | None = None  # Why those in these files will not run.
     sampling_presets: tuple[str, ...] = ()  # The operator's names, which no import may take.
 
     def wants(self, project: str | None) -> bool:

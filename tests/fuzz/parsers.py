@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bot.commands import json_argument, parser
 from bot.i18n import UserError
-from bot.library import dice_notation, documents, fields, sections
+from bot.library import dice_notation, documents, fields, sections, template_syntax
 from bot.library.macros import Macros
 from bot.library.persona import Persona
 from bot.llm import completing
@@ -171,6 +171,9 @@ PARSERS = {
         (('{"entries":[', "{}]}"), ('{"name":"A","first_mes":"","tags":[', "0]}")),
     ),
     "card's text": Parser(_card_text, FILE, (*_MACROS, "@@depth 1\n", "/", "<!-- notes -->", "<%")),
+    "template": Parser(
+        template_syntax.plain_part, FILE, ("<%", "%>", "<%%", "<%_ ", " _%>", "<%=", "-%>\n")
+    ),
     "chat": Parser(
         _log,
         FILE,

@@ -26,6 +26,10 @@ def entry(name, *keys, content="", **fields):
     return {"comment": name, "key": list(keys), "content": f"[[{name}]] {content}", **fields}
 
 
+def constant(name, content, **fields):
+    return entry(name, constant=True, **fields) | {"content": content}
+
+
 def picture(form="PNG", colour="teal", size=(8, 12)):
     Image.new("RGB", size, colour).save(output := io.BytesIO(), form)
     return output.getvalue()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from bot.library.chance import draw
@@ -12,12 +13,22 @@ from bot.library.lore.records import Chat, Hit, Outcome, Timers
 from bot.library.lore.scan import Scan, inherited
 from bot.library.lore.timers import Clock
 from bot.library.persona import Budgets, Persona
+from bot.library.template_syntax import NotRun, has_template
 from bot.library.world import World
 from bot.text import patterns, tokens
 from bot.text.words import fold, slug
 
 _HIDDEN_KEY = re.compile(r"\{\{hidden_key:([^{}]*)\}\}", re.IGNORECASE)
 _TRIGGERS = {"swipe": ("swipe", "regenerate")}  # A retry is both.
+_TOP_DOWN: tuple[str, ...] = (
+    "beforeCharacter",
+    "afterCharacter",
+    "beforeExamples",
+    "afterExamples",
+    "outlet",
+)
+_TOP_DOWN += ("noteTop", "noteBottom", "depth", "auto")
+_FAR = 10**9  # An order that is past any author's.
 _TRIED_AGAIN = ("no_key", "secondary", "awaits_recursion", "lost_group")
 
 
@@ -34,6 +45,7 @@ class LoreSelection:
         self._hits: dict[LoreEntry, Hit] = {}
         self._scans: dict[World, Scan] = {}
         self._part_of_card: list[Hit] = []
+        self._texts: dict[LoreEntry, str | NotRun] = {}
         self._allowance = allowance = Allowance(budgets, room, context_tokens)
         for world in worlds:
             left = budgets.world_core - sum(map(tokens.estimate, self.cores))
@@ -54,7 +66,7 @@ class LoreSelection:
     def verdict(self, world: World, entry: LoreEntry) -> Hit:
         """On any entry, after `trigger`."""
         hit = self._hits.get(entry) or Hit(world, entry, outcome="no_key")
-        if not entry.enabled:
+        if not (entry.enabled or hit.cause == "called"):
             hit.outcome = "disabled"
         elif hit.outcome == "no_key":
             hit.detail = self._scans[world].depth_of(entry)
@@ -73,8 +85,10 @@ class LoreSelection:
         self._begin(chat, room)
         for hit in hits:
             self._hits[hit.entry] = self._judge(hit, 0, 0)
-        ranked = sorted(hits, key=self._rank)
-        self._part_of_card = [hit for hit in ranked if self._admit(hit, is_part_of_card=True)]
+        due = [hit for hit in sorted(hits, key=self._rank) if self._is_due(hit)]
+        for hit in sorted(due, key=_reading_order):
+            self._read_ahead(hit)
+        self._part_of_card = [hit for hit in due if self._admit(hit, is_part_of_card=True)]
         return room - self._allowance.room
 
     def trigger(self, chat: Chat, room: int, state_tokens: int = 0, reserve: int = 0) -> list[Hit]:
@@ -90,9 +104,10 @@ class LoreSelection:
         level, step = levels.pop(0) if levels else 0, 0
         fired: list[Hit] = []
         while scans := [scan for scan in self._scans.values() if step <= self._steps(scan.world)]:
+            called = len(chat.called)
             found = sorted(self._pass(scans, step, level), key=self._rank)
             groups.settle(found, fired, f"{chat.seed} {step}")
-            admitted = [hit for hit in found if self._admit(hit)]
+            admitted = [hit for hit in found if self._is_due(hit) and self._admit(hit)]
             if not step:
                 admitted = sorted([*self._part_of_card, *admitted], key=self._rank)
             fired += admitted
@@ -101,7 +116,9 @@ class LoreSelection:
             threaded = own if chat.threads and not step else []
             for scan in threaded:
                 scan.add(chat.threads)
-            if (feeding or threaded) and not self._allowance.overflowed:
+            if (
+                feeding or threaded or len(chat.called) > called
+            ) and not self._allowance.overflowed:
                 self._feed(feeding)
             elif levels:
                 level = levels.pop(0)
@@ -111,7 +128,7 @@ class LoreSelection:
         for hit in fired:
             self._clock.start(hit.world, hit.entry)
         self.timers = self._clock.timers
-        return [hit for hit in fired if hit.text]
+        return [_placed(hit) for hit in fired if hit.text]
 
     def _begin(self, chat: Chat, room: int, reserve: int = 0) -> None:
         self._chat, self._clock = chat, Clock(self.worlds, chat.timers, chat.length)
@@ -123,8 +140,9 @@ class LoreSelection:
     def _pass(self, scans: list[Scan], step: int, level: int) -> list[Hit]:
         found = []
         for scan in scans:
-            sticky = {entry for entry in self._clock.sticky if entry in scan.world.index.place}
-            for entry in sorted(scan.candidates | sticky, key=scan.world.index.place.__getitem__):
+            place = scan.world.index.place
+            keyless = place.keys() & {*self._clock.sticky, *self._chat.called}
+            for entry in sorted(scan.candidates | keyless, key=place.__getitem__):
                 earlier = self._hits.get(entry)
                 if earlier and earlier.outcome not in _TRIED_AGAIN:
                     continue
@@ -142,6 +160,8 @@ class LoreSelection:
         entry = hit.entry
         if entry in self._clock.sticky:
             hit.cause, hit.outcome = "sticky", "included"
+        elif entry in self._chat.called:
+            hit.cause, hit.outcome = "called", "included"
         elif entry.forced or entry.constant:
             hit.cause, hit.outcome = "forced" if entry.forced else "constant", "included"
         if hit.outcome == "included":
@@ -153,7 +173,7 @@ class LoreSelection:
         wanted = _TRIGGERS.get(chat.generation, (chat.generation,))
         if entry.triggers and not any(kind in entry.triggers for kind in wanted):
             return "other_trigger", 0
-        if not _is_for(entry, chat.persona):
+        if not is_for(entry, chat.persona):
             return "other_character", 0
         if chat.length < entry.delay:
             return "delayed", entry.delay - chat.length
@@ -165,17 +185,42 @@ class LoreSelection:
             return "no_recursion", 0
         return "suppressed" if entry.forced is False else "included", 0
 
-    def _admit(self, hit: Hit, is_part_of_card: bool = False) -> bool:
+    def _is_due(self, hit: Hit) -> bool:
         entry, chat = hit.entry, self._chat
+        if hit.world.settings.tavern and not entry.marks.is_for_the_model:
+            hit.outcome = "not_for_model"
         if hit.outcome != "included":
             return False
         roll = draw(f"{chat.seed} {hit.world.id} {entry.id}") * 100
         if hit.cause != "sticky" and roll >= entry.probability:
             hit.outcome, hit.detail = "lost_roll", entry.probability
-            return False
-        expand = chat.expand if hit.world.settings.tavern else str
-        hit.outcome = self._allowance.take(hit, lambda: expand(entry.body()), is_part_of_card)
         return hit.outcome == "included"
+
+    def _admit(self, hit: Hit, is_part_of_card: bool = False) -> bool:
+        try:
+            hit.outcome = self._allowance.take(hit, lambda: self._read(hit), is_part_of_card)
+        except NotRun as error:
+            hit.outcome, hit.detail = "not_run", error.text
+        return hit.outcome == "included"
+
+    def _read_ahead(self, hit: Hit) -> None:
+        try:
+            self._texts[hit.entry] = self._read(hit)
+        except NotRun as error:
+            self._texts[hit.entry] = error
+
+    def _read(self, hit: Hit) -> str:
+        """Raises NotRun, so that a template is never sent as it was written."""
+        entry, chat = hit.entry, self._chat
+        if isinstance(text := self._texts.get(entry), NotRun):
+            raise text
+        if text is not None or not hit.world.settings.tavern:
+            return entry.body() if text is None else text
+        if chat.render:
+            return chat.render(hit.world, entry)
+        if has_template(entry.marks.template(entry.body())):
+            raise NotRun("templates.not_here")
+        return chat.expand(entry.body())
 
     def _feed(self, hits: list[Hit]) -> None:
         hidden = [key for hit in hits for key in _HIDDEN_KEY.findall(hit.entry.body())]
@@ -193,7 +238,27 @@ class LoreSelection:
         return hit.cause != "sticky", world.settings.tavern, *within
 
 
-def _is_for(entry: LoreEntry, persona: Persona) -> bool:
+def _reading_order(hit: Hit) -> tuple[int, ...]:
+    """Macros run before any template. Templates run from the top of the prompt down."""
+    entry = hit.entry
+    if not has_template(entry.marks.template(entry.body())):
+        return (0,)
+    stage = {"early": 1, "first": 2, "last": 4}.get(entry.marks.purpose, 3)
+    depth = entry.depth if entry.position == "depth" else 0
+    return stage, _TOP_DOWN.index(entry.position), -depth, entry.priority
+
+
+def _placed(hit: Hit) -> Hit:
+    """Moves an entry that is marked for one end of the prompt."""
+    purpose = hit.entry.marks.purpose if hit.world.settings.tavern else "lore"
+    if purpose == "first":
+        return replace(hit, entry=replace(hit.entry, position="beforeCharacter", priority=-_FAR))
+    if purpose == "last":
+        return replace(hit, entry=replace(hit.entry, position="depth", depth=0, priority=_FAR))
+    return hit
+
+
+def is_for(entry: LoreEntry, persona: Persona) -> bool:
     """Names are those of card files, or else her id or name."""
     wanted = entry.characters
     names = {slug(PurePosixPath(n).stem if n.endswith(".png") else n) for n in wanted.names}

@@ -9,7 +9,7 @@ from bot.library.persona import Persona
 from bot.library.world import World
 
 Timers = dict[str, tuple[str, int, int]]
-Cause = Literal["constant", "keys", "recursive", "sticky", "forced"]
+Cause = Literal["constant", "keys", "recursive", "sticky", "forced", "called"]
 # The model's context, the share of it that imported books have, or the budgets on the card.
 Limit = Literal["context", "share", "card"]
 Outcome = Literal[
@@ -32,6 +32,8 @@ Outcome = Literal[
     "same_id",
     "empty",
     "no_outlet",
+    "not_run",
+    "not_for_model",
 ]
 
 
@@ -47,6 +49,8 @@ class Chat:
     player: str = ""  # The description of the speaker's character.
     expand: Callable[[str], str] = str
     threads: str = ""  # What is unfinished in the story. Our own worlds scan it after the chat.
+    render: Callable[[World, LoreEntry], str] | None = None  # An imported entry. Raises NotRun.
+    called: Sequence[LoreEntry] = ()  # By templates, which add to it as they run.
 
 
 @dataclass(eq=False)

@@ -1,15 +1,18 @@
 """A persona's first message, and swiping among the others until the first turn."""
 
 import dataclasses
+from functools import partial
 
 from bot import clock
 from bot.i18n import UserError
 from bot.library.macros import OUTLET
+from bot.play import templating
 from bot.play.facts.notices import shown_text, swipe_buttons
 from bot.play.rewinding import moves
 from bot.play.table import Table
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
+from bot.prompt.templates.renderer import Templates
 from bot.storage import replay
 from bot.storage.outbox import Letter
 from bot.story.entries import Replied
@@ -26,10 +29,19 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
     text = (persona.group_greetings if joining else persona.greetings)[index]
     macros = macros_for(scene, clock.moment(), user)
     if persona.macros:
-        text = OUTLET.sub("", macros.expand(without_html(text))).strip()
+        macros.run_template = Templates(scene).of_card
+        text = OUTLET.sub("", without_html(macros.render(text))).strip()
     return Replied(
         persona=persona.id, name=persona.name, text=text, greeting=index, variables=macros.changed
     )
+
+
+async def prepared(
+    table: Table, scene: Scene, index: int, user: str, joining: bool = False
+) -> Replied:
+    """Gives a greeting whose template has run in the sandbox."""
+    write = partial(greeting, index=index, user=user, joining=joining)
+    return await templating.run(table, scene, write, is_slow=False)
 
 
 def letter(table: Table, scene: Scene, body: Replied, again: bool = False) -> Letter:
@@ -57,7 +69,7 @@ def current(table: Table) -> tuple[Line, Replied]:
 async def swipe(table: Table, index: int, user: str) -> None:
     """What was said and done after it is carried over."""
     scene, old = table.scene(), current(table)[0].entry
-    body = greeting(scene, index, user)
+    body = await prepared(table, scene, index, user)
     new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     tail = await table.services.database.run(replay.since, table.current, old.seq)
     table.turns.cancel_writing()

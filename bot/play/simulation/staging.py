@@ -77,7 +77,7 @@ async def add_persona(table: Table, persona: Persona) -> Subject:
         raise UserError("sim.already_subject", name=persona.name)
     _check_room(table)
     stranger = Text("sim.stranger").render(persona.language)
-    expand = macros_for(table.scene(persona), clock.moment(), stranger).expand
+    expand = macros_for(table.scene(persona), clock.moment(), stranger).render
     card = (persona.prompt, persona.personality, ", ".join(persona.traits))
     subject = Subject(
         id=_free_id(persona.id, simulation.subjects),
@@ -85,7 +85,7 @@ async def add_persona(table: Table, persona: Persona) -> Subject:
         kind="npc",
         source=f"personas/{persona.id}",
         description=expand(persona.description),
-        soul=expand(paragraphs(*card) or persona.description or persona.name),
+        soul=paragraphs(*map(expand, card)) or expand(persona.description or persona.name),
     )
     await table.record(Staged(subjects=(subject,)), audience=PRIVATE)
     return subject

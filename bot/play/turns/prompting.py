@@ -1,9 +1,9 @@
 """Building a table's prompt in two steps, so that recall is not waited for under the lock."""
 
-import asyncio
 from functools import partial
 
 from bot import clock
+from bot.play import templating
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.prompt import recollection
@@ -32,8 +32,8 @@ async def lookups(
 
 async def begin(table: Table, scene: Scene) -> PromptBuilder:
     """Takes from the story all that the prompt needs. Raises CardTooLarge."""
-    make = partial(PromptBuilder, scene, clock.moment(), table.services.extensions.sections)
-    return await asyncio.to_thread(make) if scene.is_slow else make()
+    make = partial(PromptBuilder, now=clock.moment(), sections=table.services.extensions.sections)
+    return await templating.run(table, scene, make, scene.is_slow)
 
 
 async def complete(table: ReadOnlyTable, scene: Scene, builder: PromptBuilder) -> Prompt:

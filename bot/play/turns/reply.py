@@ -51,6 +51,8 @@ async def prepare(table: Table) -> "ReplyJob | None":
         table.note_failure(error.text)
         _stall(table, scene, scene.view.calls[scene.persona.id], error.text)
         return None
+    if builder.omissions and not scene.is_whisper:
+        table.tell_once(Text("templates.left_out_of_reply", name=scene.persona.name))
     return ReplyJob(table, scene, builder, redo, lookups, loaded_skills, thrown)
 
 

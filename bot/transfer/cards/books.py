@@ -5,6 +5,8 @@ from pathlib import Path
 
 from bot.i18n import Text, UserError
 from bot.library import documents
+from bot.library.lore import shortfall
+from bot.library.template_marks import DECORATORS, Marks, marks_of
 from bot.library.world import World
 from bot.text import patterns
 from bot.text.clean import one_line
@@ -59,9 +61,18 @@ class Book:
             "bad_patterns": sum(k.count("/") > 1 and not patterns.from_literal(k) for k in keys),
         }
         remarks = [Text(f"cards.{key}", count=count) for key, count in counts.items() if count]
-        if ignored := sorted(decorators - {"@@activate", "@@dont_activate"}):
+        if ignored := sorted(decorators - {"@@activate", "@@dont_activate"} - DECORATORS):
             remarks.append(Text("cards.decorators", names=tuple(map(one_line, ignored[:10]))))
-        return remarks + scripts.in_texts([body for _, body in self.entries.values()])
+        for key, purpose in (("pages", "page"), ("injections", "injection")):
+            if names := [str(h["name"] or "") for h in heads if marks_in(h).purpose == purpose]:
+                remarks.append(Text(f"templates.{key}", names=shortfall.listed(names)))
+        marked = ((marks_in(head), body) for head, body in self.entries.values())
+        texts = [marks.template(body) for marks, body in marked if marks.is_for_the_model]
+        return remarks + scripts.in_texts(texts)
+
+
+def marks_in(head: dict[str, object]) -> Marks:
+    return marks_of(str(head["name"] or ""), _listed(head, "decorators"))
 
 
 def world_info(world: World) -> Json:

@@ -7,9 +7,10 @@ from bot.library.entry import TAVERN
 from bot.library.lore import shortfall
 from bot.library.lore.budget import room_for_constants
 from bot.library.lore.shortfall import Dropped
+from bot.library.template_syntax import longest_text
 from bot.llm.model import ModelInfo
 from bot.text import tokens
-from bot.transfer.cards.books import Book
+from bot.transfer.cards.books import Book, marks_in
 
 _OUR_OWN_TOKENS = 1400  # The rules and tools that every prompt has.
 
@@ -29,9 +30,9 @@ def _dropped(book: Book, world_id: str, model: ModelInfo, room: int | None) -> I
     """Gives the constant entries that find no room, and the others that never could."""
     share = left = model.prompt_tokens * TAVERN.budget_percent // 100
     entries = [
-        (head, str(head["name"] or key), tokens.estimate(body))
+        (head, str(head["name"] or key), tokens.estimate(longest_text(body)))
         for key, (head, body) in book.entries.items()
-        if head["enabled"] is not False and not head["group"]
+        if head["enabled"] is not False and not head["group"] and marks_in(head).is_for_the_model
     ]
     for head, name, size in sorted(entries, key=lambda entry: -_order(entry[0])):
         if head["constant"] and room is not None:

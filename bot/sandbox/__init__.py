@@ -1,0 +1,1 @@
+"""Running other people's JavaScript, in processes that have no files, network or secrets."""
