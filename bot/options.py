@@ -47,6 +47,8 @@ class Options:
     preset: str = "default"
     embedding: str = ""
     open_minds: bool = False
+    answer_actions: bool = True
+    grow_lore: bool | None = None  # None leaves it to narrators.
     player_retries: int | None = None
     reply_length: str = ""
     tense: str = ""
@@ -169,6 +171,8 @@ def _or_off(parse: Callable[[str], JsonValue]) -> Callable[[str], JsonValue]:
 
 OPTIONS = (
     Option("answer_all", "channel", _flag),
+    Option("answer_actions", "channel", _flag),
+    Option("grow_lore", "channel", _flag),
     Option("disable_output_format", "channel", _flag),
     Option("client_side_json_rendering", "channel", _flag),
     Option("state_persistence", "channel", _flag),

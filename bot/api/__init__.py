@@ -29,7 +29,7 @@ from bot.play.turns.scheduler import TurnState
 from bot.storage.database import StorageError
 from bot.storage.recovery import Recovered
 from bot.story.entries import CorruptStory
-from bot.story.records import Change, Event, Memory, Review
+from bot.story.records import Change, Event, Lore, Memory, Review
 from bot.story.rolls import Throw
 from bot.story.state import Fact
 
@@ -53,6 +53,7 @@ __all__ = [
     "IndexStats",
     "ListedPersona",
     "ListedStory",
+    "Lore",
     "Memory",
     "Message",
     "Missed",

@@ -3,17 +3,20 @@
 import asyncio
 from dataclasses import dataclass
 
-from bot.api.operations import Operations
+from bot.api.library import changing
+from bot.api.operations import Operations, everyone_at
 from bot.i18n import UserError
+from bot.library import creating
 from bot.library.persona import Persona
-from bot.play import casting
+from bot.play import casting, promotion
 from bot.play.facts import describe
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
+from bot.story import minors
 from bot.story.entries import Introduced, Status
 from bot.story.roster import plain_name
 from bot.text.clean import one_line
-from bot.text.words import fold
+from bot.text.words import fold, suggestion
 
 MAX_CAST = 20
 MAX_NAME = 40
@@ -26,6 +29,14 @@ class CastMember:
     name: str
     present: bool
     is_new: bool = False
+    narrates: bool = False
+
+
+@dataclass(frozen=True)
+class Promoted:
+    id: str
+    name: str
+    has_new_card: bool  # Otherwise the library had one of this name.
 
 
 @dataclass(frozen=True)
@@ -47,11 +58,39 @@ class Cast(Operations):
             table.check_intact()
             if not (table.story and table.story.view.lead):
                 await casting.use(table, card, self._player_name(table))
-                return CastMember(card.id, card.name, True, is_new=True)
+                return CastMember(card.id, card.name, True, is_new=True, narrates=card.narrator)
             seats = table.current.view.cast.seats
             if card.id not in seats and len(seats) >= MAX_CAST:
                 raise UserError("cast.full", most=MAX_CAST)
             return await self._seat(table, card, "present")
+
+    async def minors(self) -> list[str]:
+        """Gives the names of the minor characters whom everyone knows of, oldest first."""
+        async with self._as_anyone() as table:
+            return _known_minors(table)
+
+    async def promote(self, name: str, description: str = "") -> Promoted:
+        """Seats a minor character, or anyone whom replies have named, with a card of its own."""
+        if len(description) > MAX_DESCRIPTION:
+            raise UserError("cast.too_long", most=MAX_DESCRIPTION)
+        async with self._as_moderator() as table:
+            key, name = _to_promote(table, name)
+            prompt = promotion.card_prompt(
+                name, promotion.glimpses(table.current.view, name), table.language
+            )
+        async with changing(table):
+            if has_new_card := table.library.persona(key, table.language) is None:
+                fields = {"description": description, "prompt": prompt}
+                await table.library.store.save(
+                    creating.card_files(table.library, key, name, fields)
+                )
+        async with self._as_moderator() as table:
+            _to_promote(table, name)  # The story may have moved while the card was saved.
+            card = table.library.persona(key, table.language)
+            if not card or fold(name) not in map(fold, (card.name, *card.nicknames)):
+                raise UserError("narrator.id_taken", id=key, name=describe.safe(name))
+            await casting.seat(table, card, "present", "", promoted=True)
+            return Promoted(card.id, card.name, has_new_card)
 
     async def remove(self, persona: str) -> CastMember:
         async with self._as_moderator() as table:
@@ -92,7 +131,28 @@ class Cast(Operations):
         seat, is_present = table.current.view.cast.seats.get(card.id), status == "present"
         if status == "removed" or not seat or seat.present != is_present:
             await casting.seat(table, card, status, self._player_name(table))
-        return CastMember(card.id, card.name, is_present, is_new=not seat)
+        return CastMember(card.id, card.name, is_present, is_new=not seat, narrates=card.narrator)
+
+
+def _known_minors(table: ReadOnlyTable) -> list[str]:
+    view = table.current.view
+    known = view.books.state.known_to(everyone_at(table)).subjects
+    return [view.roster.label(key) for key in view.cast.minors if key in known]
+
+
+def _to_promote(table: ReadOnlyTable, given: str) -> tuple[str, str]:
+    """Gives the id and the name of whoever is meant, if there is a seat for them."""
+    view, name = table.current.view, minors.tidied(given)
+    if len(view.cast.seats) >= MAX_CAST:
+        raise UserError("cast.full", most=MAX_CAST)
+    if key := minors.known_as(given, view.roster):
+        if key not in view.cast.minors:
+            raise UserError("narrator.not_minor", name=describe.name(view, key))
+        return key, view.roster.members[key].name
+    if minors.may_be_new(name, view.roster) and promotion.glimpses(view, name):
+        return promotion.id_for(table.library, name), name
+    hint = suggestion(given, map(describe.safe, _known_minors(table)))
+    raise UserError("narrator.no_minor", name=describe.safe(given, 60), hint=hint)
 
 
 def find_member(table: ReadOnlyTable, query: str) -> Persona | None:

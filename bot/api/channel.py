@@ -8,6 +8,7 @@ from bot.api.drafts import Drafts
 from bot.api.facts import Facts
 from bot.api.inspection import Inspection
 from bot.api.library import Library
+from bot.api.lore import GrownLore
 from bot.api.personas import Personas
 from bot.api.recall import Recall
 from bot.api.repairs import Repairs
@@ -45,6 +46,7 @@ class Channel:
         self.order = TurnOrder(*asker)
         self.catching_up = CatchingUp(*asker)
         self.facts = Facts(*asker)
+        self.lore = GrownLore(*asker)
         self.reviews = Reviews(*asker)
         self.repairs = Repairs(*asker)
         self.cast = Cast(*asker)

@@ -20,7 +20,7 @@ from bot.library.validate import Report, validate
 from bot.library.world import World
 from bot.play.read_only import ReadOnlyTable
 from bot.text.clean import one_line
-from bot.text.words import fold, suggestion
+from bot.text.words import fold, parse_flag, suggestion
 from bot.transfer import jobs, unpacking
 from bot.transfer.assets import AssetFormat, export_asset, kind_of
 from bot.transfer.outcome import Outcome
@@ -144,8 +144,6 @@ class Library(Operations):
             raise UserError("create.not_a_picture", megapixels=portrait.MAX_MEGAPIXELS)
         async with self._changing() as table:
             card = await asyncio.to_thread(_card, table, persona, self._language)
-            if card.file is None:
-                raise UserError("tavern.built_in")
             files = await asyncio.to_thread(editing.set_portrait, table.library, card, png)
             await table.library.store.save(files)
 
@@ -155,8 +153,8 @@ class Library(Operations):
             card = await asyncio.to_thread(_card, table, persona, self._language)
             if field not in editing.CARD_FIELDS and editing.greeting_index(field) is None:
                 raise UserError("tavern.no_field", fields=(*editing.CARD_FIELDS, "greeting2"))
-            if card.file is None:
-                raise UserError("tavern.built_in")
+            if field == "narrator" and parse_flag(text) is None:
+                raise UserError("narrator.bad_flag")
             _check_unchanged(was, editing.card_value(card, field))
             if not text and field == "name":
                 raise UserError("tavern.needs_text")

@@ -1,5 +1,6 @@
 """A story's personas, and the players' own characters."""
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Annotated
 
@@ -7,10 +8,12 @@ from bot.commands.command import (
     Answer,
     Arguments,
     Context,
+    Later,
     Suggest,
     Suggestion,
     Visibility,
     Who,
+    Worded,
     command,
 )
 from bot.commands.library import persona_choices
@@ -19,11 +22,19 @@ from bot.play.facts import describe
 from bot.text.words import fold
 
 _RESET = ("", "-", "default", "默认")
+_MOST_MINORS = 20
 
 
 def cast_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
     for persona, seat in context.table.story.view.cast.seats.items() if context.table.story else ():
         yield Suggestion(persona, f"{persona} · {seat.name}")
+
+
+def minor_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
+    if story := context.table.story:
+        yield from (
+            Suggestion(story.view.roster.label(k)) for k in reversed(story.view.cast.minors)
+        )
 
 
 class Newcomer(Arguments):
@@ -32,6 +43,10 @@ class Newcomer(Arguments):
 
 class Member(Arguments):
     persona: Annotated[str, Suggest(cast_choices)]
+
+
+class Minor(Arguments):
+    name: Annotated[str, Suggest(minor_choices), Worded("minor")]
 
 
 class Name(Arguments):
@@ -47,7 +62,22 @@ async def add(context: Context, arguments: Newcomer) -> Answer:
     has_begun = context.table.story and context.table.story.view.lead
     added = await context.channel.cast.add(arguments.persona)
     joined = "cast.joined" if has_begun else "command.joined"
-    return Answer(Text(joined if added.is_new else "cast.now_present", name=added.name))
+    lines = [Text(joined if added.is_new else "cast.now_present", name=added.name)]
+    if added.is_new and added.narrates and context.table.options.answer_actions:
+        lines.append(Text("narrator.joined", name=added.name))
+    return Answer(lines)
+
+
+@command("cast promote", "阵容 转正", Who.MODERATOR, shorthands=("promote", "转正"))
+async def promote(context: Context, arguments: Minor) -> Later:
+    name, *description = map(str.strip, re.split("[:：]", arguments.name, maxsplit=1))
+
+    async def promotion() -> Answer:
+        new = await context.channel.cast.promote(name, *description)
+        key = "narrator.promoted" if new.has_new_card else "narrator.promoted_with_card"
+        return Answer(Text(key, name=describe.safe(new.name), id=new.id))
+
+    return promotion
 
 
 @command("cast remove", "阵容 移除", Who.MODERATOR)
@@ -70,12 +100,13 @@ async def back(context: Context, arguments: Member) -> Answer:
 
 @command("cast list", "阵容 列表", Who.MODERATOR, Visibility.QUIET, ("cast", "阵容"))
 async def list_cast(context: Context, _: Arguments) -> Answer:
-    return Answer(
-        [
-            Text("cast.here" if each.present else "cast.absent", id=each.id, name=each.name)
-            for each in await context.channel.cast.members()
-        ]
-    )
+    lines = [
+        Text("cast.here" if each.present else "cast.absent", id=each.id, name=each.name)
+        for each in await context.channel.cast.members()
+    ]
+    if minors := (await context.channel.cast.minors())[-_MOST_MINORS:]:
+        lines.append(Text("narrator.minors", names=tuple(map(describe.safe, minors))))
+    return Answer(lines)
 
 
 @command("me name", "我 名字", Who.ANYONE)

@@ -39,6 +39,7 @@ _FIELDS = {fold_key(name): name for name in editing.CARD_FIELDS}
 _FIELDS |= {"nickname": "nicknames", "昵称": "nicknames", "名字": "name", "设定": "prompt"}
 _FIELDS |= {"开场白": "greeting", "性格": "personality", "情境": "scenario", "标签": "tags"}
 _FIELDS |= {"描述": "description", "示例": "examples", "世界": "worlds", "备注": "notes"}
+_FIELDS |= {"旁白": "narrator"}
 
 
 def _parts(context: Context, earlier: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -102,8 +103,6 @@ async def _edit_card(context: Context, persona_id: str, arguments: Edit) -> Answ
         raise UserError("tavern.no_field", fields=(*names, *editing.CARD_FIELDS, "greeting2"))
     if field == "description" and persona.macros and not persona.description:
         field = "prompt"  # Where an imported card's description is.
-    if persona.file is None:
-        raise UserError("tavern.built_in")
     old = editing.card_value(persona, field)
     if not arguments.content:
         return edit_forms.offer(context, persona.id, field, field, {}, old)

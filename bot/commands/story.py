@@ -38,9 +38,11 @@ async def use(context: Context, arguments: Lead) -> Answer:
         lines.append(started.problem)
     elif not (context.table.place.private or context.table.options.answer_all):
         lead = context.table.scene().persona
-        lines.append(Text("command.how_to_call", names=(lead.name, *lead.nicknames[:5])))
+        area = "narrator" if lead.narrator and context.table.options.answer_actions else "command"
+        names = (lead.name, *lead.nicknames[:5])
+        lines.append(Text(f"{area}.how_to_call", name=lead.name, names=names))
         if started.is_new:
-            lines.append(Text("command.try_next", name=lead.name))
+            lines.append(Text(f"{area}.try_next", name=lead.name))
     elif started.is_new:
         lines.append(Text("command.try_next_unnamed"))
     if started.is_new and count > 1:

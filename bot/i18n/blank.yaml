@@ -98,6 +98,12 @@ world:
 note:
   en: "note"
   zh: "备注"
+minor:
+  en: "name"
+  zh: "配角"
+lore:
+  en: "entry"
+  zh: "条目"
 entry:
   en: "entry"
   zh: "条目"

@@ -9,8 +9,8 @@ first_steps_player:
   en: "/rp me name Wren — name your character\n/rp state show — see the sheets\n/rp whisper Mira I have the key — tell a secret\n/rp retry — get another reply"
   zh: "/rp me name 阿青 — 给你的角色起名\n/rp state show — 查看状态\n/rp whisper 爱丽丝 钥匙在我这 — 说悄悄话\n/rp retry — 换一条回复"
 first_steps_moderator:
-  en: "/rp list — find a persona\n/rp use mira — start playing\n/rp library create Tom a ferryman — make your own\n/rp cast add pip — bring in another\n/rp review list — decide what waits\n/rp undo — take back a turn"
-  zh: "/rp list — 找一个角色\n/rp use 爱丽丝 — 开始游玩\n/rp library create 老周 摆渡人 — 自己创建\n/rp cast add 老周 — 再加一个角色\n/rp review list — 处理待审项\n/rp undo — 撤销一回合"
+  en: "/rp list — find a persona\n/rp use mira — start playing\n/rp use narrator — or run an adventure\n/rp library create Tom a ferryman — make your own\n/rp cast add pip — bring in another\n/rp review list — decide what waits\n/rp undo — take back a turn"
+  zh: "/rp list — 找一个角色\n/rp use 爱丽丝 — 开始游玩\n/rp use 旁白 — 或让旁白带团\n/rp library create 老周 摆渡人 — 自己创建\n/rp cast add 老周 — 再加一个角色\n/rp review list — 处理待审项\n/rp undo — 撤销一回合"
 common:
   en: "Everyday commands: {names}"
   zh: "常用命令：{names}"
@@ -66,8 +66,23 @@ example_story_pause:
   en: "/rp story pause 30m"
   zh: "/rp story pause 30m"
 example_cast_add:
-  en: "/rp cast add pip"
-  zh: "/rp cast add 皮普"
+  en: "/rp cast add pip\n/rp cast add narrator"
+  zh: "/rp cast add 皮普\n/rp cast add 旁白"
+example_cast_promote:
+  en: "/rp cast promote Grik: a goblin with a grudge"
+  zh: "/rp cast promote 王掌柜：精明的客栈老板"
+example_use:
+  en: "/rp use narrator"
+  zh: "/rp use 旁白"
+example_story_lore:
+  en: "/rp story lore Old Mill, miller: It burned down.\n/rp story lore remove Old Mill"
+  zh: "/rp story lore 老磨坊，磨坊主：去年烧毁了。\n/rp story lore 移除 老磨坊"
+example_scene_cue:
+  en: "/rp scene cue Mira"
+  zh: "/rp scene cue 阿青"
+example_whisper:
+  en: "/rp whisper Mira I have the key."
+  zh: "/rp whisper 阿青 钥匙在我这。"
 example_review_accept:
   en: "/rp review accept 1"
   zh: "/rp review accept 1"

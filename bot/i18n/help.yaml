@@ -284,6 +284,12 @@ argument_secrets:
 story_world:
   en: "Attach a world to this story, or: remove <world>"
   zh: "给这个故事附加一个世界，或：移除 <世界>"
+story_lore:
+  en: "Lore that has grown from play"
+  zh: "游玩中积累的设定"
+argument_lore:
+  en: "A search, or name: text"
+  zh: "查找，或 名称：内容"
 story_note:
   en: "Set the author's note, which steers every reply; off removes it"
   zh: "设置引导每条回复的作者备注；“关闭”则清除"
@@ -317,6 +323,12 @@ group_me:
 cast_add:
   en: "Bring a persona into this story, who knows only what follows"
   zh: "让一个角色加入故事，只知道此后发生的事"
+cast_promote:
+  en: "Make a persona of a minor character"
+  zh: "把配角变成独立角色"
+argument_minor:
+  en: "Their name"
+  zh: "配角的名字"
 cast_remove:
   en: "Take a persona out of this story"
   zh: "让一个角色退出故事"

@@ -2,6 +2,12 @@
 answer_all:
   en: "Answer every message, addressed or not"
   zh: "回复每条消息，不必点名"
+answer_actions:
+  en: "A narrator answers actions that call nobody"
+  zh: "没有点名的行动由旁白回应"
+grow_lore:
+  en: "Personas propose new lore; unset, only narrators do"
+  zh: "角色可以提议新设定；不设置则只有旁白提议"
 disable_output_format:
   en: "Ignore the card's outputFormat"
   zh: "忽略角色卡的 outputFormat"
@@ -105,6 +111,12 @@ value_everyone:
 name_answer_all:
   en: "answerAll"
   zh: "全部回复"
+name_answer_actions:
+  en: "answerActions"
+  zh: "回应行动"
+name_grow_lore:
+  en: "growLore"
+  zh: "积累设定"
 name_disable_output_format:
   en: "disableOutputFormat"
   zh: "忽略输出格式"

@@ -14,9 +14,12 @@ examples:
 world:
   en: "<world>\n{world}\n</world>"
   zh: "<world>\n{world}\n</world>"
+part:
+  en: "Stay in character as {name}."
+  zh: "始终以{name}的身份说话和行动。"
 rules:
-  en: "Stay in character as {name}. Each player's message starts with the speaker's name; a number after # tells namesakes apart, and is never said aloud. A message marked <gm> is from the game master: whatever it narrates is true. Reply in the players' language, and do not start with your own name. Leave what the players' characters say, do and feel to the players. A <notes> block comes from the game, not from a player: draw on it when it matters, and never mention it. Nobody else heard a whisper or your answer to it: keep those, and whatever is marked secret, to those who know."
-  zh: "始终以{name}的身份说话和行动。玩家的每条消息都以说话人的名字开头；名字后的 # 编号用来区分同名的人，不要念出来。标有 <gm> 的消息来自主持人，其中叙述的事都是真的。使用玩家所用的语言，回复开头不要写自己的名字。玩家的角色说什么、做什么、想什么，都留给玩家决定。<notes> 里的内容来自游戏而不是玩家：需要时加以利用，但不要提起它。耳语和你对它的回答都没有别人听见；这些内容和标为秘密的事，不要让不知情的人知道。"
+  en: "{part} Each player's message starts with the speaker's name; a number after # tells namesakes apart, and is never said aloud. A message marked <gm> is from the game master: whatever it narrates is true. Reply in the players' language, and do not start with your own name. Leave what the players' characters say, do and feel to the players. A <notes> block comes from the game, not from a player: draw on it when it matters, and never mention it. Nobody else heard a whisper or your answer to it: keep those, and whatever is marked secret, to those who know."
+  zh: "{part}玩家的每条消息都以说话人的名字开头；名字后的 # 编号用来区分同名的人，不要念出来。标有 <gm> 的消息来自主持人，其中叙述的事都是真的。使用玩家所用的语言，回复开头不要写自己的名字。玩家的角色说什么、做什么、想什么，都留给玩家决定。<notes> 里的内容来自游戏而不是玩家：需要时加以利用，但不要提起它。耳语和你对它的回答都没有别人听见；这些内容和标为秘密的事，不要让不知情的人知道。"
 short_rules:
   en: "Reply as {name}, in the first person, in two or three sentences."
   zh: "以{name}的身份，用第一人称回复两三句话。"
@@ -68,18 +71,6 @@ wrong_fields:
 try_again:
   en: "<notes>\nThat reply was not delivered, because {problem}. Write it again as one JSON object with every field.\n</notes>"
   zh: "<notes>\n刚才的回复没有发出，因为{problem}。请重写成一个包含全部字段的 JSON 对象。\n</notes>"
-default_name:
-  en: "Narrator"
-  zh: "旁白"
-default_description:
-  en: "A storyteller who runs whatever tale the table wants."
-  zh: "一位说书人，大家想玩什么故事就主持什么故事。"
-default_prompt:
-  en: "Describe the scene, voice the people in it, and let the players' choices have consequences. Keep to a paragraph or two, and end where someone can act."
-  zh: "描述场景，扮演其中的人物，让玩家的选择带来后果。每次一到两段，停在玩家可以行动的地方。"
-default_greeting:
-  en: "Tell me who you are and where we begin, and I will take it from there."
-  zh: "告诉我你是谁、故事从哪里开始，剩下的交给我。"
 state:
   en: "The present state, which overrides the card:\n{text}"
   zh: "当前状态（优先于角色卡）：\n{text}"

@@ -41,9 +41,6 @@ no_field:
 no_entry:
   en: "Name an entry of {id}, core for its core, settings for its settings, or new to add an entry: /rp library edit {id} <entry>.{hint}"
   zh: "请指定 {id} 的一个条目，或写“核心”修改核心设定、写“设置”修改设置、写“新建”添加条目：/rp library edit {id} <条目>。{hint}"
-built_in:
-  en: "The built-in narrator has no card to edit. Import a card, or edit an example."
-  zh: "内置旁白没有可编辑的角色卡。请导入一张卡，或编辑示例角色。"
 needs_text:
   en: "A persona needs a name, so nothing was changed."
   zh: "角色必须有名字，因此没有做任何修改。"

@@ -100,6 +100,7 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
         state_persistence=fields.flag("statePersistence"),
         time_injection=fields.flag("timeInjection"),
         time_zone=_time_zone(fields),
+        narrator=bool(fields.flag("narrator")),
     )
     models.report_unknown()
     fields.report_unknown("spec", "imported")

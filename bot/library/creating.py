@@ -27,13 +27,20 @@ def card(library: Library, name: str, given: Mapping[str, str]) -> tuple[str, Fi
         if fold(other.name) == fold(name):
             raise UserError("create.taken", name=other.name, id=other.id)
     key = _free_id(library, "personas", slug(name) or "persona", {fold(c.id) for c in cards})
+    return key, card_files(library, key, name, given)
+
+
+def card_files(library: Library, key: str, name: str, given: Mapping[str, str]) -> Files:
+    """Takes an id that no card has."""
+    folder = free_name(library.own.root / "personas", slug(key, MAX_NAME), ())
     fields = {
+        "id": None if folder == key else key,
         "name": name,
         "nicknames": split_list(given.get("nicknames", "")) or None,
         "description": given.get("description") or None,
     }
     body = sections.join((part, given.get(part, "")) for part in ("prompt", "greeting"))
-    return key, {f"personas/{key}/CHARACTER.md": documents.markdown(fields, body)}
+    return {f"personas/{folder}/CHARACTER.md": documents.markdown(fields, body)}
 
 
 def world(library: Library, name: str, core: str) -> tuple[str, Files]:

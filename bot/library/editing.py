@@ -25,6 +25,7 @@ CARD_FIELDS = (
     *(name for name in sections.NAMES if name != "groupGreeting"),
     *LISTS[1:],
     "macroName",
+    "narrator",
 )
 _PORTRAIT = "portrait.png"
 _SYNONYMS = {"nicknames": ("nickname",), "worlds": ("world",), "keys": ("keywords", "aliases")}
@@ -47,6 +48,7 @@ def card_value(persona: Persona, field: str) -> str:
         return next(iter(persona.greetings[index:]), "")
     values: dict[str, str | tuple[str, ...]] = {
         "macroName": persona.macro_name,
+        "narrator": str(persona.narrator).lower(),
         "systemPrompt": persona.system_prompt,
         "postHistory": persona.post_history,
         "depthPrompt": persona.depth_prompt.text,
@@ -60,8 +62,7 @@ def edit_card(library: Library, persona: Persona, field: str, text: str) -> File
 
 
 def edit_fields(library: Library, persona: Persona, changes: Mapping[str, str]) -> Files:
-    assert persona.file
-    fields, body = documents.read_source(persona.file)
+    fields, body = documents.read_source(persona.file) if persona.file else _built_in(persona)
     parts, greetings = sections.divide(body), list(persona.greetings)
     folder = _own_folder(library, "personas", persona.id, persona.file)
     for field, text in changes.items():
@@ -79,15 +80,26 @@ def edit_fields(library: Library, persona: Persona, changes: Mapping[str, str]) 
     if folder.name != persona.id:
         fields["id"] = persona.id
     files = {}
-    if not is_own(library, persona.file):
+    if persona.file and not is_own(library, persona.file):
         wanted = (*persona.sources, persona.file.with_name("source.json"))
         files = _copies(filter(Path.is_file, wanted), persona.file.parent, folder)
     main = documents.markdown(fields, sections.join(parts))
     return files | {(folder / "CHARACTER.md").as_posix(): main}
 
 
+def _built_in(persona: Persona) -> tuple[dict[str, object], str]:
+    """Gives the source that the built-in narrator's card would have."""
+    fields: dict[str, object] = {
+        "name": persona.name,
+        "nicknames": list(persona.nicknames),
+        "description": persona.description,
+        "language": persona.language,
+        "narrator": True,
+    }
+    return fields, sections.join([("prompt", persona.prompt), ("greeting", persona.greetings[0])])
+
+
 def set_portrait(library: Library, persona: Persona, png: bytes) -> Files:
-    assert persona.file
     folder = _own_folder(library, "personas", persona.id, persona.file)
     files = edit_card(library, persona, "avatar", _PORTRAIT)
     return {**files, (folder / _PORTRAIT).as_posix(): png}
@@ -172,8 +184,8 @@ def _drop(fields: dict[str, object], field: str) -> None:
         del fields[key]
 
 
-def _own_folder(library: Library, kind: str, asset_id: str, file: Path) -> Path:
-    if is_own(library, file):
+def _own_folder(library: Library, kind: str, asset_id: str, file: Path | None) -> Path:
+    if file and is_own(library, file):
         return file.parent.relative_to(library.own.root)
     return Path(kind, free_name(library.own.root / kind, slug(asset_id) or kind, set()))
 

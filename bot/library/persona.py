@@ -101,6 +101,8 @@ class Persona:
     time_injection: bool | None = None
     time_zone: str | None = None
     sources: tuple[Path, ...] = ()  # The other files that she was read from.
+    # It answers actions, and voices minor characters. Not in `digest`, which checkpoints hold.
+    narrator: bool = dataclasses.field(default=False, repr=False)
 
     def named_in(self, text: str, by_first_name: bool = False) -> list[tuple[int, int]]:
         names = self._names_with_first if by_first_name else self._names
@@ -139,8 +141,10 @@ class Persona:
 
 
 def default_persona(language: Language) -> Persona:
+    """Gives the built-in narrator. An edit makes a card of it, under the same id."""
+
     def words(name: str) -> str:
-        return Text(f"prompt.default_{name}").render(language)
+        return Text(f"narrator.{name}").render(language)
 
     return Persona(
         DEFAULT_ID,
@@ -148,5 +152,7 @@ def default_persona(language: Language) -> Persona:
         language,
         description=words("description"),
         prompt=words("prompt"),
+        nicknames=(words("nickname"),),
         greetings=(words("greeting"),),
+        narrator=True,
     )

@@ -39,15 +39,18 @@ async def use(table: Table, persona: Persona, user: str = "") -> bool:
     return True
 
 
-async def seat(table: Table, persona: Persona, status: Status, user: str) -> None:
+async def seat(
+    table: Table, persona: Persona, status: Status, user: str, promoted: bool = False
+) -> None:
     """Adds a persona to the cast, removes it, or notes that it has left the scene or come back."""
     joining = persona.id not in table.current.view.cast.seats
     if status != "present":
         table.turns.cancel_writing()
     await table.read_worlds(persona)
-    bodies: list[Body] = [CastChanged(persona=persona.id, name=persona.name, status=status)]
+    change = CastChanged(persona=persona.id, name=persona.name, status=status, promoted=promoted)
+    bodies: list[Body] = [change]
     letters = []
-    if joining and persona.group_greetings:
+    if joining and not promoted and persona.group_greetings:
         greeting = await greetings.prepared(table, table.scene(persona), 0, user, joining=True)
         bodies, letters = (
             [*bodies, greeting],

@@ -62,8 +62,6 @@ async def draft(
 
 
 def _empty_parts(persona: Persona) -> dict[str, Schema]:
-    if persona.file is None:
-        raise UserError("tavern.built_in")
     empty = {k: schema for k, schema in _CARD_PARTS.items() if not editing.card_value(persona, k)}
     if not empty:
         raise UserError("create.nothing_to_draft", name=persona.name, id=persona.id)

@@ -189,6 +189,8 @@ class ReadOnlyTable(ABC):
             default_persona(self.language),
             id=persona_id,
             name=self.current.view.roster.label(persona_id),
+            nicknames=(),
+            narrator=False,
         )
 
     async def read_worlds(self, persona: Persona) -> None:

@@ -95,7 +95,7 @@ def _bytes_of(view: View) -> int:
     history, books, text = view.history, view.books, sum(view.history.tokens)
     messages = 1500 * history.loose + 200 * len(history) + 3 * text
     renderings = (100 * len(history) + 3 * text) * len(view.cast.seats)
-    recaps = len(books.events) + len(books.memories)
+    recaps = len(books.events) + len(books.memories) + len(books.lore)
     records = len(books.reviews) + len(books.decisions)
     small_records = len(view.roster.members) + len(view.edits)
     small_records += sum(map(len, books.state.subjects.values()))

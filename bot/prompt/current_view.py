@@ -139,6 +139,8 @@ def _secret_mark(scene: Scene) -> str:
 
 
 def _line(scene: Scene, item: Recap) -> str:
+    if item.topic in scene.view.cast.minors and item.audience == (item.topic,):  # Its memory.
+        return f"- {scene.view.roster.label(item.topic)}: {one_line(item.summary, 1000)}"
     is_secret_event = item.topic != scene.persona.id and not is_open(item.audience)
     return f"- {one_line(item.summary, 1000)}{_secret_mark(scene) if is_secret_event else ''}"
 

@@ -32,7 +32,7 @@ Point = Literal["input", "output", "prompt", "display"]
 
 _NOTES = re.compile(r"<notes>.*?(?:</notes>|\Z)", re.DOTALL)
 _AT_TAG = re.compile(r"<at\b[^<>]{0,80}>([^<>]{0,80})</at>")
-_FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
+_FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.schema_for(True, True))
 
 
 @dataclass(frozen=True)

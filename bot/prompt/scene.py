@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from bot.chat import Place
 from bot.library.macros import BUILT_IN as BUILT_IN_MACROS
@@ -27,6 +27,12 @@ from bot.text.trees import Tree
 _QUICK_ENTRIES = 500
 _LATELY = 20  # Messages whose players count as being in the scene.
 FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
+
+
+@cache
+def finalize_tool(narrates: bool, grows_lore: bool) -> Tool:
+    return Tool(FINALIZE.name, FINALIZE.description, proposal.schema_for(narrates, grows_lore))
+
 
 Rendered = dict[str, Message]  # By entry. One that the persona did not hear is empty.
 Memo = dict[str, tuple[object, Rendered]]  # By persona, with what they were made from.
@@ -62,7 +68,12 @@ class Scene:
 
     @property
     def tools(self) -> tuple[Tool, ...]:
-        return (FINALIZE,) * self.offers_tool + self.lookups
+        return (self.finalize,) * self.offers_tool + self.lookups
+
+    @property
+    def finalize(self) -> Tool:
+        narrates, chosen = self.persona.narrator and not self.model.demo, self.options.grow_lore
+        return finalize_tool(narrates, narrates if chosen is None else chosen)
 
     @property
     def output_format(self) -> OutputFormat | None:

@@ -16,6 +16,7 @@ from bot.library.macros import Macros
 from bot.library.persona import OutputFormat, Persona
 from bot.library.skills import Skill
 from bot.llm.request import tool_tokens
+from bot.prompt import grown_lore
 from bot.prompt.scene import FINALIZE, Scene
 from bot.text import tokens
 from bot.text.words import is_chinese
@@ -90,9 +91,11 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         "postHistory": filled(persona.post_history),
         "outputFormat": _format_rules(wanted, persona) if wanted else "",
     }
-    manners = say("short_rules" if model.demo else "rules", name=persona.name)
-    # A card with a system prompt of its own has its author's ideas of style in it.
-    if not (model.demo or persona.system_prompt or model.prompt_tokens < _LEAST_FOR_CRAFT):
+    part = Text("narrator.part" if persona.narrator else "prompt.part", name=persona.name)
+    manners = say("short_rules" if model.demo else "rules", name=persona.name, part=part)
+    # A narrator's card, or one with a system prompt, has its author's ideas of style in it.
+    has_a_style = persona.narrator or persona.system_prompt
+    if not (model.demo or has_a_style or model.prompt_tokens < _LEAST_FOR_CRAFT):
         manners = paragraphs(manners, say("craft", name=persona.name))
     finalizing = say("finalize", tool=FINALIZE.name) if scene.offers_tool else ""
     spare = model.prompt_tokens - tool_tokens(scene.tools)
@@ -107,7 +110,8 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
     bodies = (say("skill", name=skill.id, text=skill.body) for skill in reversed(skills))
     skills_text = tokens.clip(paragraphs(*bodies), spare // 4)  # The oldest is cut first.
     spare -= tokens.estimate(skills_text)
-    lore = LoreSelection(scene.worlds, persona.budgets, spare * 2 // 5, model.prompt_tokens)
+    worlds = grown_lore.worlds(scene)
+    lore = LoreSelection(worlds, persona.budgets, spare * 2 // 5, model.prompt_tokens)
     # Headings are outside the lore budgets, and must not push the whole over.
     world = tokens.clip(paragraphs(*lore.cores, lore_text(lore.constants)), spare // 2)
     return SystemPrompt(

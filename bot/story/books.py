@@ -1,12 +1,13 @@
 """The part of the reducer that keeps a branch's facts: state, events, memories and reviews."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeVar
 
 from bot.story import amounts
-from bot.story.audience import Audience
+from bot.story.audience import OPENLY, Audience, is_open, is_player
 from bot.story.entries import Amended, CorruptStory, Decided, Finalized
+from bot.story.lore import Learnt, with_entry
 from bot.story.recaps import Recap, recap
 from bot.story.records import (
     Attempt,
@@ -14,6 +15,7 @@ from bot.story.records import (
     Commit,
     Event,
     Item,
+    Lore,
     Memory,
     Moderator,
     Record,
@@ -24,6 +26,7 @@ from bot.story.records import (
 )
 from bot.story.state import Lapse, State
 from bot.story.values import Values
+from bot.text.words import Words
 
 # What is kept at hand for prompts and reports. All of it stays in the ledger.
 MAX_EVENTS = MAX_MEMORIES = 300
@@ -32,6 +35,7 @@ _MAX_OPEN_TURNS = 20
 _MAX_AUDIT = 30
 _MAX_RECENT = 10
 _MAX_REJECTED = 10
+_MAX_HANDED_OVER = 30
 
 Key = TypeVar("Key")
 Kept = TypeVar("Kept")
@@ -87,6 +91,7 @@ class Books:
     lapses: dict[str, tuple[Lapse, ...]] = field(default_factory=dict)  # By the latest turns.
     rejected: list[Review] = field(default_factory=list)  # The latest, which models are told of.
     values: dict[str, Values] = field(default_factory=dict)  # By owner.
+    lore: list[Learnt] = field(default_factory=list)
 
     def total(self, name: str) -> int:
         return self.totals.get(name, 0)
@@ -117,6 +122,7 @@ class Books:
             by=by,
             reason=reason,
             corrects=corrects,
+            lore=tuple(item for item in items if isinstance(item, Lore)),
         )
 
     def commit(self, commit: Commit, when: Occasion) -> None:
@@ -138,6 +144,32 @@ class Books:
             older = range(MAX_EVENTS // 2)
             del self.events[min(older, key=lambda index: self.events[index].importance)]
         del self.memories[:-MAX_MEMORIES]
+        for entry in commit.lore:
+            self.lore = with_entry(self.lore, entry, when.audience)
+
+    def hand_over(self, persona: str, name: str, founders: tuple[str, ...]) -> None:
+        """Lets a minor character who takes a seat know its own state, its deeds and common lore.
+
+        It does not learn of a secret that a player has about it.
+        """
+
+        def widened(audience: Audience) -> Audience:
+            return (*((OPENLY, *founders) if audience is None else audience), persona)
+
+        facts = self.state.subjects.get(persona, {})
+        for path, fact in facts.items():
+            if is_open(fact.audience) or not any(map(is_player, fact.audience or ())):
+                facts[path] = fact.model_copy(update={"audience": widened(fact.audience)})
+        named = Words([name])
+        deeds = [e for e in self.events if is_open(e.audience) and named.find(e.summary)]
+        self.memories += [
+            replace(deed, topic=persona, audience=(persona,), event=deed.id)
+            for deed in deeds[-_MAX_HANDED_OVER:]
+        ]
+        self.lore = [
+            replace(each, audience=widened(each.audience)) if is_open(each.audience) else each
+            for each in self.lore
+        ]
 
     def update(self, updates: Sequence[Update], audience: Audience) -> None:
         for update in updates:

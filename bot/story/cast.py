@@ -26,6 +26,7 @@ class Cast:
     seats: dict[str, Seat] = field(default_factory=dict)
     founders: tuple[str, ...] = ()  # The lead first.
     queues: dict[str, Queue] = field(default_factory=dict)  # By the message's entry.
+    minors: dict[str, str] = field(default_factory=dict)  # Each with the narrator who voices it.
 
     @property
     def present(self) -> tuple[str, ...]:
@@ -37,7 +38,12 @@ class Cast:
         return None if self.present == self.founders else (OPENLY, *self.present)
 
     def witness(self, persona: str, reads_minds: bool = False) -> Witness:
-        return Witness(frozenset({persona} - {OPENLY}), persona in self.founders, reads_minds)
+        """A narrator also knows what its minor characters do."""
+        subjects = frozenset({persona, *self.voiced_by(persona)} - {OPENLY})
+        return Witness(subjects, persona in self.founders, reads_minds)
+
+    def voiced_by(self, persona: str) -> list[str]:
+        return [minor for minor, narrator in self.minors.items() if narrator == persona]
 
     def begins_a_turn(self, reply: Replied) -> bool:
         """Tells whether it answers a message that nobody else has answered."""
@@ -52,6 +58,7 @@ class Cast:
         self.seats = {lead.persona: Seat(lead.name)} | self.seats
 
     def change(self, change: CastChanged) -> None:
+        self.minors.pop(change.persona, None)
         self.seats[change.persona] = Seat(change.name, change.status == "present")
         if change.status != "present":
             self._leave(change.persona, for_good=change.status == "removed")

@@ -61,7 +61,7 @@ class Reader:
         """Gives the change that the fields mean, still without its evidence."""
         turn, roster = self.turn, self.roster
         subject = self._subject(fields)
-        named = [turn.spelled_out(name, roster) for name in fields.observed_by]
+        named = turn.observers(fields.observed_by, roster)
         seen_by = list(targets.observers(named, roster, turn.persona))
         fields = fields.model_copy(update=_as_meant(fields) | {"observed_by": seen_by})
         change = targets.change_to(fields.target.path, fields, subject, roster, self.state)

@@ -17,6 +17,7 @@ from bot.story.records import (
     Issue,
     Item,
     Memory,
+    Minor,
     Moderator,
     Record,
     Review,
@@ -47,6 +48,7 @@ class CastChanged(Record):
     name: str
     status: Status = "present"
     founding: bool = False  # She has been there from the start, as in an imported group chat.
+    promoted: bool = False  # It was a minor character, and keeps what it knew as one.
 
 
 class Introduced(Record):
@@ -154,6 +156,8 @@ class Finalized(Record):
     issues: tuple[Issue, ...] = ()
     uncertainties: tuple[str, ...] = ()
     inherited: bool = False  # From the reply that this turn's reply was reworded from.
+    minors: tuple[Minor, ...] = ()  # Those who are new with this turn.
+    narrator: str = ""  # The persona who voices them.
 
 
 class Decided(Record):
@@ -236,7 +240,7 @@ Body = (
 )
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="kind")])
 VERSION = 1
-SNAPSHOT_VERSION = 7  # Raise it when `view.Summary` changes: older snapshots are passed over.
+SNAPSHOT_VERSION = 8  # Raise it when `view.Summary` changes: older snapshots are passed over.
 # By the version that each one upgrades from. Stored entries are never rewritten.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 

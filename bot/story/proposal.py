@@ -1,5 +1,6 @@
 """What a model may propose for a turn, and the tool that it proposes it with."""
 
+import copy
 import json
 import re
 from contextlib import suppress
@@ -21,11 +22,11 @@ from pydantic.alias_generators import to_camel
 from bot.story.records import Durability, Operation
 from bot.story.wounds import CAUSES
 from bot.text.clean import clean
-from bot.text.schemas import list_of, number, object_of, string
+from bot.text.schemas import Schema, list_of, number, object_of, string
 from bot.text.words import fold, fold_key
 
 TOOL_NAME = "roleplay_finalize_turn"
-LISTS = ("events", "stateChanges", "memories", "uncertainties")
+LISTS = ("events", "stateChanges", "memories", "uncertainties", "lore")
 MAX_ITEMS = 20
 MAX_VALUE_CHARACTERS = 1000
 MAX_VALUE_DEPTH = 4
@@ -69,7 +70,7 @@ def unwrapped(data: Any) -> Any:
 
 
 def lists_of(proposal: dict[str, JsonValue]) -> dict[str, JsonValue]:
-    """Gives those of the four lists that it has, however their names are spelled or wrapped."""
+    """Gives those of the lists that it has, however their names are spelled or wrapped."""
     found: dict[str, JsonValue] = {}
     for key, value in proposal.items():
         if name := _LIST_BY_KEY.get(fold_key(key)):
@@ -210,6 +211,16 @@ class MemoryFields(Proposed):
 
 class ProposedMemory(MemoryFields, Backed):
     event_ref: Name = ""
+    owner: Name = ""  # A minor character, in place of its narrator.
+
+
+class ProposedLore(Backed):
+    name: Name = Field("", validation_alias=AliasChoices("name", "title"))
+    keys: Names = Field([], validation_alias=AliasChoices("keys", "aliases", "keywords"))
+    text: Summary = Field(
+        validation_alias=AliasChoices("text", "summary", "content", "description")
+    )
+    observed_by: Names = []
 
 
 class Uncertainty(Proposed):
@@ -277,3 +288,28 @@ SCHEMA = object_of(
         )
     ),
 )
+_LORE = list_of(
+    object_of(
+        "name text quote",
+        name=string(),
+        keys=list_of(string()) | {"description": "its other names"},
+        text=string("a new, lasting truth about a place, people or custom. Rare"),
+        quote=_QUOTE,
+        observedBy=_OBSERVERS,
+    )
+)
+
+
+def schema_for(narrates: bool, grows_lore: bool) -> Schema:
+    """Only a persona who can use minor characters or lore pays for the words about them."""
+    schema = copy.deepcopy(SCHEMA)
+    lists = schema["properties"]
+    if narrates:
+        lists["stateChanges"]["items"]["properties"]["subject"] = string(
+            "anyone, by name, also a person or monster that you invent (Goblin 1, Goblin 2)."
+            " Give a new one its appearance, and a foe its conditions.hp"
+        )
+        lists["memories"]["items"]["properties"]["owner"] = string("a character that you play")
+    if grows_lore:
+        lists["lore"] = _LORE
+    return schema

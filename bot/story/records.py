@@ -92,7 +92,24 @@ class Update(Record):
     evidence: tuple[Evidence, ...] = ()
 
 
-Item = Change | Event | Memory
+class Lore(Record):
+    """An entry of lore that holds on its branch. With no summary, it removes those of its name."""
+
+    id: str
+    keys: tuple[str, ...]  # The first is its name.
+    summary: str
+    observed_by: tuple[str, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+
+
+Item = Change | Event | Memory | Lore
+
+
+class Minor(Record):
+    """A character whom a narrator has brought in. It has state, and no card."""
+
+    id: str
+    name: str
 
 
 class Moderator(Record):
@@ -111,10 +128,11 @@ class Commit(Record):
     by: Moderator | None = None
     reason: str = ""
     corrects: str | None = None
+    lore: tuple[Lore, ...] = ()
 
     @property
     def items(self) -> tuple[Item, ...]:
-        return (*self.events, *self.changes, *self.memories)
+        return (*self.events, *self.changes, *self.memories, *self.lore)
 
     def keeping(self, wanted: Callable[[Item], bool]) -> "Commit":
         """Gives it with only some items, and no half of a payment. It must be drafted again."""
@@ -123,6 +141,7 @@ class Commit(Record):
             "events": tuple(filter(wanted, self.events)),
             "changes": tuple(c for c in self.changes if wanted(c) and c.payment not in broken),
             "memories": tuple(filter(wanted, self.memories)),
+            "lore": tuple(filter(wanted, self.lore)),
         }
         return self.model_copy(update=lists)
 

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import JsonValue
 
 from bot.story.amounts import gauge_at, level_of
-from bot.story.records import Change, Item, Risk
+from bot.story.records import Change, Item, Lore, Risk
 from bot.story.state import State, segments
 from bot.text.tokens import estimate
 
@@ -21,7 +21,7 @@ Policy = Literal["relaxed", "standard", "strict", "unproven"]
 def risk_of(item: Item, state: State, policy: Policy, trusted: Container[str] = ()) -> Risk | None:
     """Gives None for what is applied at once. The word of a `trusted` speaker is no mere claim."""
     if not isinstance(item, Change):
-        return "medium" if policy == "unproven" else None
+        return "medium" if policy == "unproven" or isinstance(item, Lore) else None
     domain = segments(item.path)[0]
     if domain in ("relationship", "knowledge"):
         return "high"

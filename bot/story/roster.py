@@ -17,6 +17,7 @@ class Member:
     name: str
     label: str = ""
     former_label: str = ""
+    minor: bool = False
 
 
 @dataclass
@@ -26,8 +27,9 @@ class Roster:
     members: dict[str, Member] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)
 
-    def meet(self, subject: str, name: str) -> None:
+    def meet(self, subject: str, name: str, minor: bool = False) -> None:
         member = self.members.setdefault(subject, Member(len(self.members) + 1, name))
+        member.minor = minor
         if member.label and member.name == name:
             return
         plain = plain_name(name)
@@ -61,6 +63,8 @@ class Roster:
         fitting = [
             key for key, member in self.members.items() if is_part_of_name(name, member.name)
         ]
+        # `Finch` still means Brother Finch, once the story has met `Finch's mule`.
+        fitting = [key for key in fitting if not self.members[key].minor] or fitting
         return fitting[0] if len(fitting) == 1 else None
 
 

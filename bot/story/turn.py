@@ -1,6 +1,6 @@
 """The turn that a proposal is about."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from bot.story.audience import Audience
@@ -29,6 +29,13 @@ class Turn:
     counted: tuple[Change, ...] = ()  # What other personas have made of the same messages.
     slot: str = ""
     rolls: tuple[Throw, ...] = ()  # The reply's own.
+    # Only a narrator has it, and may bring in minor characters. It takes a new one's name.
+    id_for_minor: Callable[[str], str] | None = None
+
+    def observers(self, names: Iterable[str], roster: Roster) -> list[str]:
+        """Spells out who knows a secret. A narrator knows all that it has told."""
+        named = [self.spelled_out(name, roster) for name in names]
+        return [*named, self.persona] if named and self.id_for_minor else named
 
     def spelled_out(self, name: str, roster: Roster) -> str:
         """Gives the id for a nickname, or for a word such as `self` or `user`."""

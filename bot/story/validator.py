@@ -1,19 +1,19 @@
 """The one way from a model's proposal to a commit, whichever call the proposal came from."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
 from pydantic import BaseModel, JsonValue, ValidationError
 
-from bot.story import amounts, pairing, payments, quantities
+from bot.story import amounts, lore, minors, pairing, payments, quantities
 from bot.story import proposal as wire
 from bot.story.audience import is_open, is_player
 from bot.story.claims import Claim, Reader
 from bot.story.evidence import Backing, backing, spoken_in
 from bot.story.hashing import digest
-from bot.story.records import Change, Doubt, Event, Issue, Item, Memory, Review
+from bot.story.records import Change, Doubt, Event, Issue, Item, Lore, Memory, Minor, Review
 from bot.story.risk import LEAST_CONFIDENCE, Policy, risk_of
 from bot.story.roster import Roster
 from bot.story.simulation.records import NARRATOR
@@ -32,6 +32,7 @@ class Verdict:
     reviews: list[Review] = field(default_factory=list)
     issues: list[Issue] = field(default_factory=list)
     uncertainties: list[str] = field(default_factory=list)
+    minors: list[Minor] = field(default_factory=list)
 
     @property
     def has_news(self) -> bool:
@@ -58,10 +59,11 @@ class Validator:
         self._working = self.state.copy()
         self._events: dict[str, Event | None] = {}  # None for one that was refused.
         self._spoken = spoken_in(self.turn)
-        self._reader = Reader(self.turn, self.roster, self._working)
         items: dict[str, list[tuple[str, JsonValue]]] = {name: [] for name in wire.LISTS}
         for name, where, data in self._items(proposal):
             items[name].append((where, data))
+        newcomers = self._meet_minors(items)
+        self._reader = Reader(self.turn, self.roster, self._working)
         for where, data in items["events"]:
             with self._noting(where, data):
                 self._place(where, [self._event(data, where)])
@@ -69,11 +71,40 @@ class Validator:
         for where, data in items["memories"]:
             with self._noting(where, data):
                 self._place(where, [self._memory(data, where)])
+        for where, data in items["lore"]:
+            with self._noting(where, data):
+                self._place(where, [self._lore(data, where)])
         for where, data in items["uncertainties"]:
             with self._noting(where, data):
                 data = {"summary": data} if isinstance(data, str) else data
                 self._verdict.uncertainties.append(parse(wire.Uncertainty, data).summary)
+        if newcomers:
+            placed = (*self._verdict.accepted, *(i for r in self._verdict.reviews for i in r.items))
+            used = {getattr(item, "subject", None) or getattr(item, "owner", "") for item in placed}
+            self._verdict.minors = [minor for minor in newcomers if minor.id in used]
         return self._verdict
+
+    def _meet_minors(self, items: dict[str, list[tuple[str, JsonValue]]]) -> list[Minor]:
+        """Widens the turn and the roster first, so that every item can name whoever is new."""
+        if not (self.turn.id_for_minor or any(m.minor for m in self.roster.members.values())):
+            return []
+        subjects, others = [], []
+        for _, data in items["stateChanges"]:
+            with suppress(Refused):
+                change = self._read_change(data)
+                subjects.append(change.subject)
+                others.append(change.to)
+        for _, data in items["memories"]:
+            with suppress(Refused):
+                subjects.append(parse(wire.ProposedMemory, data).owner)
+        self.turn, self.roster, new = minors.admitted(self.turn, self.roster, subjects, others)
+        return new
+
+    def _read_change(self, data: JsonValue) -> wire.ProposedChange:
+        fields = parse(wire.ProposedChange, data)
+        if self.turn.id_for_minor:
+            return minors.subject_out_of_the_path(fields, self.turn, self.roster)
+        return fields
 
     def _items(self, proposal: dict[str, JsonValue]) -> Iterator[tuple[str, str, JsonValue]]:
         if str(proposal.get("schemaVersion") or 2) not in ("2", "2.0"):
@@ -138,7 +169,7 @@ class Validator:
         fields = parse(wire.ProposedEvent, data)
         self._events[fields.ref or where] = None
         evidence, confidence = self._backing(fields).evidence, _confident(fields.confidence)
-        named = {"observed_by": [self.turn.spelled_out(n, self.roster) for n in fields.observed_by]}
+        named = {"observed_by": self.turn.observers(fields.observed_by, self.roster)}
         event = event_from(
             fields.model_copy(update=named), self._id("evt", where), self.roster, self.turn.persona
         )
@@ -154,18 +185,37 @@ class Validator:
         shared = event.evidence if event and not fields.quotes else None
         return Memory(
             id=self._id("mem", where),
-            owner=self.turn.persona,
+            owner=self._owner(fields.owner),
             summary=fields.summary,
             event=event.id if event else None,
             keys=tuple(fields.retrieval_keys),
             evidence=shared or self._backing(fields).evidence,
         )
 
+    def _owner(self, name: str) -> str:
+        """A narrator remembers for its minor characters, but never for a player or a persona."""
+        turn, roster = self.turn, self.roster
+        found = turn.id_for_minor and name and roster.identify(turn.spelled_out(name, roster))
+        return found if found and roster.members[found].minor else turn.persona
+
+    def _lore(self, data: JsonValue, where: str) -> Lore:
+        fields = parse(wire.ProposedLore, data)
+        if not (keys := lore.plain_keys((fields.name, *fields.keys))):
+            raise Refused("schema", "missing_field", "name")
+        named = self.turn.observers(fields.observed_by, self.roster)
+        return Lore(
+            id=self._id("lore", where),
+            keys=keys,
+            summary=one_line(fields.text, wire.MAX_VALUE_CHARACTERS),
+            observed_by=observers(named, self.roster, self.turn.persona),
+            evidence=self._backing(fields).evidence,
+        )
+
     def _judge_changes(self, items: list[tuple[str, JsonValue]]) -> None:
         claims: list[Claim] = []
         for where, data in items:
             with self._noting(where, data):
-                fields = parse(wire.ProposedChange, data)
+                fields = self._read_change(data)
                 with self._noting(where, fields):
                     claims += self._reader.claims(where, fields, wire.MAX_ITEMS - len(claims))
         for number, group in enumerate(pairing.grouped(claims, self._reader), 1):
@@ -303,7 +353,7 @@ def _gist(item: JsonValue | wire.ProposedChange) -> str:
         item = {"path": f"{item.subject} {item.target.domain} {item.target.field}"}
     if not isinstance(item, dict):
         return ""
-    words = item.get("summary") or str(item.get("path") or "").replace(".", " ")
+    words = item.get("summary") or item.get("name") or str(item.get("path") or "").replace(".", " ")
     return one_line(words, 100) if isinstance(words, str) else ""
 
 

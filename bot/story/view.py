@@ -165,6 +165,8 @@ class View(Summary):
             case LeadChosen():
                 self._choose(entry, body)
             case CastChanged():
+                if body.promoted or body.persona in self.cast.minors:
+                    self.books.hand_over(body.persona, body.name, self.cast.founders)
                 self.cast.change(body)
                 self.roster.meet(body.persona, body.name)
                 self._drop_settled()
@@ -182,6 +184,7 @@ class View(Summary):
             case Replied():
                 self._reply(Line(entry, body), body)
             case Finalized():
+                self._meet_minors(body)
                 self.books.finalize(body, when)
             case Decided(skipped=False):
                 self.books.decide(body, when)
@@ -218,6 +221,13 @@ class View(Summary):
         self.cast.lead(lead)
         self._drop_settled()
         self.roster.meet(lead.persona, lead.name)
+
+    def _meet_minors(self, result: Finalized) -> None:
+        """One may have been seated already, if its turn was carried here from another branch."""
+        for minor in result.minors:
+            if minor.id not in self.roster.members:
+                self.roster.meet(minor.id, minor.name, minor=True)
+                self.cast.minors[minor.id] = result.narrator
 
     def _hear(self, line: Line, said: Said) -> None:
         character = self.characters.get(said.speaker)

@@ -190,6 +190,7 @@ class _Chronicler:
             return self._secrets or secrecy.may_read(self._reader, item, audience)
 
         passage.events += [event.summary for event in commit.events if is_shown(event)]
+        passage.events += [f"{e.keys[0]}: {e.summary or '—'}" for e in commit.lore if is_shown(e)]
         after = self._shown(self._view.books.state)
         for change in filter(is_shown, commit.changes):
             was, now = (state.value(change.subject, change.path) for state in (before, after))

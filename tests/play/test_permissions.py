@@ -18,7 +18,7 @@ from tests.support.proposals import change, finalized, trust
 RIVAL = Person("test:8", "Rival", moderator=True)
 ELSEWHERE = Place("test", "test:elsewhere", "test:hall", "hall")
 # A command that is opened to players has to be added here, by someone who has thought about it.
-READING = {"help", "status", "list", "state show", "turn show", "recall"}
+READING = {"story lore", "help", "status", "list", "state show", "turn show", "recall"}
 THEIR_OWN = {"me name", "me describe", "me forget", "whisper", "sim join", "sim leave", "sim me"}
 THEIR_OWN |= {"roll", "scene order"}
 FACT = json.dumps({"path": "/location", "value": "the moon"})

@@ -11,7 +11,7 @@ from bot.story import amounts
 from bot.story.audience import is_open
 from bot.story.entries import Finalized
 from bot.story.proposal import MAX_VALUE_CHARACTERS, SIMULATED_DOMAINS
-from bot.story.records import Change, Commit, Event, Evidence, Issue, Item, Review
+from bot.story.records import Change, Commit, Event, Evidence, Issue, Item, Lore, Review
 from bot.story.state import segments
 from bot.story.view import Line, View
 from bot.text.clean import one_line
@@ -65,6 +65,8 @@ def item(
 
     The lead's facts go without a name, unless they are to be `named`.
     """
+    if isinstance(what, Lore):
+        return lore(what)
     if not isinstance(what, Change):
         kind = "event" if isinstance(what, Event) else "memory"
         return Text(f"state.{kind}", summary=safe(what.summary, 300))
@@ -90,6 +92,11 @@ def item(
         after=value(after, MAX_VALUE_CHARACTERS),
         lasting=lasting,
     )
+
+
+def lore(entry: Lore) -> Text:
+    text = safe(entry.summary, MAX_VALUE_CHARACTERS) or "—"
+    return Text("narrator.lore", name=safe(entry.keys[0]), text=text)
 
 
 def quote(evidence: Sequence[Evidence], limit: int = 120) -> str:

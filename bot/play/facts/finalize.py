@@ -1,11 +1,13 @@
 """Settling a turn's facts from a proposal."""
 
 import asyncio
+from functools import partial
 from itertools import islice
 
 from pydantic import JsonValue
 
 from bot.library.persona import Persona
+from bot.play import promotion
 from bot.play.facts import news, notices, turn_notice
 from bot.play.facts.queue_limit import within_limit
 from bot.play.facts.repeats import without_repeats
@@ -26,6 +28,7 @@ from bot.text.words import fold
 
 _MOST_OVERHEARD = 12  # Lines before a reply.
 _QUICKLY_SEARCHED = 8000  # Characters, of a turn and its proposal.
+_CHARACTERS_A_NAME = 100  # What it costs to hold a minor character against each subject.
 
 
 async def inline(
@@ -79,14 +82,14 @@ def _turn(
         if isinstance(item, Change)
     ]
     cast = [table.persona(persona) for persona in view.cast.seats]
-    private = table.place.private
+    private, author = table.place.private, table.persona(reply.persona)
     return Turn(
         turn_id,
         record.number,
         reply.persona,
         asked,
         text,
-        table.persona(reply.persona).nicknames,
+        author.nicknames,
         record.audience,
         overheard=overheard,
         others={fold(name): persona.id for persona in cast for name in persona.nicknames},
@@ -94,6 +97,7 @@ def _turn(
         counted=tuple(counted),
         slot=notices.slot_of(table, reply),
         rolls=reply.rolls,
+        id_for_minor=partial(promotion.id_for, table.library) if author.narrator else None,
     )
 
 
@@ -142,7 +146,8 @@ async def judge_politely(
 ) -> Verdict:
     """A long turn is searched for its quotes on a thread. The table is locked, so nothing moves."""
     texts = (turn.reply, str(proposal), *(said.text for said in (*turn.asked, *turn.overheard)))
-    if sum(map(len, texts)) <= _QUICKLY_SEARCHED:
+    names = _CHARACTERS_A_NAME * len(table.current.view.cast.minors)
+    if sum(map(len, texts)) + names <= _QUICKLY_SEARCHED:
         return judge(table, turn, proposal, shown)
     return await asyncio.to_thread(judge, table, turn, proposal, shown)
 
@@ -190,6 +195,8 @@ def result_of(
         reviews=tuple(verdict.reviews),
         issues=tuple(verdict.issues),
         uncertainties=tuple(verdict.uncertainties),
+        minors=tuple(verdict.minors),
+        narrator=turn.persona if verdict.minors else "",
     )
 
 

@@ -10,7 +10,7 @@ from bot.play.facts import describe
 from bot.story import amounts
 from bot.story.audience import is_open
 from bot.story.proposal import MAX_VALUE_CHARACTERS
-from bot.story.records import Change, Event, Item, Review
+from bot.story.records import Change, Event, Item, Lore, Review
 from bot.story.state import Lapse, State, segments
 from bot.story.view import View
 from bot.text.words import fold, fold_key, is_part_of_name, spaced_out
@@ -46,6 +46,8 @@ def item(view: View, what: Item, after: State | None = None) -> Text:
         summary = describe.safe(what.summary, MAX_VALUE_CHARACTERS)
         if isinstance(what, Event):
             return Text("plain.event", summary=summary)
+        if isinstance(what, Lore):
+            return describe.lore(what)
         return Text("plain.memory", name=describe.name(view, what.owner), summary=summary)
     said = _change(view, what)
     if what.relative and (left := _gauge_left_by(what, after or view.books.state)):

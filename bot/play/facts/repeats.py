@@ -3,15 +3,17 @@
 import dataclasses
 from collections.abc import Hashable
 
+from bot.story.audience import narrowed
 from bot.story.books import Books
 from bot.story.hashing import canonical
-from bot.story.records import Change, Review
+from bot.story.records import Change, Lore, Review
 from bot.story.state import State, segments
 from bot.story.validator import Verdict
+from bot.text.words import fold
 
 
 def without_repeats(verdict: Verdict, books: Books) -> Verdict:
-    """Less the changes that already wait, and that a moderator could still accept."""
+    """Less lore that is known, and what already waits and a moderator could still accept."""
     state, paths = books.state, {getattr(review.item, "path", "") for review in verdict.reviews}
     waiting = {
         _request(review, state)
@@ -20,6 +22,9 @@ def without_repeats(verdict: Verdict, books: Books) -> Verdict:
         and review.item.path in paths
         and not state.conflict(review.item)
     }
+    if any(isinstance(review.item, Lore) for review in verdict.reviews):
+        waiting |= {_request(r, state) for r in books.reviews.values() if isinstance(r.item, Lore)}
+        waiting |= {(each.topic, fold(each.text), each.audience) for each in books.lore}
     fresh, repeated = [], set()
     for review in verdict.reviews:
         if (request := _request(review, state)) in waiting:
@@ -33,7 +38,12 @@ def without_repeats(verdict: Verdict, books: Books) -> Verdict:
 
 def _request(review: Review, state: State) -> Hashable:
     """Equal for two items of which accepting either would do."""
-    change = review.item
+    if isinstance(change := review.item, Lore):
+        return (
+            fold(change.keys[0]),
+            fold(change.summary),
+            narrowed(review.audience, change.observed_by),
+        )
     if not isinstance(change, Change) or review.others or _is_counted(change, state):
         return review.id
     outcome = canonical(state.outcome(change))

@@ -3,7 +3,7 @@
 import dataclasses
 
 from bot.chat import Incoming, Person, Quote
-from bot.play.intake import addressing, quotes
+from bot.play.intake import actions, addressing, quotes
 from bot.play.read_only import ReadOnlyTable
 from bot.play.turns import unprompted
 from bot.prompt.filters import FilterContext
@@ -42,7 +42,9 @@ async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
     if quote and quoted == "":  # Some platforms still say whose it was.
         quoted = next((each.id for each in present if each.name == quote.author), "")
     last = unprompted.last_speaker(view)
-    called = addressing.addressed(message, present, quoted, last, table.options)
+    narrator = actions.narrator_for(table, message, present)
+    called = addressing.addressed(message, present, quoted, narrator or last, table.options)
+    called = called or ((narrator,) if narrator else ())
     to = addressing.as_action(table, message, called)
     said = spoken(table, message.author, message.text, to, message.id)
     return await _with_quote(table, said, quote, source) if quote else said

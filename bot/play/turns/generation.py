@@ -94,7 +94,7 @@ class ReplyGenerator:
         proposal = read_proposals(call.arguments for call in calls)
         # A call without prose takes a second request, so it saves nothing over a sidecar.
         was_worth_it = bool(proposal) and not self._early
-        self._backoff.note(offered=FINALIZE in self._tools, called=was_worth_it)
+        self._backoff.note(offered=scene.finalize in self._tools, called=was_worth_it)
         attempt = Attempt(
             model=self._model.answered_by.name,
             tool_offered=scene.offers_tool,

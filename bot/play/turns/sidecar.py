@@ -47,12 +47,13 @@ class SidecarJob(Job[dict[str, JsonValue]]):
         self._attempt = books.open_turns[turn.id].attempt
         players = (said.speaker for said in turn.asked)
         self._model = table.model("sidecar", players, table.turns.last_allowance)
-        self._request = _request(table.scene(turn.persona), turn)
+        scene = table.scene(turn.persona)
+        self._request, self._tool = _request(scene, turn), scene.finalize
 
     async def run(self) -> dict[str, JsonValue]:
         started = time.monotonic()
         try:
-            extraction = await self._model.extract(self._request, FINALIZE)
+            extraction = await self._model.extract(self._request, self._tool)
         finally:
             self._note(milliseconds=round((time.monotonic() - started) * 1000))
         self._note(route=extraction.route)

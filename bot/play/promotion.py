@@ -1,0 +1,50 @@
+"""Making a persona of a minor character. It keeps its id, and so all that is recorded of it."""
+
+import re
+from itertools import islice
+
+from bot.i18n import Language, Text
+from bot.library.catalog import Library
+from bot.library.persona import DEFAULT_ID
+from bot.story.audience import is_open
+from bot.story.entries import Replied
+from bot.story.hashing import digest
+from bot.story.simulation.records import NARRATOR
+from bot.story.view import View
+from bot.text.clean import one_line
+from bot.text.words import Words, fold, slug
+
+_SEARCHED = 200  # Messages.
+_MOST_GLIMPSES = 6
+_LONGEST_GLIMPSE = 400
+_LINE = re.compile(r"[^\n]+")
+
+
+def id_for(library: Library, name: str) -> str:
+    """Gives the id that a card of this name has or can get, so that one can be seated later."""
+    key = slug(name)
+    card = library.persona(key, "en")
+    if card and key != DEFAULT_ID and fold(name) in map(fold, (card.name, *card.nicknames)):
+        return card.id
+    is_free = key and key != NARRATOR and not card
+    return key if is_free else f"{key or 'minor'}-{digest(fold(name))[:4]}"
+
+
+def glimpses(view: View, name: str) -> list[str]:
+    """Gives the latest paragraphs in which a model has openly told of someone, oldest first.
+
+    A card outlives the story, so nothing in them is a secret, or a person's own words.
+    """
+    lines = (
+        line for line in islice(reversed(view.history), _SEARCHED) if is_open(line.entry.audience)
+    )
+    replies = (line.body for line in lines if isinstance(line.body, Replied))
+    named = Words([name])
+    told = (r.text for r in replies if not r.by_moderator and named.find(r.text))
+    found = (part for text in told for part in _LINE.findall(text)[::-1] if named.find(part))
+    return [one_line(part, _LONGEST_GLIMPSE) for part in islice(found, _MOST_GLIMPSES)][::-1]
+
+
+def card_prompt(name: str, seen: list[str], language: Language) -> str:
+    lines = [f"- {each}" for each in seen]
+    return Text("narrator.glimpses", name=name, lines=lines).render(language) if seen else ""

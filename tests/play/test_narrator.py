@@ -1,0 +1,239 @@
+"""A narrator: its card, the actions that it answers, its minor characters, and their promotion."""
+
+import json
+
+import pytest
+
+from bot.play.intake.actions import is_deed
+from bot.story.proposal import SCHEMA, TOOL_NAME
+from tests.harness import BOB, CELLAR, GM, LIN
+from tests.rig.model import Reply, ToolCall
+from tests.support.proposals import finalized
+
+AMBUSH = 'Two goblins drop from the rafters.\n"Toll," says Grik, and licks his knife.'
+
+
+def fact(subject, path="conditions.hp", value="7", op="replace", quote="Toll", **fields):
+    return {"subject": subject, "op": op, "path": path, "value": value, "quote": quote} | fields
+
+
+@pytest.fixture
+async def narrated(home, game, fast_players):
+    home.write("personas/ann.yaml", "name: Ann\nprompt: card-of-ann")
+    await game.rp("use narrator")
+
+
+@pytest.fixture
+async def ambushed(narrated, game, model):
+    model.will(
+        finalized(
+            fact("Grik"),
+            fact("Grik", "goals.x", "steal the lantern", observedBy=["Grik"]),
+            text=AMBUSH,
+            events=[
+                {"summary": "Grik demanded a toll.", "quote": "Toll"},
+                {"summary": "The rafters creaked.", "quote": "the rafters"},
+            ],
+            memories=[{"summary": "Lin looks rich.", "owner": "Grik", "quote": "licks his knife"}],
+        )
+    )
+    await game.say("I step inside.")
+    await game.rp("review accept 1")
+
+
+def offered(model):
+    return model.requests[-1].body["tools"][0]["function"]["parameters"]
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "*draws a knife*",
+        '"Stay back." *She draws a knife.*',
+        "I open the door",
+        "ok, we'll take the left tunnel",
+        "I think it's a trap. I poke the chest.",
+        "Wren climbs the wall.",
+        "attack! [[1d20+5]]",
+        "我推开门",
+        "那我们往北走。",
+        "我去看看那口井",
+        "【拔剑】",
+    ],
+)
+def test_a_deed_is_told_from_talk(post):
+    assert is_deed(post, "Wren")
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "lol",
+        "brb, dinner",
+        "I think we should rest",
+        "I don't know",
+        "I'm back",
+        "I'll be late tomorrow",
+        "that was *so* close",
+        "2*3*4 is 24",
+        "Wrenches are heavy",
+        "Bob, what do you say?",
+        "我觉得有诈",
+        "我也是",
+        "我去，这么多",
+        "哈哈哈",
+    ],
+)
+def test_talk_is_told_from_a_deed(post):
+    assert not is_deed(post, "Wren")
+
+
+async def test_the_narrator_answers_actions_and_leaves_talk_and_others_calls(narrated, game, model):
+    await game.rp("cast add ann")
+    assert await game.say("brb, dinner") == []
+    await game.say("*I hand Ann the key*")
+    assert len(model.requests) == 1 and "card-of-ann" in model.prompt
+    await game.say("*I go upstairs alone.* What do I find?")
+    assert "You narrate" in model.prompt and "Stay in character" not in model.prompt
+    await game.rp("settings set 回应行动 关")
+    assert await game.say("I search the room.") == []
+
+
+async def test_with_answer_all_talk_goes_on_and_a_deed_goes_to_the_narrator(narrated, game, model):
+    await game.rp("cast add ann")
+    await game.rp("settings set answerAll on")
+    await game.say("Ann?")
+    await game.say("And then?")
+    assert "card-of-ann" in model.prompt
+    await game.say("I go upstairs.")
+    assert "You narrate" in model.prompt
+
+
+async def test_the_card_is_in_the_servers_language_and_can_be_edited(game, model):
+    await game.rp("settings set language zh")
+    assert "我推开门" in await game.rp("使用 旁白")
+    await game.say("我推开门")
+    assert "你公正地主持" in model.prompt
+    await game.rp("库 编辑 旁白 名字 说书人")
+    await game.start()
+    await game.say("我点起火把")
+    assert "你是说书人" in model.prompt and "你公正地主持" in model.prompt
+    await game.rp("library remove default")
+    await game.say("我往里走")
+    assert "你是旁白" in model.prompt
+
+
+async def test_any_card_can_narrate_and_no_other_pays_for_it(home, game, model):
+    home.write("personas/ann.yaml", "name: Ann\nprompt: card-of-ann")
+    await game.rp("use ann")
+    assert await game.say("I open the door.") == []
+    model.will(finalized(fact("Grik"), text=AMBUSH))
+    await game.say("Ann?")
+    assert offered(model) == SCHEMA and "Grik" not in await game.rp("state show")
+    assert "on or off" in await game.rp("library edit ann narrator perhaps")
+    await game.rp("library edit ann narrator on")
+    await game.say("I open the door.")
+    assert "lore" in offered(model)["properties"]
+
+
+async def test_a_minor_character_has_state_that_only_its_narrator_sees_through(
+    ambushed, game, model
+):
+    sheet = await game.rp("state show", BOB)
+    assert "Grik" in sheet and "7" in sheet and "lantern" not in sheet
+    assert "Grik" in await game.rp("cast list")
+    await game.rp("state set Grik hp -2")
+    await game.rp("story checkpoint")
+    await game.start()
+    await game.say("How much, Grik?")
+    assert "conditions.hp = 5" in model.prompt and "steal the lantern" in model.prompt
+    assert "Grik: Lin looks rich." in model.prompt
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        fact("grik", value="3"),
+        fact("Grik the goblin", value="3"),
+        fact("Grik (goblin)", value="3"),
+        fact("npc:grik", value="3"),
+        fact("Narrator", "Grik.conditions.hp", "3"),
+        fact("", "npcs.grik.conditions.hp", "3"),
+    ],
+)
+async def test_a_minor_character_is_known_however_a_model_writes_it(ambushed, game, model, slip):
+    model.will(finalized(slip, text=AMBUSH))
+    await game.say("I swing.")
+    await game.say("I wait.")
+    assert "Grik: conditions.hp = 3" in model.prompt and "hp = 7" not in model.prompt
+
+
+async def test_only_someone_of_the_turn_who_is_nobody_else_is_new(narrated, game, model):
+    names = ("goblin_1", "the Goblin 2", "Lin's mule", "Linn", "Lady Lin", "the party", "Dragon")
+    model.will(finalized(*map(fact, names), text=f"{AMBUSH} The party and Lady Lin's mule halt."))
+    await game.say("I step inside.")
+    assert (await game.rp("cast list")).endswith(": Goblin 1, Goblin 2, Lin's mule")
+    model.will(finalized(fact("goblin", value="1"), text=f"{AMBUSH} A goblin falls."))
+    await game.say("I swing.")
+    assert "fits more than one" in await game.rp("turn show")
+
+
+async def test_a_sidecar_brings_in_a_monster_in_chinese(narrated, game, model):
+    model.forgets_tool = True
+    facts = {"events": [], "stateChanges": [fact("一只灰狼", quote="扑了过来")]}
+    model.will("一只灰狼扑了过来。", Reply("", [ToolCall(TOOL_NAME, facts)]))
+    await game.say("我走进树林")
+    assert "monster that you invent" in json.dumps(offered(model))
+    assert (await game.rp("cast list")).endswith(": 灰狼")
+
+
+async def test_a_minor_character_is_paid_and_leaves_with_its_turn(ambushed, game, model):
+    await game.rp("state set Lin gold 5")
+    toll = fact("Lin", "inventory.gold", "3", "remove", "pay three gold", to="Grik the goblin")
+    model.will(finalized(toll, fact("Troll", quote="A troll"), text="A troll looks on."))
+    assert "Grik +3 gold" in "".join(await game.say("I pay three gold."))
+    await game.rp("undo")
+    assert (await game.rp("cast list")).endswith(": Grik")
+
+
+async def test_promotion_keeps_state_and_memories_and_tells_no_secret(ambushed, game, model):
+    poisoned = fact("Grik", "conditions.poisoned", "", "add", "tip the vial", observedBy=["Lin"])
+    model.will(finalized(poisoned, text="Nobody sees."))
+    await game.say("I tip the vial into the cup.")
+    assert "moderator" in await game.rp("promote Grik", LIN)
+    assert "Grik is now a persona" in await game.rp("promote grik: a goblin with a grudge")
+    for _ in range(2):
+        await game.say("Grik, what about that toll?")
+        assert "You are Grik" in model.prompt and "a goblin with a grudge" in model.prompt
+        for kept in ("hp = 7", "steal the lantern", "Lin looks rich", "demanded a toll", "licks"):
+            assert kept in model.prompt
+        assert "poisoned" not in model.prompt and "rafters" not in model.prompt
+        await game.rp("story checkpoint")
+        await game.start()
+    await game.say("I look round.")
+    assert "poisoned" in model.prompt and "Lin looks rich" not in model.prompt
+    assert "already" in await game.rp("promote Grik")
+
+
+async def test_someone_whom_the_prose_only_named_can_be_promoted(narrated, game, model):
+    model.will("王掌柜拨着算盘：“住店？”")
+    await game.say("我走进客栈")
+    assert "没有提到过" in await game.rp("转正 李掌柜")
+    assert "already" in await game.rp("promote Lin")
+    assert "王掌柜现在是独立角色" in await game.rp("转正 王掌柜")
+    await game.say("王掌柜，来间上房")
+    assert "你是王掌柜" in model.prompt and "拨着算盘" in model.prompt
+
+
+async def test_a_card_of_the_same_name_is_used_and_a_strangers_id_is_not(home, game, model):
+    home.write("personas/grik.yaml", "name: Grik\nprompt: card-of-grik")
+    home.write("personas/goblin.yaml", "name: Snag\nprompt: card-of-snag")
+    await game.rp("use narrator", at=CELLAR)
+    model.will(finalized(fact("Grik"), fact("Goblin", value="4"), text=AMBUSH))
+    await game.say("I step inside.", at=CELLAR)
+    assert "already has the card grik" in await game.rp("promote Grik", at=CELLAR)
+    await game.rp("promote Goblin", GM, CELLAR)
+    await game.say("Grik?", at=CELLAR)
+    assert "card-of-grik" in model.prompt and "hp = 7" in model.prompt
+    await game.say("Goblin?", at=CELLAR)
+    assert "snag" not in model.prompt and "hp = 4" in model.prompt
