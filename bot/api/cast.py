@@ -75,9 +75,7 @@ class Cast(Operations):
             raise UserError("cast.too_long", most=MAX_DESCRIPTION)
         async with self._as_moderator() as table:
             key, name = _to_promote(table, name)
-            prompt = promotion.card_prompt(
-                name, promotion.glimpses(table.current.view, name), table.language
-            )
+            prompt = promotion.card_prompt(table.current.view, name)
         async with changing(table):
             if has_new_card := table.library.persona(key, table.language) is None:
                 fields = {"description": description, "prompt": prompt}

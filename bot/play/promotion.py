@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from bot.i18n import Language, Text
+from bot.i18n import Text
 from bot.library.catalog import Library
 from bot.library.persona import DEFAULT_ID
 from bot.story.audience import is_open
@@ -12,7 +12,7 @@ from bot.story.hashing import digest
 from bot.story.simulation.records import NARRATOR
 from bot.story.view import View
 from bot.text.clean import one_line
-from bot.text.words import Words, fold, slug
+from bot.text.words import Words, fold, is_chinese, slug
 
 _SEARCHED = 200  # Messages.
 _MOST_GLIMPSES = 6
@@ -45,6 +45,9 @@ def glimpses(view: View, name: str) -> list[str]:
     return [one_line(part, _LONGEST_GLIMPSE) for part in islice(found, _MOST_GLIMPSES)][::-1]
 
 
-def card_prompt(name: str, seen: list[str], language: Language) -> str:
-    lines = [f"- {each}" for each in seen]
-    return Text("narrator.glimpses", name=name, lines=lines).render(language) if seen else ""
+def card_prompt(view: View, name: str) -> str:
+    """It is in the language that the character was told of in, which the card then takes."""
+    if not (seen := glimpses(view, name)):
+        return ""
+    prompt = Text("narrator.glimpses", name=name, lines=[f"- {each}" for each in seen])
+    return prompt.render("zh" if is_chinese(" ".join(seen)) else "en")
