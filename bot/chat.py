@@ -73,6 +73,7 @@ class Incoming:
     upload: Upload | None = None  # For a command that takes a file.
     relayed: bool = False  # Posted through a webhook, under any name at all.
     missed: bool = False  # Written long ago and delivered only now, so it is context and no call.
+    poke: bool = False  # It is a nudge at the bot, and its text only says so.
 
 
 @dataclass(frozen=True)
@@ -118,6 +119,7 @@ class Outgoing:
     about: Place | None = None  # The story's channel, if the message goes to another.
     embed: Embed | None = None  # Shown instead of the text, which says the same.
     ping: str = ""  # The id of the one person whom a notice pings. No text can ping anyone.
+    bubbles: int = 1  # The most messages that a short text is to be parted into.
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,7 @@ class Capabilities:
     groups: bool = False  # Its places are group chats, and not the channels of servers.
     connected: bool = True  # This process has an adapter for it, and so can send.
     pings: bool = False
+    bubble_wait: float = 0  # Seconds that a bare name waits, where people type a line at a time.
 
 
 async def _keep_in_memory() -> None:

@@ -15,12 +15,15 @@ from bot.story.risk import Policy
 from bot.text.words import fold, fold_key, parse_flag
 
 ON_CARDS = ("time_zone", "time_injection", "state_persistence")  # A card may set these too.
+EVERYONE = "everyone"  # A wait for players that has no limit.
 _POLICIES = ("relaxed", "standard", "strict")
 _SHORTEST_SILENCE_MINUTES = 5
 _LENGTHS = ("short", "medium", "long")
 _TENSES = ("past", "present")
 _PERSONS = ("first", "second", "third")
 _FEWEST_WORDS, _MOST_WORDS = 10, 2000
+_LONGEST_BUBBLE_WAIT_SECONDS = 15
+_LONGEST_FOLLOW_UP_MINUTES = 60
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,10 @@ class Options:
     tense: str = ""
     point_of_view: str = ""
     avoid_repeats: bool = True
+    wait_for: str = ""
+    bubble_wait: float | None = None  # None leaves it to the platform.
+    follow_up: str = ""
+    bubbles: int = 1
 
 
 @dataclass(eq=False)
@@ -165,6 +172,36 @@ def _length(text: str) -> str:
     return word
 
 
+def _wait(text: str) -> str:
+    if _word_for(text, (EVERYONE,)):
+        return EVERYONE
+    try:
+        return _duration(text)
+    except InvalidValue:
+        raise InvalidValue("pace.bad_wait") from None
+
+
+def _follow_up(text: str) -> str:
+    if times.seconds_in(text) > _LONGEST_FOLLOW_UP_MINUTES * 60:
+        raise InvalidValue("pace.too_long", minutes=_LONGEST_FOLLOW_UP_MINUTES)
+    return _duration(text)
+
+
+def _duration(text: str) -> str:
+    """Keeps it as it was typed. A bare number gets its unit, so that it is not misread."""
+    times.seconds_in(text)
+    return f"{typed}m" if (typed := fold(text[:100]))[-1].isdecimal() else typed
+
+
+def _bubble_wait(text: str) -> float:
+    if parse_flag(text) is False:
+        return 0
+    found = re.fullmatch(r"([0-9]{1,2}(?:\.[0-9]{1,2})?) ?(?:s|secs?|seconds?|秒)?", fold(text))
+    if not found or (seconds := float(found[1])) > _LONGEST_BUBBLE_WAIT_SECONDS:
+        raise InvalidValue("pace.bad_seconds", most=_LONGEST_BUBBLE_WAIT_SECONDS)
+    return int(seconds) if seconds.is_integer() else seconds
+
+
 def _or_off(parse: Callable[[str], JsonValue]) -> Callable[[str], JsonValue]:
     return lambda text: None if parse_flag(text) is False else parse(text)
 
@@ -183,6 +220,10 @@ OPTIONS = (
     Option("join_in", "channel", _or_off(whole_number(1, 100)), ("5", "10", "20", "off")),
     Option("speak_after", "channel", _or_off(_silence), ("30m", "3h", "1d", "off")),
     Option("quiet_hours", "channel", _or_off(times.hours_named), ("23:00-08:00", "off")),
+    Option("wait_for", "channel", _or_off(_wait), (EVERYONE, "12h", "off"), words=(EVERYONE,)),
+    Option("bubble_wait", "channel", _bubble_wait, ("3", "6", "off")),
+    Option("follow_up", "channel", _or_off(_follow_up), ("1m", "5m", "off")),
+    Option("bubbles", "channel", _or_off(whole_number(1, 5)), ("3", "5", "off")),
     Option("reply_length", "channel", _or_off(_length), (*_LENGTHS, "150"), words=_LENGTHS),
     Option("tense", "channel", _or_off(_one_of(_TENSES)), _TENSES, words=_TENSES),
     Option("point_of_view", "channel", _or_off(_one_of(_PERSONS)), _PERSONS, words=_PERSONS),

@@ -16,7 +16,7 @@ from bot.play.intake import admission
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import reports, schedule, staging
 from bot.play.simulation.situation import deleted_in
-from bot.play.turns import pending
+from bot.play.turns import pending, rounds
 from bot.play.turns.scheduler import TurnState
 from bot.story.simulation.records import NARRATOR, Belief, Seated, Switched
 from bot.story.simulation.running import Simulation as Running
@@ -95,6 +95,7 @@ class Simulation(Operations):
         async with self._as_moderator() as table:
             if _staged(table).running:
                 table.turns.interrupt()
+                await rounds.end(table)
                 await table.record(Switched(running=False))
             await schedule.choose(self._stage, table, 0)
             if table.card is None and table.current.view.cast.founders == (NARRATOR,):

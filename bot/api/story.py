@@ -16,7 +16,7 @@ from bot.play import casting, erasure
 from bot.play.erasure import Erased
 from bot.play.facts import notices
 from bot.play.read_only import PAUSED_UNTIL, ReadOnlyTable
-from bot.play.turns import pending
+from bot.play.turns import pending, rounds
 from bot.play.turns.scheduler import Lane, TurnState
 from bot.prompt.system_prompt import CardTooLarge
 from bot.story import rolls
@@ -68,6 +68,7 @@ class Status:
     simulation: str | None  # Its title.
     simulation_is_running: bool
     ticks: int
+    awaited: tuple[str, ...] = ()  # The names of the players whom a reply or a tick waits for.
 
 
 @dataclass(frozen=True)
@@ -229,6 +230,7 @@ def status_of(table: ReadOnlyTable) -> Status:
     view, books, setting = story.view, story.view.books, story.view.simulation.setting
     scene = table.scene(next(iter(view.cast.seats), None))  # The lead may have been removed.
     present = tuple(map(view.roster.label, view.cast.present))
+    awaited = rounds.awaited(table) if rounds.is_waiting(table) else []
     return Status(
         story_id=story.id,
         title=story.title,
@@ -253,6 +255,7 @@ def status_of(table: ReadOnlyTable) -> Status:
         simulation=setting.title if setting else None,
         simulation_is_running=view.simulation.running,
         ticks=view.simulation.number,
+        awaited=tuple(map(view.roster.label, awaited)),
     )
 
 

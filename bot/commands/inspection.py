@@ -46,6 +46,8 @@ async def status(context: Context, _: Arguments) -> Answer:
         lines.append(now.pause)
     if now.unanswered:
         lines.append(Text("command.status_waiting", count=now.unanswered))
+    if now.awaited:
+        lines.append(Text("pace.status", names=now.awaited))
     lines += await context.channel.story.spending()
     if now.has_broken_files:
         lines.append(Text("play.files_broken", name=now.persona_name))

@@ -68,6 +68,18 @@ open_minds:
 player_retries:
   en: "How often a player may have one reply written again; with any limit, only moderators undo"
   zh: "玩家对一条回复最多重试几次；设置后只有管理员可以撤销"
+wait_for:
+  en: "Play by post: a reply or tick waits for every player, at most this long (12h), or for everyone without limit"
+  zh: "回复或推演先等所有玩家发言：写最长等多久（如 12小时），或写“所有人”一直等"
+bubble_wait:
+  en: "Seconds that a bare name waits for each further message; unless set, 3 on QQ and 0 elsewhere"
+  zh: "只叫了名字时，等下一条消息的秒数；不设置则在 QQ 上为 3，其他平台为 0"
+follow_up:
+  en: "For this long after a reply, such as 2m, its player is answered without the name"
+  zh: "得到回复后的这段时间里不必再叫名字，例如 2分钟"
+bubbles:
+  en: "A short reply is sent as up to this many messages"
+  zh: "简短的回复最多分成几条发送"
 reply_length:
   en: "How long replies are: short, medium, long, or a number of words"
   zh: "回复的长度：短、中、长，或字数"
@@ -147,6 +159,18 @@ name_point_of_view:
 name_avoid_repeats:
   en: "avoidRepeats"
   zh: "避免重复"
+name_wait_for:
+  en: "waitFor"
+  zh: "等待玩家"
+name_bubble_wait:
+  en: "bubbleWait"
+  zh: "连发等待"
+name_follow_up:
+  en: "followUp"
+  zh: "免点名"
+name_bubbles:
+  en: "bubbles"
+  zh: "分条回复"
 name_banter:
   en: "banter"
   zh: "角色互动"

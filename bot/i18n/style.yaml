@@ -29,6 +29,9 @@ second:
 third:
   en: "- Narrate in the third person: outside speech, nobody is “I” or “you”."
   zh: "- 用第三人称叙述：对白之外不用“我”和“你”。"
+bubbles:
+  en: "- Write as in a chat: up to {count} short messages, each on a line of its own."
+  zh: "- 像聊天打字那样写：最多 {count} 条短消息，每条一行。"
 phrase:
   en: "“{text}”"
   zh: "“{text}”"

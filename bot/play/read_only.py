@@ -24,6 +24,7 @@ from bot.play.intake.reposts import Reposts
 from bot.play.presets import ChannelPresets
 from bot.play.services import ModelProfile, Services
 from bot.play.subscribers import Changed, Topic
+from bot.play.turns.alarm import Alarm
 from bot.play.turns.prompts import PromptMemory, ToolBackoff
 from bot.play.turns.scheduler import TurnScheduler
 from bot.prompt.scene import Scene
@@ -56,6 +57,7 @@ class ReadOnlyTable(ABC):
         place: Place,
         server: StoredSettings,
         wake: Callable[["ReadOnlyTable"], None] = lambda _: None,
+        alarm: Alarm | None = None,
     ) -> None:
         """`wake` starts whatever the table has to send or to write."""
         self.services = services
@@ -65,7 +67,7 @@ class ReadOnlyTable(ABC):
         self.channel = StoredSettings(f"channel:{place.channel}")
         self.memo = StoredSettings(f"memo:{place.channel}")  # A pause, review numbers and the like.
         self.presets = ChannelPresets(services.settings, self.library, self.channel)
-        self.turns = TurnScheduler()
+        self.turns = TurnScheduler(alarm)
         self.prompts = PromptMemory()
         self.letters = SendQueue()
         self.reposts = Reposts(platform.capabilities.proxy_hold or 0)

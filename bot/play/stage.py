@@ -29,7 +29,8 @@ from bot.play.rewinding import retraction
 from bot.play.services import Services
 from bot.play.simulation import schedule
 from bot.play.table import Table
-from bot.play.turns import pending
+from bot.play.turns import pending, rounds
+from bot.play.turns.alarm import Alarm
 from bot.play.turns.idle import Silences
 from bot.play.turns.workers import Workers
 from bot.storage import cards, channels, edits, lookups, outbox, side_records
@@ -80,6 +81,8 @@ class Stage:
         # The weak maps keep one object per channel and server for as long as anything uses it.
         self._tables: WeakValueDictionary[str, ReadOnlyTable] = WeakValueDictionary()
         self._servers: WeakValueDictionary[str, StoredSettings] = WeakValueDictionary()
+        # One that is set outlives its table, which may leave memory during a long wait.
+        self._alarms: WeakValueDictionary[str, Alarm] = WeakValueDictionary()
         self._recent = RecentTables(services.settings.story_cache_mib)
         self._resumed_at_length: WeakKeyDictionary[ReadOnlyTable, int] = WeakKeyDictionary()
 
@@ -96,7 +99,8 @@ class Stage:
                 place.server, StoredSettings(f"server:{place.server}")
             )
             platform = self._platforms.get(place.platform) or _Unconnected(place.platform)
-            table = Table(self.services, platform, place, server, self.workers.wake)
+            alarm = self._alarms.setdefault(place.channel, Alarm(partial(self._ring, place)))
+            table = Table(self.services, platform, place, server, self.workers.wake, alarm)
             self._tables[place.channel] = table
         table.follow_place(place)
         self._recent.touch(table)
@@ -132,6 +136,7 @@ class Stage:
                     self._recent.weigh(locked)
 
     def wake(self, table: ReadOnlyTable) -> None:
+        rounds.look_again(table)
         self.workers.wake(table)
         self._silences.keep_watch(table)
 
@@ -199,10 +204,10 @@ class Stage:
 
     async def close(self) -> None:
         await self.scheduler.close()
-        for table in list(self._tables.values()):
-            table.turns.stop_waiting()
         await self.events.close()
         await self.workers.close()
+        for alarm in list(self._alarms.values()):
+            alarm.clear()
 
     async def _hear(self, message: Incoming) -> None:
         async with self.at(message.place) as table:
@@ -237,6 +242,17 @@ class Stage:
         async with self.at(place) as table:
             await pending.take_up(table)
             self.workers.resume(table)
+
+    def _ring(self, place: Place) -> None:
+        """Waits its turn among the channel's events, and through an outage."""
+        table = self._tables.get(place.channel) or self.table(place)
+        look = partial(self._look, table.place)
+        self.events.run_beside(place, partial(self.events.take, table, look))
+
+    async def _look(self, place: Place) -> None:
+        if await self._owned_table(place):
+            async with self.at(place):
+                pass  # Whatever is due starts as the table is left.
 
     def _on_outage(self, table: ReadOnlyTable) -> None:
         self.events.hold(table, partial(self._after_outage, table))

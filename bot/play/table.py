@@ -13,6 +13,7 @@ from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
 from bot.play.services import Services
 from bot.play.subscribers import Topic, topics_of
+from bot.play.turns.alarm import Alarm
 from bot.storage import channels, deleting, ledger, outbox, posts, replay
 from bot.storage.branches import Move
 from bot.storage.changes import Changes, Setting, StoryWrite, Witnesses
@@ -32,8 +33,9 @@ class Table(ReadOnlyTable):
         place: Place,
         server: StoredSettings,
         wake: Callable[[ReadOnlyTable], None] = lambda _: None,
+        alarm: Alarm | None = None,
     ) -> None:
-        super().__init__(services, platform, place, server, wake)
+        super().__init__(services, platform, place, server, wake, alarm)
         self._lock = asyncio.Lock()
         self._holder: asyncio.Task[Any] | None = None
         self._is_stale = True  # Memory may differ from the database, and must be read again.

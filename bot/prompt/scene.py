@@ -61,6 +61,7 @@ class Scene:
     sandbox: Access | None = None  # Without it, templates are left out.
     thrown: tuple[Throw, ...] = ()  # For an earlier try at this reply, which it keeps.
     preset: Preset | None = None  # The imported one that the channel has chosen.
+    whispers_only: bool = False  # The open calls wait for other players.
 
     def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
         context = FilterContext(self.place, self.persona, self.view, is_draft)
@@ -99,7 +100,7 @@ class Scene:
 
     @cached_property
     def answering(self) -> list[Line]:
-        return self.view.asked_of(self.persona.id)
+        return self.view.asked_of(self.persona.id, self.whispers_only)
 
     @cached_property
     def held_back(self) -> set[str]:

@@ -21,13 +21,14 @@ _LEAST_REPLIES = 3
 _MOST_WEIGHED, _MOST_NAMED = 20, 5
 
 
-def chosen_style(options: Options, language: Language) -> str:
+def chosen_style(options: Options, language: Language, bubbles: int = 1) -> str:
     """Gives the channel's length, tense and point of view as instructions, if it has set any."""
     length = options.reply_length
     rules = [
         length and Text(f"style.{'words' if length.isdecimal() else length}", count=length),
         options.tense and Text(f"style.{options.tense}"),
         options.point_of_view and Text(f"style.{options.point_of_view}"),
+        bubbles > 1 and Text("style.bubbles", count=bubbles),
     ]
     wanted = [rule for rule in rules if rule]
     return Text("style.chosen", rules=wanted).render(language) if wanted else ""
@@ -35,7 +36,8 @@ def chosen_style(options: Options, language: Language) -> str:
 
 def notes(material: Material) -> str:
     scene, language = material.scene, material.scene.persona.language
-    lines: list[object] = [chosen_style(scene.options, language)]
+    bubbles = 1 if scene.is_whisper else scene.options.bubbles
+    lines: list[object] = [chosen_style(scene.options, language, bubbles)]
     if scene.options.avoid_repeats and not scene.model.demo:  # A tiny model would copy them out.
         quoted = tuple(Text("style.phrase", text=one_line(each, 80)) for each in _worn(material))
         lines.append(quoted and Text("style.worn", phrases=quoted))

@@ -3,6 +3,7 @@
 import re
 from datetime import datetime
 
+from bot.i18n import Text
 from bot.settings.values import InvalidValue
 from bot.text.words import fold
 
@@ -28,6 +29,14 @@ def seconds_in(text: str) -> float:
     if not 0 < (seconds := sum(float(n) * _SECONDS[unit] for n, unit in parts)) <= _LONGEST:
         raise InvalidValue("manners.bad_duration")
     return seconds
+
+
+def roughly(seconds: float) -> Text:
+    """Gives it in the largest unit of which it has two."""
+    for unit, size in (("days", 86400), ("hours", 3600), ("minutes", 60)):
+        if round(seconds / size, 1) >= 2:
+            return Text(f"pace.{unit}", count=round(seconds / size))
+    return Text("pace.seconds", count=round(seconds))
 
 
 def hours_named(text: str) -> str:

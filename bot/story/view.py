@@ -107,9 +107,10 @@ class View(Summary):
             p: line.entry.id for line in self.asking for p in self.cast.queues[line.entry.id].due
         }
 
-    def asked_of(self, persona: str) -> list[Line]:
+    def asked_of(self, persona: str, whispers_only: bool = False) -> list[Line]:
         """What her next reply answers, deleted messages included. A whisper gets one of its own."""
         hers = [w for w in self.waiting.values() if persona in self.cast.queues[w.entry.id].due]
+        hers = [line for line in hers if _circle(line)] if whispers_only else hers
         first = next((line for line in hers if self.heard(line).text), None)
         return [line for line in hers if first and _circle(line) == _circle(first)]
 

@@ -14,6 +14,7 @@ from bot.chat import Outgoing, Place, Progress, Undeliverable, Unreachable, Voic
 from bot.platforms.discord import controls, embeds, in_flight, inbound
 from bot.platforms.discord.embeds import plain as plain
 from bot.platforms.discord.webhooks import Home, Webhooks, username, web_avatar
+from bot.text.bubbles import in_bubbles
 from bot.text.spans import with_spoiler_closed
 from bot.text.split import split
 
@@ -206,7 +207,7 @@ def _as_text(message: Outgoing) -> tuple[str, list[str]]:
     # Room is kept for the name in every part, so the cuts do not depend on the route.
     text = message.text if voice else plain(message.text)
     text = with_spoiler_closed(text) if message.draft else text
-    return label, split(text, MESSAGE_LIMIT - 2 * len(label))
+    return label, in_bubbles(text, message.bubbles) or split(text, MESSAGE_LIMIT - 2 * len(label))
 
 
 def _pinged(message: Outgoing) -> int:

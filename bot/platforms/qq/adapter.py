@@ -12,6 +12,7 @@ from nonebot.adapters.onebot.v11 import (
     GroupRecallNoticeEvent,
     MessageEvent,
     NoticeEvent,
+    PokeNotifyEvent,
 )
 
 from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress, Undeliverable
@@ -20,7 +21,7 @@ from bot.commands import parser
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Dispatcher, Response
 from bot.i18n import Language, Text
-from bot.platforms.qq import inbound, markdown
+from bot.platforms.qq import BUBBLE_WAIT_SECONDS, inbound, markdown
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
 from bot.platforms.qq.lateness import Lateness
@@ -33,7 +34,9 @@ log = logging.getLogger(__name__)
 
 class QQPlatform(Platform):
     name = inbound.PLATFORM
-    capabilities = Capabilities(reactions=True, file_mib=20, groups=True, pings=True)
+    capabilities = Capabilities(
+        reactions=True, file_mib=20, groups=True, pings=True, bubble_wait=BUBBLE_WAIT_SECONDS
+    )
 
     def __init__(self, settings: OneBotSettings, token: str, dispatcher: Dispatcher) -> None:
         self._settings = settings
@@ -78,6 +81,11 @@ class QQPlatform(Platform):
         if isinstance(event, MessageEvent):
             place, user = inbound.place_of(event), event.user_id
             job = partial(self._hear, bot, event, self._lateness.is_missed(event.time))
+        elif isinstance(event, PokeNotifyEvent) and inbound.pokes_us(event):
+            if self._lateness.is_missed(event.time):
+                return
+            place, user = inbound.place_of(event), event.user_id
+            job = partial(self._poke, bot, event)
         elif isinstance(event, NoticeEvent) and (reaction := inbound.reaction(event)):
             place, user, job = reaction.place, reaction.user_id, partial(self._react, bot, reaction)
         elif isinstance(event, GroupRecallNoticeEvent | FriendRecallNoticeEvent):
@@ -111,6 +119,13 @@ class QQPlatform(Platform):
             await self._respond(message.place, event.user_id, response)
 
         await self._dispatcher.receive(message, respond, partial(self._queues.start, message.place))
+
+    async def _poke(self, bot: Bot, event: PokeNotifyEvent) -> None:
+        place = inbound.place_of(event)
+        if place.private or self._dispatcher.host.may_be_playing(place):
+            await self._dispatcher.receive(
+                await inbound.poke(bot, event), partial(self._respond, place, event.user_id)
+            )
 
     async def _react(self, bot: Bot, reaction: inbound.Reaction) -> None:
         if card := await self._dispatcher.card(reaction.place, reaction.message_id):

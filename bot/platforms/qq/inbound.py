@@ -12,6 +12,7 @@ from nonebot.adapters.onebot.v11 import (
     GroupRecallNoticeEvent,
     Message,
     MessageEvent,
+    PokeNotifyEvent,
 )
 from nonebot.exception import AdapterException
 
@@ -22,6 +23,7 @@ from bot.platforms.qq.segments import name_of, readable, segments_of, typed
 PLATFORM = "qq"
 _LOOKUP_SECONDS, _SLOW_LOOKUP_SECONDS = 3.0, 10.0
 _MOST_NAME_LOOKUPS = 5
+_POKE = "poke:"
 # QQ's own faces by number (赞 and OK; 踩 and NO), and emoji by code point.
 _VERDICTS = dict.fromkeys(("76", "124", *(str(ord(emoji)) for emoji in "👍👌✅✔")), True)
 _VERDICTS |= dict.fromkeys(("77", "123", *(str(ord(emoji)) for emoji in "👎❌")), False)
@@ -35,8 +37,12 @@ class Reaction:
     accept: bool
 
 
-def place_of(event: MessageEvent | GroupRecallNoticeEvent | FriendRecallNoticeEvent) -> Place:
+def place_of(
+    event: MessageEvent | GroupRecallNoticeEvent | FriendRecallNoticeEvent | PokeNotifyEvent,
+) -> Place:
     account = str(event.self_id)
+    if isinstance(event, PokeNotifyEvent) and event.group_id:
+        return group_place(event.group_id, account)
     if isinstance(event, GroupMessageEvent | GroupRecallNoticeEvent):
         return group_place(event.group_id, account, str(getattr(event, "group_name", "")))
     return private_place(event.user_id, account)
@@ -95,6 +101,29 @@ def _words(segments: Message) -> str:
         return words
     faces = (_VERDICTS.get(str(s.data.get("id"))) for s in segments if s.type == "face")
     return "".join("👍" if face else "👎" for face in faces if face is not None)
+
+
+def pokes_us(event: PokeNotifyEvent) -> bool:
+    """In a private chat, NapCat names the friend as the user, and who poked as the sender."""
+    sender = getattr(event, "sender_id", None) or event.user_id
+    return event.target_id == event.self_id and str(sender) == str(event.user_id)
+
+
+async def poke(bot: Bot, event: PokeNotifyEvent) -> Incoming:
+    """A poke has no id and no name. Those of one person in one second count as one."""
+    user = event.user_id
+    if event.group_id:
+        found = await _member(bot, event.group_id, user)
+    else:
+        found = await ask(bot, "get_stranger_info", user_id=user)
+    name, title = name_of(found) or str(user), str(found.get("title") or "")
+    author = Person(f"qq:{user}", name, _moderates(found.get("role")), title=title, may_be_bot=True)
+    key = f"{_POKE}{user}:{event.time}"
+    return Incoming(place_of(event), key, author, "[pokes you]", "", mentions_bot=True, poke=True)
+
+
+def is_poke(message_id: str) -> bool:
+    return message_id.startswith(_POKE)
 
 
 def reaction(event: Event) -> Reaction | None:

@@ -12,7 +12,8 @@ from nonebot.adapters.onebot.v11 import ActionFailed, ApiNotAvailable, NetworkEr
 from bot.chat import File, Outgoing, Place, Progress, Unconfirmed, Undeliverable, Unreachable
 from bot.platforms.qq import markdown
 from bot.platforms.qq.connection import Connections
-from bot.platforms.qq.inbound import ask, is_member, number_of
+from bot.platforms.qq.inbound import ask, is_member, is_poke, number_of
+from bot.text.bubbles import in_bubbles
 from bot.text.clean import one_line
 from bot.text.split import split
 
@@ -40,14 +41,15 @@ class Sender:
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         place, about = message.place, message.about
-        parts = split(await markdown.text_of(message), PART_LIMIT, markdown=False)
+        bubbles = in_bubbles(text := await markdown.text_of(message), message.bubbles)
+        parts = bubbles or split(text, PART_LIMIT, markdown=False)
         via_group = number_of(about) if place.private and about and not about.private else 0
         if not parts:
             bot = await self._connections.bot(place.account)
             for part in set(progress.ids) - {_UNKNOWN_ID}:  # QQ may refuse, after two minutes.
                 await ask(bot, "delete_msg", message_id=int(part))
             progress.ids.clear()
-        if len(parts) > 1 and not progress.ids:
+        if len(parts) > 1 and not (progress.ids or bubbles):
             await self._forward(message, parts, progress)
         if message.ping and not (place.private or progress.ids):
             at = {"type": "at", "data": {"qq": message.ping.removeprefix("qq:")}}
@@ -87,7 +89,7 @@ class Sender:
             log.warning("%s: a forward failed: %s", message.place.channel, error)
 
     async def _part(self, place: Place, text: str, quoted: str | None, via_group: int) -> str:
-        if quoted:
+        if quoted and not is_poke(quoted):
             try:
                 quote = {"type": "reply", "data": {"id": quoted}}
                 return await self._call(place, "msg", message=[quote, _text(text)])

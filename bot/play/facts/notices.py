@@ -62,6 +62,7 @@ def reply(
     if again and not text:
         text = "…"  # Silence in place of a reply must not look like a loss.
     letter = table.letter(table.persona(body.persona), text, asked[-1].message_id)
+    letter.message = dataclasses.replace(letter.message, bubbles=table.options.bubbles)
     if table.platform.capabilities.edits:
         actions = (
             *swipe_buttons(f"@{slot} swipe", position, count),

@@ -27,16 +27,23 @@ def is_foreign_command(message: Incoming) -> bool:
 
 
 def addressed(
-    message: Incoming, present: Sequence[Persona], quoted: str | None, last: str, options: Options
+    message: Incoming,
+    present: Sequence[Persona],
+    quoted: str | None,
+    last: str,
+    options: Options,
+    partners: Sequence[str] = (),
 ) -> tuple[str, ...]:
     """Who is to answer, in order. A call that names nobody goes to the `last` to have spoken.
 
     `quoted` is the persona whose words it quotes: empty if it is unknown which, None if nobody's.
+    `partners` are those whom its writer is talking with already, and need not name.
     """
     if message.author.bot or not present:
         return ()
     ids = [persona.id for persona in present]
     called = [*([quoted] if quoted in ids and quoted else []), *named(message.typed, present)]
+    called = called or list(partners)
     to_us = message.mentions_bot or quoted is not None
     if not called and (to_us or message.place.private or options.answer_all):
         called = [last]

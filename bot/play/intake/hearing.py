@@ -6,7 +6,7 @@ from functools import partial
 
 from bot.chat import Incoming
 from bot.i18n import Text
-from bot.play.intake import admission, dice, proxies, understanding
+from bot.play.intake import admission, conversation, dice, proxies, understanding
 from bot.play.intake.reposts import Original
 from bot.play.table import Table
 from bot.play.turns import unprompted
@@ -21,6 +21,9 @@ from bot.text.words import is_chinese
 
 async def hear(table: Table, message: Incoming) -> None:
     message = _as_safe_text(message)
+    if message.poke and table.playing and _is_played_in_rounds(table):
+        table.tell_once(Text("pace.poke_is_no_post"))
+        return
 
     # Attribute: a webhook's repost is its player's, and takes the place of the original.
     original, repost = proxies.attribute(table, message)
@@ -94,17 +97,24 @@ def _as_safe_text(message: Incoming) -> Incoming:
     return dataclasses.replace(message, text=text, typed=typed, quote=quote)
 
 
+def _is_played_in_rounds(table: Table) -> bool:
+    return bool(table.options.wait_for) or table.current.view.simulation.running
+
+
 async def _store_call(
     table: Table, message: Incoming, call: Said, original: Original | None
 ) -> bool:
-    """A message and its repost count as one turn."""
+    """A message and its repost count as one turn, and so do a bare name and its bubbles."""
     store_it = partial(store, table, message, call, original=original)
     if original and original.admitted is not None:
         if original.admitted:
             await store_it()
         return original.admitted
     author = (original.message if original else message).author
-    is_admitted = await admission.admitted(table, author, store_it)
+    if is_admitted := conversation.is_further_bubble(table, call):
+        await store_it()
+    elif is_admitted := await admission.admitted(table, author, store_it):
+        conversation.expect_bubbles(table, message, call)
     if original:
         original.admitted = is_admitted
     return is_admitted

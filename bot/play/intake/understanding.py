@@ -3,7 +3,7 @@
 import dataclasses
 
 from bot.chat import Incoming, Person, Quote
-from bot.play.intake import actions, addressing, quotes
+from bot.play.intake import actions, addressing, conversation, quotes
 from bot.play.read_only import ReadOnlyTable
 from bot.play.turns import unprompted
 from bot.prompt.filters import FilterContext
@@ -43,7 +43,10 @@ async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
         quoted = next((each.id for each in present if each.name == quote.author), "")
     last = unprompted.last_speaker(view)
     narrator = actions.narrator_for(table, message, present)
-    called = addressing.addressed(message, present, quoted, narrator or last, table.options)
+    partners = conversation.partners(table, message)
+    called = addressing.addressed(
+        message, present, quoted, narrator or last, table.options, partners
+    )
     called = called or ((narrator,) if narrator else ())
     to = addressing.as_action(table, message, called)
     said = spoken(table, message.author, message.text, to, message.id)

@@ -11,7 +11,6 @@ from bot.i18n import Text
 from bot.llm.model import ModelError
 from bot.metering.refusal import LimitReached
 from bot.play.delivery.drafts import Draft
-from bot.play.facts import describe
 from bot.play.read_only import ReadOnlyTable
 from bot.play.rewinding import redo as redoing
 from bot.play.rewinding.last_turn import LastTurn, NotYours, last_turn, own_turn
@@ -20,11 +19,11 @@ from bot.play.simulation.models import TickModels, embedder_of
 from bot.play.simulation.situation import Situation, situation_of
 from bot.play.simulation.tick import Outcome, Tick
 from bot.play.table import Table
-from bot.play.turns import pending
+from bot.play.turns import pending, rounds
 from bot.play.turns.jobs import Job
 from bot.play.turns.scheduler import Redo
 from bot.recall.errors import EmbeddingError
-from bot.storage import branches, cards
+from bot.storage import branches
 from bot.storage.outbox import Letter
 from bot.story.audience import is_open
 from bot.story.entries import Said
@@ -55,7 +54,7 @@ async def prepare(table: Table) -> "TickJob | None":
         view, answering = await redoing.without(table, replaced), _answered(replaced)
         direction = " ".join(filter(None, (replaced.tick.direction, redo.hint)))
         after, thrown = replaced.reply.after, await _thrown(table, replaced)
-    elif _is_time(table):
+    elif await _is_time(table):
         await staging.seat_newcomers(table)
         view, direction = table.current.view, called.direction if called else ""
         answering = [line for line in view.waiting.values() if is_open(line.entry.audience)]
@@ -121,7 +120,6 @@ class TickJob(Job[Outcome]):
         table.forget_failure()
         if table.current.view.asking or pending.called_tick(table):
             table.turns.request_reply()
-        table.may_tell_again("sim.waiting")
 
     async def fail(self, table: Table, error: ModelError | EmbeddingError) -> None:
         _report(table, error, self._way_out)
@@ -131,41 +129,22 @@ class TickJob(Job[Outcome]):
             self._table.send(self._letter)  # Still without text, it withdraws the draft.
 
 
-def _is_time(table: Table) -> bool:
+async def _is_time(table: Table) -> bool:
     """If it is too early, this sees to it that the table is looked at again."""
-    table.turns.stop_waiting()
-    if pending.called_tick(table):
-        return True
-    view = table.current.view
-    if not (actions := [line for line in view.asking if is_open(line.entry.audience)]):
-        return False
-    acted = {line.body.speaker for line in actions if isinstance(line.body, Said)}
-    missing = [key for key in view.simulation.awaited if key not in acted]
+    view, is_called = table.current.view, bool(pending.called_tick(table))
+    actions = [line for line in view.asking if is_open(line.entry.audience)]
+    if is_called or not actions:
+        await rounds.end(table)
+        return is_called
     since = max(actions[0].entry.at, table.turns.last_tick_at)
-    left = table.services.settings.simulation.wait_seconds - (clock.now() - since) / 1000
-    if not missing or left <= 0:
-        return True
-    table.turns.wait_for_players(left, table.wake)
-    if table.letters.claim_notice("sim.waiting"):
-        names = tuple(describe.name(view, key) for key in missing)
-        _show_waiting(table, table.words(Text("sim.waiting", names=names, seconds=round(left))))
-    return False
+    return not await rounds.holds(table, since)
 
 
 def _announce(table: Table) -> None:
     """Where messages can be edited, the tick's draft shows its progress instead."""
-    if table.platform.capabilities.edits:
-        _show_waiting(table, "")
-    else:
+    if not table.platform.capabilities.edits:
         news = Text("sim.progress_once").render(table.language)
         table.send(Letter(Outgoing(table.place, news, quiet=True)))
-
-
-def _show_waiting(table: Table, text: str) -> None:
-    """Without text, it takes the line down."""
-    key = cards.notice_key(table.place, "waiting", aside=False)
-    replaces = None if text else key
-    table.send(Letter(Outgoing(table.place, text), reviews={cards.NOTICE: key}, replaces=replaces))
 
 
 def _report(table: Table, error: ModelError | EmbeddingError, way_out: Text) -> None:
@@ -184,6 +163,8 @@ def _report(table: Table, error: ModelError | EmbeddingError, way_out: Text) -> 
 
 def _whisper_is_next(table: Table) -> bool:
     """One of the cast answers a whisper in an ordinary turn, which goes ahead of later actions."""
+    if rounds.is_waiting(table) and rounds.whispered_to(table):
+        return True
     view = table.current.view
     able = set(table.turns.able_to_speak(view))
     answerable = (w for w in view.asking if able.intersection(view.cast.queues[w.entry.id].due))

@@ -122,6 +122,7 @@ class IdleSpeechJob(Job[Replied]):
     async def commit(self, table: Table, result: Replied) -> None:
         if result.text and table.current.view.head == self._head:
             letter = table.letter(self._scene.persona, notices.shown_text(table, result))
+            letter.message = dataclasses.replace(letter.message, bubbles=table.options.bubbles)
             await table.record(result, letters=[letter])
             table.wake()
 

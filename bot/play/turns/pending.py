@@ -50,6 +50,10 @@ _STORED_REDO, _STORED_TICK = TypeAdapter(_PromisedRedo), TypeAdapter(PromisedTic
 
 def places(connection: Transaction, platforms: list[str]) -> list[Place]:
     found = channels.unfinished(connection, platforms, _oldest_worth_answering())
+    if by_post := {
+        place.channel for place in lookups.places_with(connection, platforms, "wait_for")
+    }:
+        found += [p for p in channels.unfinished(connection, platforms, 0) if p.channel in by_post]
     for key in (_REDO, _TICK):
         promised = (Place(**each["place"]) for each in lookups.stored_under(connection, key))
         found += [place for place in promised if place.platform in platforms]
@@ -91,7 +95,8 @@ async def take_up(table: Table) -> None:
     since = _oldest_worth_answering()
     if not table.playing or table.turns.state is TurnState.WRITING:
         return
-    asked = any(line.entry.at >= since for line in table.current.view.waiting.values())
+    oldest = 0 if table.options.wait_for else since  # By post, no call is too old to answer.
+    asked = any(line.entry.at >= oldest for line in table.current.view.waiting.values())
     if asked or called_tick(table):
         table.turns.request_reply()
     if _REDO in _spent(table):

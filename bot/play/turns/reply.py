@@ -17,7 +17,7 @@ from bot.play.read_only import ReadOnlyTable
 from bot.play.rewinding import redo as redoing
 from bot.play.rewinding.last_turn import NotYours, last_turn
 from bot.play.table import Table
-from bot.play.turns import failure_notices, prompting, unprompted, whispers
+from bot.play.turns import failure_notices, prompting, rounds, unprompted, whispers
 from bot.play.turns.generation import GeneratedReply, ReplyGenerator
 from bot.play.turns.jobs import Job
 from bot.play.turns.scheduler import Redo
@@ -91,7 +91,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         in_place = redo and (redo.extend or table.platform.capabilities.edits)
         held, streamed = (
             partial(_is_held, table, self.answering),
-            not (in_place or scene.is_whisper),
+            not (in_place or scene.is_whisper or scene.options.bubbles > 1),
         )
         self._draft = Draft(
             table.services.database, table.platform, self._letter, held, streamed, self._thrown
@@ -240,8 +240,13 @@ def _as_reposted(table: Table, answers: tuple[str, ...]) -> tuple[Said, ...]:
 async def _next_scene(table: Table, redo: Redo | None) -> Scene | None:
     if redo:
         scene = await redoing.prepare(table, await last_turn(table), redo)
-    elif speaker := table.turns.next_speaker(table.current.view):
+    elif not (speaker := table.turns.next_speaker(table.current.view)):
+        await rounds.end(table)
+        return None
+    elif not (table.current.view.simulation.running or await rounds.holds_reply(table, speaker)):
         scene = table.scene(speaker)
+    elif listener := rounds.whispered_to(table):
+        scene = dataclasses.replace(table.scene(listener), whispers_only=True)
     else:
         return None
     return scene if scene.asked else None

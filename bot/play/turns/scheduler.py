@@ -2,22 +2,24 @@
 
     IDLE ── a call, a retry or a tick ──▶ DUE ── a job starts ──▶ WRITING ──▶ IDLE or DUE
                                          │  ▲
-                    a simulation lacks   ▼  │   the last one acts, or the time is up
-                    actions         WAITING_FOR_PLAYERS
+                    a round lacks posts  ▼  │   any event, or the time is up
+                                    WAITING_FOR_PLAYERS
 
 A cancelled job leaves its turn DUE, to be taken up from the story as it then stands. An
-interruption leaves it IDLE.
+interruption leaves it IDLE. A turn stays DUE for a moment while a player sends a burst of bubbles.
 """
 
 import asyncio
 import enum
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from bot.chat import Person
 from bot.i18n import Text
 from bot.metering.account import Allowance
+from bot.play.turns.alarm import Alarm
+from bot.play.turns.bursts import Bursts
 from bot.story.entries import Replied
 from bot.story.view import View
 
@@ -53,12 +55,14 @@ class Redo:
 
 
 class TurnScheduler:
-    def __init__(self) -> None:
+    def __init__(self, alarm: Alarm | None = None) -> None:
+        """The `alarm` has the table looked at again when a wait for players runs out."""
+        self.bursts = Bursts()
         self._is_reply_due = False
         self._redo: Redo | None = None
         self._running: dict[asyncio.Task[Any], Lane] = {}
         self._answering: tuple[str, ...] = ()
-        self._timer: asyncio.TimerHandle | None = None
+        self._alarm = alarm or Alarm()
         self._unasked: set[str] = set()
         self._stalled: dict[str, str] = {}  # Personas, with the call that each failed on.
         self._listeners: dict[str, asyncio.Future[Replied | Text]] = {}  # By their whisper.
@@ -73,7 +77,7 @@ class TurnScheduler:
             return TurnState.WRITING
         if self.is_due:
             return TurnState.DUE
-        return TurnState.WAITING_FOR_PLAYERS if self._timer else TurnState.IDLE
+        return TurnState.WAITING_FOR_PLAYERS if self._alarm.is_set else TurnState.IDLE
 
     @property
     def is_due(self) -> bool:
@@ -145,6 +149,7 @@ class TurnScheduler:
         """Abandons what is being written for the channel, and whatever was to follow it."""
         self.cancel(Lane.TURN, Lane.IDLE_SPEECH, Lane.WHISPER, Lane.RECAP)
         self.drop_due()
+        self.bursts.forget()
         self.stop_waiting()
         self.answer_listeners(list(self._listeners), Text("cast.whisper_waits"))
 
@@ -192,15 +197,12 @@ class TurnScheduler:
     def forget_unasked(self, messages: Iterable[str]) -> None:
         self._unasked.difference_update(messages)
 
-    def wait_for_players(self, seconds: float, wake: Callable[[], None]) -> None:
-        """When the time is up, the tick is due again and `wake` is called."""
-        self.stop_waiting()
-        self._timer = asyncio.get_running_loop().call_later(seconds, self._time_is_up, wake)
+    def wait_for_players(self, until: float) -> None:
+        """Takes the time at which the wait runs out, which may be infinite."""
+        self._alarm.set(until)
 
     def stop_waiting(self) -> None:
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
+        self._alarm.clear()
 
     @property
     def last_tick_at(self) -> int:
@@ -228,8 +230,3 @@ class TurnScheduler:
         for whisper in whispers:
             if (listener := self._listeners.pop(whisper, None)) and not listener.done():
                 listener.set_result(answer)
-
-    def _time_is_up(self, wake: Callable[[], None]) -> None:
-        self._timer = None
-        self.request_reply()
-        wake()

@@ -67,6 +67,7 @@ class Workers:
         """A turn's facts are settled before the next turn's prompt is built."""
         able = await self._guarded(table, _settle)
         while able and table.turns.is_due and not self._closing:
+            await table.turns.bursts.ended()
             able = await self._guarded(table, self._take_turn)
             able = able and await self._guarded(table, _settle)
             if able and summary.is_due(table) and not self._closing:

@@ -13,6 +13,7 @@ from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress
 from bot.commands import parser
 from bot.commands.dispatcher import Caller, Dispatcher, Response
 from bot.i18n import Language, Text, UserError
+from bot.platforms.qq import BUBBLE_WAIT_SECONDS
 from bot.platforms.qq.official import inbound, markup
 from bot.platforms.qq.official.answers import Answers
 from bot.platforms.qq.official.connection import API_ERRORS, Connection, Indexed
@@ -34,7 +35,9 @@ class OfficialQQPlatform(Platform):
     name = inbound.PLATFORM
 
     def __init__(self, settings: OfficialQQSettings, secret: str, dispatcher: Dispatcher) -> None:
-        self.capabilities = Capabilities(actions=settings.keyboards, groups=True)
+        self.capabilities = Capabilities(
+            actions=settings.keyboards, groups=True, bubble_wait=BUBBLE_WAIT_SECONDS
+        )
         self._dispatcher = dispatcher
         self._connection = connection = Connection(settings, secret)
         self._gateway = Gateway(connection, settings.keyboards, self._on_event, self._drop_buttons)
@@ -69,7 +72,8 @@ class OfficialQQPlatform(Platform):
 
     def _drop_buttons(self) -> None:
         log.warning("Official QQ: this bot may not use buttons, so it offers text commands")
-        self._sender.keyboards, self.capabilities = False, Capabilities(groups=True)
+        self._sender.keyboards = False
+        self.capabilities = dataclasses.replace(self.capabilities, actions=False)
 
     def _on_event(self, event: Event) -> None:
         job: Callable[[Place, Window], Awaitable[None]]

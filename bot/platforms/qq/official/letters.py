@@ -16,7 +16,7 @@ class Letters:
 
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         place, text = message.place, await markdown.text_of(message)
-        parts = parts_of(text, message.actions, message.quiet)
+        parts = parts_of(text, message.actions, message.quiet, message.bubbles)
         if not parts:
             for message_id in progress.ids:
                 if not message_id.startswith(UNKNOWN_ID):

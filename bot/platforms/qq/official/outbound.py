@@ -20,6 +20,7 @@ from bot.platforms.qq.official.connection import API_ERRORS, code_of, reason_of
 from bot.platforms.qq.official.inbound import openid_of
 from bot.platforms.qq.official.windows import Attempt, Window
 from bot.settings.official_qq import OfficialQQSettings
+from bot.text.bubbles import in_bubbles
 from bot.text.split import split
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ UNKNOWN_ID = "?"
 _TEXT, _MARKDOWN, _MEDIA = 0, 2, 7  # Types of message.
 _ANY_FILE: Final = 4
 _MOST_TRIES = 12
+_MOST_BUBBLES = 3  # A message can be answered only a few times, and a notice may follow.
 # QQ's error codes.
 _DUPLICATE = "40054005"
 _LINK_REFUSED = ("304003", "40034028", "40054010")
@@ -52,8 +54,11 @@ class Part:
     media: Media | None = None  # In place of text.
 
 
-def parts_of(text: str, actions: tuple[Action, ...], optional_actions: bool = False) -> list[Part]:
-    parts = [Part(piece) for piece in split(text, PART_LIMIT, markdown=False)]
+def parts_of(
+    text: str, actions: tuple[Action, ...], optional_actions: bool = False, bubbles: int = 1
+) -> list[Part]:
+    pieces = in_bubbles(text, min(bubbles, _MOST_BUBBLES))
+    parts = [Part(piece) for piece in pieces or split(text, PART_LIMIT, markdown=False)]
     return parts[:-1] + [Part(last.text, actions, optional_actions) for last in parts[-1:]]
 
 
