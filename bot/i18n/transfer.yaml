@@ -143,3 +143,18 @@ no_address:
 report_attached:
   en: "This is the end of the report. All of it is in the file."
   zh: "以下是报告的结尾，完整内容见文件。"
+unread_facts:
+  en: "Some of pi-roleplay's recorded facts could not be read, and are left out: {count}. Check /rp state show, and add them with /rp state set."
+  zh: "pi-roleplay 记录的事实中有 {count} 条无法读取，未导入。请用 /rp state show 核对，并用 /rp state set 补上。"
+no_logs:
+  en: "No chat or log has been imported. Bring some in with talekeep import PATH, or name a story."
+  zh: "还没有导入任何聊天记录或日志。请先运行 talekeep import 路径，或指定一个故事。"
+no_logs_of_project:
+  en: "No imported log was recorded in {project}. Check the folder, or leave out --project."
+  zh: "没有在 {project} 记录的已导入日志。请检查文件夹，或去掉 --project。"
+story_or_project:
+  en: "Give either an id or --project."
+  zh: "请给出 id 或 --project，二选一。"
+needs_folder:
+  en: "With --project, --output must be a folder that exists."
+  zh: "使用 --project 时，--output 必须是已存在的文件夹。"

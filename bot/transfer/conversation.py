@@ -1,14 +1,24 @@
 """A story as other programs keep it: a tree of messages. Every reader of a format gives one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot.i18n import Text, UserError
 from bot.story.entries import Noted
+from bot.story.records import Item
 
 MAX_MESSAGES = 1_000_000  # On all branches.
 NARRATOR = "narrator"
 Fields = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Facts:
+    """One commit of the other program's. Its items are the lead's, and have no ids yet."""
+
+    items: tuple[Item, ...]
+    of_the_turn: bool  # Otherwise the player wrote them by hand.
 
 
 @dataclass(slots=True)
@@ -21,6 +31,7 @@ class Message:
     hidden: bool = False
     card: str = ""  # The speaker's card, as the file names it.
     fields: Fields = field(default_factory=dict)  # What play has no use for, and an export has.
+    facts: Sequence[Facts] = field(default=(), kw_only=True)  # What was recorded after it.
 
 
 @dataclass

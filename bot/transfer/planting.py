@@ -27,7 +27,9 @@ from bot.story.entries import (
 )
 from bot.story.hashing import canonical, digest
 from bot.story.view import View
+from bot.transfer import imported_facts
 from bot.transfer.conversation import NARRATOR, Conversation, Fields, Message
+from bot.transfer.formats.agents import PLAYER
 from bot.transfer.speakers import Cast
 
 _CHECKPOINT_GAP = 500  # Messages.
@@ -58,6 +60,8 @@ class _Tip:
     variables: dict[str, str]  # Until the lead's first line takes them.
     turn: tuple[str, ...] = ()  # The messages that the replies just before it answered,
     speakers: tuple[str, ...] = ()  # and whose replies those were.
+    revision: int = field(default=0, kw_only=True)
+    turns: int = field(default=0, kw_only=True)
 
 
 class Planter:
@@ -73,9 +77,11 @@ class Planter:
         answered, times = _answered(messages), self._times(messages)
         tips: dict[int | None, _Tip] = {None: self._opening(conversation, times[0])}
         for place, message in enumerate(messages):
-            tip = self._follow(tips[message.parent], message, times[place], place in answered)
+            before = tips[message.parent]
+            tip = self._follow(before, message, times[place], place in answered)
             if depth := depths.get(place):
                 self._view.apply(tip.entry)
+            tip = self._with_facts(tip, before, message, is_shown=bool(depth))
             tips[place] = self._checkpointed(tip, depth)
         self._planted.head = tips[conversation.head].entry.seq
         return self._planted
@@ -135,6 +141,24 @@ class Planter:
         entry = self._entry(tip.entry, own_id, at, () if message.hidden else None, body)
         self._keep(entry, message.fields)
         return _Tip(entry, own_id, unanswered, {} if variables else tip.variables, turn, speakers)
+
+    def _with_facts(self, tip: _Tip, before: _Tip, message: Message, is_shown: bool) -> _Tip:
+        """Later ids build on these, so a file that was read without them gets a new branch."""
+        is_a_turn = isinstance(body := tip.entry.body, Replied) and bool(body.answers)
+        tip = replace(tip, revision=before.revision, turns=before.turns + is_a_turn)
+        turn = (tip.entry.id, tip.turns) if is_a_turn else None
+        for facts in message.facts:
+            items = [item.model_dump(mode="json", exclude_defaults=True) for item in facts.items]
+            own_id, revision = self._id(tip.message_id, items), tip.revision + 1
+            player = self._cast.of(Message(None, PLAYER, "", by_player=True))
+            new = imported_facts.entry_for(
+                facts, own_id, revision, self._cast.lead.id, player, turn
+            )
+            entry = self._entry(tip.entry, own_id, 0, None, new)
+            if is_shown:
+                self._view.apply(entry)
+            tip = replace(tip, entry=entry, message_id=own_id, revision=revision)
+        return tip
 
     def _checkpointed(self, tip: _Tip, depth: int | None) -> _Tip:
         """`depth` is None off the head's branch. A stored message keeps what it has, or lacks."""

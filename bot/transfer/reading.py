@@ -11,7 +11,7 @@ from bot.transfer import jsonl
 from bot.transfer.conversation import Conversation, Fields
 from bot.transfer.formats import agents, pi, tavern
 
-PARSER_VERSION = 1  # Raise it when a reader would make something else of the same file.
+PARSER_VERSION = 2  # Raise it when a reader would make something else of the same file.
 Source = Literal["tavern", "pi", "claude", "codex"]
 _SIGNS: dict[Source, Callable[[Fields], bool]] = {
     "tavern": tavern.recognises,

@@ -183,3 +183,59 @@ async def test_an_operator_hands_a_story_to_a_group(home, qq, server, model):
     assert "Under the mat." in model.prompt
     code, output = await home.cli("hand", story["id"], "discord:5", "--server", "6")
     assert code == 1 and "qq:group:700 is playing this story" in output
+
+
+def committed(id, parent, **lists):
+    details = {"roleplayCommit": {"characterId": "alice"} | lists}
+    return pi_message(id, parent, "toolResult", [], details=details)
+
+
+def moves_to(place, **fields):
+    return [{"op": "replace", "path": "/location", "value": place} | fields]
+
+
+async def test_a_roleplay_log_brings_its_state_branch_by_branch(home, game, model):
+    hair = {"op": "replace", "target": {"domain": "appearance", "field": "hair.length"}}
+    by_hand = {"characterId": "alice", "source": "manual", "stateChanges": moves_to("the inn")}
+    entries = [
+        ASKED,
+        ANSWERED,
+        committed(
+            "c",
+            "b",
+            events=[{"kind": "find", "summary": "Alice found the key.", "observedBy": ["alice"]}],
+            stateChanges=[
+                hair | {"value": "short"},
+                {"op": "add", "path": "/inventory/gold", "value": 3},
+                {"op": "add", "path": "/inventory/-", "value": "rope"},
+                {"op": "replace", "path": "/canon/x", "value": 1},
+            ],
+            memories=[{"summary": "I hid zkey myself.", "retrievalKeys": ["mat"]}, "nonsense"],
+        ),
+        pi_entry("d", "c", "custom", customType="pi-roleplay-commit", data=by_hand),
+        pi_message("e", "d", "user", "And now?"),
+        pi_message("f", "e", "assistant", "To the roof."),
+        committed("g", "f", changes=moves_to("the roof")),
+        pi_message("h", "e", "assistant", "To the cellar."),
+    ]
+    evidence = [{"source": "assistant", "quote": "the cellar"}]
+    commit = {"stateChanges": moves_to("the cellar", evidence=evidence)}
+    data = {"characterId": "alice", "commit": commit}
+    last = pi_entry("i", "h", "custom", customType="pi-roleplay-sidecar", data=data)
+    assert "left out: 2" in warned(await bring(game, pi_log(*entries)))
+    assert "the inn" in await game.rp("state show")
+
+    await bring(game, pi_log(*entries, last))
+    await game.start()
+    assert await game.rp("state show") == (
+        "【爱丽丝】\n• appearance — hair length: short\n• location — the cellar"
+        "\n• inventory — gold: 3, rope"
+    )
+    assert "found the key" in await game.rp("scene timeline")
+    assert '"the cellar"' in await game.rp("inspect state")
+    await game.rp("swipe 1")
+    assert "the roof" in await game.rp("state show")
+    await game.rp("undo")
+    await game.say("爱丽丝, the mat?")
+    assert "the inn" in model.prompt and "zkey" in model.prompt
+    assert (await home.cli("verify"))[0] == 0

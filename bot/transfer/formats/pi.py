@@ -2,10 +2,11 @@
 
 import uuid
 
-from bot.i18n import UserError
+from bot.i18n import Text, UserError
 from bot.transfer import dates, jsonl
 from bot.transfer.chronicle import Chronicle, Passage, Take
-from bot.transfer.conversation import Conversation, Fields, Message
+from bot.transfer.conversation import Conversation, Facts, Fields, Message
+from bot.transfer.formats import pi_facts
 from bot.transfer.formats.agents import PLAYER, folder, spoken
 from bot.transfer.jsonl import Records, label, mapping
 
@@ -27,6 +28,8 @@ def read(records: Records) -> Conversation:
     log, linked = Conversation(), True
     nearest: dict[str, int | None] = {}  # By entry: itself, or the message that it follows.
     characters: dict[str, str] = {}  # By entry: who was being played there.
+    parents: dict[str, str | None] = {}
+    commits: dict[str, Fields] = {}
     for number, record in records:
         if record.get("type") == "session":
             log.key, log.project = label(record.get("id")), folder(record)
@@ -45,7 +48,9 @@ def read(records: Records) -> Conversation:
             log.title = label(record.get("name"))
         elif message := _message(record, log.head, log.lead):
             log.head = log.add(message)
-        nearest[own] = log.head
+        elif commit := pi_facts.commit_in(record):
+            commits[own] = commit
+        nearest[own], parents[own] = log.head, parent
     if log.head is None and log.messages:
         log.head = len(log.messages) - 1
     for message in log.messages:  # A commit names its character only after she has spoken.
@@ -54,7 +59,36 @@ def read(records: Records) -> Conversation:
     log.expects_cards = any(message.card for message in log.messages)
     for message in log.messages:
         message.name = message.name or ("" if message.card else _AGENT)
+    if commits and log.messages:
+        _attach(log, commits, nearest, parents)
     return log
+
+
+def _attach(
+    log: Conversation,
+    commits: dict[str, Fields],
+    nearest: dict[str, int | None],
+    parents: dict[str, str | None],
+) -> None:
+    """Gives each message its commits. Those made by hand come only from the current branch."""
+    current, entry = set(), next(reversed(parents), None)
+    while entry:
+        current.add(entry)
+        entry = parents[entry]
+    attached: dict[int, list[Facts]] = {}
+    first, unread = log.branch()[0], 0
+    for entry, commit in commits.items():
+        is_wanted = entry in current or commit["source"] in ("inline", "sidecar")
+        if is_wanted and label(commit.get("characterId")) in ("", log.lead):
+            facts, left_out = pi_facts.facts_of(commit)
+            unread += left_out
+            place = nearest[entry]
+            if facts.items:
+                attached.setdefault(first if place is None else place, []).append(facts)
+    for place, recorded in attached.items():
+        log.messages[place].facts = recorded
+    if unread:
+        log.warnings.append(Text("transfer.unread_facts", count=unread))
 
 
 def write(story: Chronicle) -> bytes:
@@ -97,7 +131,7 @@ def _message(record: Fields, parent: int | None, character: str) -> Message | No
 
 def _character(record: Fields) -> str:
     """pi-roleplay notes her id in its own entries, and in each commit."""
-    if label(record.get("customType") or record.get("type")).startswith("pi-roleplay-"):
+    if label(record.get("customType") or record.get("type")).startswith(pi_facts.PREFIX):
         return label(mapping(record.get("data", record)).get("characterId"))
     details = mapping(mapping(record.get("message")).get("details"))
     return label(mapping(details.get("roleplayCommit")).get("characterId"))
