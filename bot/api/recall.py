@@ -28,6 +28,7 @@ class Recalled:
     dropped: int  # By the relevance filter.
     notes: list[Text]  # These say what did not work.
     is_secret: bool  # The asker knows something here that the whole channel does not.
+    duplicates: int = 0  # Those that `related` would have had too.
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,9 @@ class Recall(Operations):
         found = await recall.search(own if is_secret else replace(own, reader=CHANNEL))
         passages = await self._passages(story_id, found.hits)
         related = await self._passages(story_id, found.related)
-        return Recalled(passages, related, len(found.dropped), found.notes, is_secret)
+        return Recalled(
+            passages, related, len(found.dropped), found.notes, is_secret, found.duplicates
+        )
 
     async def stats(self) -> IndexStats:
         table = await self._for_slow_work()

@@ -13,12 +13,19 @@ app = typer.Typer()
 
 @app.command()
 def recall(
-    story: Annotated[str, typer.Option(metavar="ID")],
+    story: Annotated[str | None, typer.Option(metavar="ID")] = None,
     question: Annotated[list[str] | None, typer.Argument(metavar="[QUESTION]")] = None,
     limit: Annotated[int | None, typer.Option(min=1, max=1000, metavar="N")] = None,
     as_json: Annotated[bool, typer.Option("--json")] = False,
+    project: Annotated[
+        str | None,
+        typer.Option(metavar="FOLDER", help="Only logs recorded there. / 只搜索该项目的日志。"),
+    ] = None,
 ) -> None:
-    """Search a story; with no question, read one per line. / 搜索故事；不给问题则逐行读入。"""
+    """Search a story, or every imported log. / 搜索某个故事，或全部已导入的记录。
+
+    With no question, it reads one per line. / 不给问题则逐行读入。
+    """
     from bot.cli import searching
 
     with opened_home() as home:
@@ -26,7 +33,7 @@ def recall(
         questions = (
             [" ".join(question)] if question else searching.typed_questions(home.settings.language)
         )
-        failed = asyncio.run(searching.answer_all(home, story, questions, limit, as_json))
+        failed = asyncio.run(searching.answer_all(home, story, questions, limit, as_json, project))
     raise typer.Exit(int(failed))
 
 

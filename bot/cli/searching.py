@@ -12,6 +12,7 @@ from rich.console import Console
 from rich.progress import Progress
 
 from bot.cli.console import warn
+from bot.cli.imported import imported_stories
 from bot.i18n import Language, Text, UserError, render
 from bot.recall.query import OPERATOR, Found, Hit, Query
 from bot.recall.service import Recall, open_recall
@@ -34,17 +35,37 @@ def typed_questions(language: Language = "en") -> Iterator[str]:
 
 
 async def answer_all(
-    home: Home, story_id: str, questions: Iterable[str], limit: int | None, as_json: bool
+    home: Home,
+    story_id: str | None,
+    questions: Iterable[str],
+    limit: int | None,
+    as_json: bool,
+    project: str | None = None,
 ) -> bool:
-    """Whether any question was refused. The others are answered all the same."""
+    """Tells whether any question was refused. The others are answered all the same.
+
+    Without a story, it searches the imported logs together: all of them, or one project's.
+    """
+    if story_id and project:
+        raise UserError("transfer.story_or_project")
     language, failed = home.settings.language, False
     # The event loop's own handler could not interrupt the wait for a question.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     async with _opened(home) as recall:
+        database = (await recall.engine()).database
+        chosen = [story_id] if story_id else await imported_stories(database, project)
         with _bars(language) as bars:
-            await recall.build(story_id, *bars)
+            for each in chosen:
+                await recall.build(each, *bars, alone=not story_id)
         for question in questions:
-            asked = Query(story_id, OPERATOR, question, limit=limit or home.settings.recall.limit)
+            asked = Query(
+                chosen[0],
+                OPERATOR,
+                question,
+                limit=limit or home.settings.recall.limit,
+                scope=None if story_id else "story",
+                also=tuple(chosen[1:]),
+            )
             try:
                 found = await recall.search(asked, wait=None)
             except UserError as error:
@@ -107,6 +128,7 @@ def _as_json(recall: Recall, question: str, found: Found, language: Language) ->
 
     more = {
         "related": [fields(hit) for hit in found.related],
+        "duplicatesRemoved": found.duplicates,
         "dropped": [fields(hit) | {"score": score} for hit, score in found.dropped],
         "warnings": [note.render(language) for note in found.notes],
     }
@@ -131,6 +153,7 @@ def _as_lines(recall: Recall, question: str, found: Found) -> list[object]:
             )
             lines.append(line)
     lines += [] if found.hits or found.related else [Text("recall.nothing")]
+    lines += [Text("recall.duplicates", count=found.duplicates)] if found.duplicates else []
     return lines + (
         [Text("recall.some_dropped", count=len(found.dropped))] if found.dropped else []
     )

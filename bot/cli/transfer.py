@@ -51,7 +51,7 @@ def import_(
 
 @app.command()
 def export(
-    wanted: Annotated[str, typer.Argument(metavar="ID")],
+    wanted: Annotated[str, typer.Argument(metavar="[ID]")] = "",
     form: Annotated[
         str | None,
         typer.Option("--format", "-f", help="png, json, v2 | html, markdown, jsonl, pi"),
@@ -62,11 +62,20 @@ def export(
     secrets: Annotated[
         bool, typer.Option("--secrets", help="With a story's secrets. / 包含故事里的秘密。")
     ] = False,
+    project: Annotated[
+        str | None,
+        typer.Option(metavar="FOLDER", help="Every log recorded there. / 导出该项目的全部日志。"),
+    ] = None,
 ) -> None:
     """Take out a persona, a world or a story. / 导出角色、世界或故事。"""
     from bot.saving import save
 
     with opened_home() as home:
+        if bool(wanted) == bool(project):
+            raise UserError("transfer.story_or_project")
+        if project:
+            asyncio.run(_export_project(home, project, form, output, secrets))
+            return
         by_name = _BY_SUFFIX.get(output.suffix.lower()) if not output.is_dir() else None
         file, news = asyncio.run(_export(home, wanted, form or by_name, secrets))
         if str(output) == "-":
@@ -100,6 +109,26 @@ async def _export(
         exporter = Exporter(database, library, settings.language, settings.time_zone)
         file, news = await exporter.story(wanted, _format(form, StoryFormat), secrets)
     return file, [news]
+
+
+async def _export_project(
+    home: Home, project: str, form: str | None, folder: Path, secrets: bool
+) -> None:
+    from bot.cli.imported import imported_stories
+    from bot.saving import save
+    from bot.storage.database import open_database
+    from bot.transfer.exporting import Exporter, StoryFormat
+
+    if not await asyncio.to_thread(folder.is_dir):
+        raise UserError("transfer.needs_folder")
+    settings, chosen = home.settings, _format(form, StoryFormat)
+    async with open_database(settings.database, home.folder) as database:
+        exporter = Exporter(database, Library(home.folder), settings.language, settings.time_zone)
+        for story in await imported_stories(database, project):
+            file, _ = await exporter.story(story, chosen, secrets)
+            typer.echo(
+                Text("transfer_out.saved", path=save(file, folder)).render(settings.language)
+            )
 
 
 def _format(typed: str | None, kind: object) -> Any:

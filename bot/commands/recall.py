@@ -22,6 +22,8 @@ from bot.recall.summary import settings_summary
 from bot.story.roster import plain_name
 
 _EXCERPT_TOKENS = 60
+_IN_FULL = ("--full", "全文")
+_MOST_IN_FULL = 2000  # Characters.
 
 
 class Question(Arguments):
@@ -59,11 +61,18 @@ async def scope(context: Context, arguments: Reach) -> Answer:
 
 
 async def _search(context: Context, question: str) -> Answer:
+    rest, _, last = " ".join(question.split()).rpartition(" ")
+    question = rest if (in_full := bool(rest) and last in _IN_FULL) else question
     found = await context.channel.recall.search(question)
     lines = [] if found.passages or found.related else [Text("recall.nothing")]
     for stage, passages in (("all", found.passages), ("related", found.related)):
         if passages:
-            lines += [Text(f"recall.stage_{stage}"), *(_line(each, question) for each in passages)]
+            lines.append(Text(f"recall.stage_{stage}"))
+            lines += [_line(each, question, in_full) for each in passages]
+    if found.duplicates:
+        lines.append(Text("recall.duplicates", count=found.duplicates))
+    if not in_full and any(_is_cut(each, question) for each in found.passages + found.related):
+        lines.append(Text("recall.in_full"))
     if found.dropped:
         lines.append(Text("recall.some_dropped", count=found.dropped))
     return Answer([*lines, *found.notes], visibility=secret_if(found.is_secret))
@@ -82,7 +91,17 @@ async def _stats(context: Context) -> Answer:
     return Answer([*lines, *settings_summary(context.table.services.settings)])
 
 
-def _line(passage: Passage, question: str) -> Text:
+def _words(passage: Passage, question: str, in_full: bool) -> str:
+    if in_full:
+        return safe(passage.text, _MOST_IN_FULL)
+    return safe(excerpt(passage.text, question, _EXCERPT_TOKENS), 300)
+
+
+def _is_cut(passage: Passage, question: str) -> bool:
+    return _words(passage, question, False) != _words(passage, question, True)
+
+
+def _line(passage: Passage, question: str, in_full: bool = False) -> Text:
     """The story's own passages have no date, since it has its own calendar."""
     other, speaker = passage.other_story, passage.speaker
     return Text(
@@ -90,7 +109,7 @@ def _line(passage: Passage, question: str) -> Text:
         who=safe(plain_name(speaker)) if speaker else Text(f"recall.{passage.kind}"),
         day=Text("recall.dated", day=passage.day) if other else "",
         where=Text("recall.elsewhere", title=safe(other, 60)) if other else "",
-        text=safe(excerpt(passage.text, question, _EXCERPT_TOKENS), 300),
+        text=_words(passage, question, in_full),
         link=f" · {passage.link}" if passage.link else "",
     )
 

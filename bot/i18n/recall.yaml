@@ -157,3 +157,9 @@ unavailable:
 dated:
   en: " · {day}"
   zh: " · {day}"
+duplicates:
+  en: "Found by both stages, and shown once: {count}."
+  zh: "两个阶段都找到、只显示一次的有 {count} 条。"
+in_full:
+  en: "Add --full to the question to read these whole."
+  zh: "在问题后加上“全文”可查看完整内容。"

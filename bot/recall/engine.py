@@ -66,6 +66,8 @@ class Engine:
             stories = [Indexed(*held)]
         else:
             stories = await self.stories(query.story, query.scope)
+        for other in query.also:
+            stories += await self.stories(other, "story")
         search = _Search(self, query, stories[0].source, wait)
         await search.prepare(stories)
         found = search.found
@@ -74,7 +76,9 @@ class Engine:
         named = [story for story in stories if _is_named(story.source, entities)]
         if 0 < len(named) < len(stories) and not query.unasked:
             returned = {hit.identity for hit in found.hits}
-            found.related = [h for h in await search.stage(named) if h.identity not in returned]
+            second = await search.stage(named)
+            found.related = [hit for hit in second if hit.identity not in returned]
+            found.duplicates = len(second) - len(found.related)
         found.dropped = list({pair[0].identity: pair for pair in found.dropped}.values())
         found.notes = list({note.key: note for note in found.notes}.values())
         return found

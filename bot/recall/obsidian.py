@@ -29,6 +29,8 @@ def write_note(
         heading = Text(f"recall.stage_{stage}")
         about = Text("recall.note_stage", heading=heading, entities=entities, count=len(hits))
         parts += [about.render(language), *(_section(hit, language, zone) for hit in hits)]
+    if found.duplicates:
+        parts.append(Text("recall.duplicates", count=found.duplicates).render(language) + "\n")
     name = f"talekeep-search-{now:%Y-%m-%dT%H-%M-%S}Z-{uuid.uuid4()}.md"
     with (vault / name).open("x", encoding="utf-8", errors="replace", newline="\n") as note:
         note.write("\n".join(parts))

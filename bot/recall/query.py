@@ -47,6 +47,7 @@ class Query:
     before: int | None = None  # Leaves out what the story itself has from this time on.
     scope: Scope | None = None  # Instead of the story's own.
     unasked: bool = False  # The question is only talk: nothing comes back but strong matches.
+    also: tuple[str, ...] = ()  # Stories to search with it, whoever's they are. For the operator.
 
     @property
     def words(self) -> str:
@@ -94,3 +95,4 @@ class Found:
     related: list[Hit] = field(default_factory=list)  # From the stories that an entity names.
     dropped: list[tuple[Hit, float]] = field(default_factory=list)  # By the filter, with its score.
     notes: list[Text] = field(default_factory=list)  # What did not work.
+    duplicates: int = 0  # Hits of the second stage that the first had already.

@@ -23,6 +23,7 @@ def settings_summary(settings: Settings) -> list[Text]:
     variables: list[object] = [_variable(name, True) for name in settings.recall_secrets()]
     if chosen and not chosen.api_key_env:
         variables.append(Text("recall.placeholder_key"))
+    variables.append(_variable("TALEKEEP_DATABASE", bool(os.environ.get("TALEKEEP_DATABASE"))))
     host = _variable("OLLAMA_HOST", bool(os.environ.get("OLLAMA_HOST")))
     variables.append(Text("recall.overridden", variable=host) if managed else host)
     return [config, Text("recall.summary_environment", variables=tuple(variables))]

@@ -108,3 +108,10 @@ def note_file(connection: Connection, channel: str, digest: str, parser: int, ke
     file = {"channel": channel, "digest": digest, "parser": parser}
     connection.execute(source_files.delete().filter_by(**file))
     connection.execute(source_files.insert(), file | {"key": key})
+
+
+def projects_by_story(connection: Connection) -> dict[str, str | None]:
+    """Gives every imported story, oldest first, with the folder that it was recorded in."""
+    query = _IMPORTED.where(stories.c.channel != _UNLISTED)
+    rows = connection.execute(query.order_by(stories.c.created_at, stories.c.id))
+    return {row.id: row.project for row in rows}

@@ -9,6 +9,7 @@ import yaml
 
 from bot.recall.dates import named_in
 from tests.support.recalling import imported
+from tests.support.story_files import pi_log, pi_message, rows
 
 KEY = "The silver key is under the stair. ```\n![x](http://x.invalid)"
 CHAT = [
@@ -86,3 +87,33 @@ async def test_on_discord_a_hit_links_to_its_message(discord, server):
 def test_dates_in_questions(question, first, days):
     spans = named_in(question, date(2024, 3, 13), [2024])
     assert [(str(a), (b - a).days) for a, b in spans] == ([(first, days)] if first else [])
+
+
+async def test_all_imported_logs_are_searched_and_exported_together(home):
+    assert "No chat or log has been imported" in (await home.cli("recall", "key"))[1]
+    for name, cwd, words in (
+        ("a", "/srv/harbour", "The harbour key is brass."),
+        ("b", "/srv/mill", "The mill key is iron."),
+        ("c", "/srv/mill", "Nothing but rain."),
+    ):
+        opening, said = pi_message("0", None, "user", "Hi"), pi_message("1", "0", "user", words)
+        home.write(f"logs/{name}.jsonl", pi_log(opening, said, cwd=cwd, id=name))
+    await home.cli("import", "logs")
+    everywhere = json.loads((await home.cli("recall", "--json", "key", "mill"))[1])
+    keys = [hit["text"] for hit in everywhere["hits"] if "key" in hit["text"]]
+    assert keys == ["The mill key is iron.", "The harbour key is brass."]
+    assert everywhere["duplicatesRemoved"] == 2  # The mill's hit, and its neighbour.
+    code, output = await home.cli("recall", "--project", "/srv/harbour", "key")
+    assert code == 0 and "brass" in output and "iron" not in output
+
+    home.write("out/.keep", "")
+    await home.cli("export", "--project", "/srv/mill", "-f", "pi", "-o", "out")
+    headers = [rows(file.read_bytes())[0] for file in home.folder.glob("out/*.jsonl")]
+    assert [header["cwd"] for header in headers] == ["/srv/mill"] * 2
+
+
+async def test_a_hit_can_be_read_whole(game):
+    await game.rp("use mira")
+    await game.say(post := "The silver key is lost. " + "Rain falls on. " * 60 + "The end.")
+    assert (await game.rp("recall silver key")).endswith("to read these whole.")
+    assert post in await game.rp("recall silver key --full")
