@@ -11,8 +11,10 @@ from bot.llm.model import ModelInfo
 from bot.play.read_only import Failure, ReadOnlyTable
 from bot.play.turns import prompting
 from bot.prompt.builder import Prompt
+from bot.storage import replay
 from bot.story.books import Books
-from bot.story.entries import Checkpoint
+from bot.story.entries import Checkpoint, Decided, Finalized, Written
+from bot.story.records import Commit
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class Records:
     changed_assets: tuple[str, ...]  # The cards and worlds that differ from the checkpoint's.
 
 
+@dataclass(frozen=True)
+class Committed:
+    commit: Commit | None  # None for a turn that left only uncertainties.
+    turn: int | None = None
+    uncertainties: tuple[str, ...] = ()
+
+
 class Inspection(Operations):
     """Only moderators may use these, and what they give may hold any secret."""
 
@@ -53,6 +62,24 @@ class Inspection(Operations):
     async def records(self) -> Records:
         async with self._as_moderator() as table:
             return records_of(table)
+
+    async def commits(self, skip: int = 0, limit: int = 20) -> list[Committed]:
+        """Gives the branch's commits and uncertainties, newest first. Play does not wait for it."""
+        async with self._as_moderator() as table:
+            story, kinds = table.current, ("finalized", "decided", "written")
+            branch = replay.read_branch(table.services.database, story.id, story.head, kinds)
+        found: list[Committed] = []
+        async for entry in branch:
+            body = entry.body
+            if isinstance(body, Finalized) and (body.commit or body.uncertainties):
+                found.append(Committed(body.commit, body.turn_number, body.uncertainties))
+            elif isinstance(body, Decided | Written) and body.commit and not body.skipped:
+                found.append(Committed(body.commit))
+            if found and skip:
+                found, skip = [], skip - 1
+            if len(found) >= limit:
+                break
+        return found
 
 
 def _learnt(table: ReadOnlyTable) -> tuple[Text, ...]:

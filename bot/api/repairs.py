@@ -23,6 +23,9 @@ class Repairs(Operations):
             books = table.current.view.books
             found = [k for k in books.repairable() if number in (None, books.open_turns[k].number)]
             if not found:
+                for turn in books.open_turns.values():
+                    if turn.repair_reviews and number in (None, turn.number):
+                        raise UserError("state.repair_waits", turn=turn.number)
                 raise UserError("state.nothing_to_repair")
             return await finalize.open_turn(table, found[-1])
 

@@ -137,10 +137,10 @@ class Stories(Operations):
             by_story = await database.run(sizes.of_stories, table.place.server)
             return Storage(used, quota.most_mib(table.place) * 2**20 or None, by_story)
 
-    async def clone(self, title: str = "") -> Copied:
-        """Copies the current branch into a new story, and plays that here."""
+    async def clone(self, title: str = "", position: int | None = None) -> Copied:
+        """Copies the current branch, or the story up to a position, and plays the copy here."""
         async with self._as_moderator() as table:
-            title, path = self._title(table, title), await _path(table, None, before=False)
+            title, path = self._title(table, title), await _path(table, position, before=False)
             await self._require_room_for_copy(table)
             return await _continue_here(table, path, title)
 

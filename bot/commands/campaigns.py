@@ -17,6 +17,8 @@ from bot.text.words import fold
 _STORIES_ON_A_PAGE = 30
 _WORTH_SHOWING = 0.5  # The share of its quota from which a server is shown sizes.
 _POINT = re.compile(r"(?:(before|之前)(?: |$))?(?:(?:at )?([0-9]{1,9})(?: |$))?(.*)", re.IGNORECASE)
+# A title may begin with a number, so one that is followed by a title needs `at`.
+_CLONED_TO = re.compile(r"([0-9]{1,9})|at ([0-9]{1,9})(?: (.+))?", re.IGNORECASE)
 
 
 class PageNumber(Arguments):
@@ -66,7 +68,10 @@ async def resume(context: Context, arguments: Which) -> Answer:
 
 @command("story clone", "故事 克隆", Who.MODERATOR)
 async def clone(context: Context, arguments: Title) -> Answer:
-    return _copied(await context.channel.stories.clone(arguments.title))
+    stories = context.channel.stories
+    if point := _CLONED_TO.fullmatch(one_line(arguments.title)):
+        return _copied(await stories.clone(point[3] or "", int(point[1] or point[2])))
+    return _copied(await stories.clone(arguments.title))
 
 
 @command("story recover", "故事 挽救", Who.MODERATOR)

@@ -1,13 +1,23 @@
 """Showing where a story stands, and what the model is really sent."""
 
 import asyncio
+from functools import partial
 from typing import Annotated, Literal
 
 from bot import clock
 from bot.api.inspection import ModelReport
 from bot.api.story import Status
 from bot.commands import lore_trace, sheets
-from bot.commands.command import Answer, Arguments, Context, Suggest, Visibility, Who, command
+from bot.commands.command import (
+    Answer,
+    Arguments,
+    Context,
+    Later,
+    Suggest,
+    Visibility,
+    Who,
+    command,
+)
 from bot.i18n import Text, UserError
 from bot.play.facts import describe
 from bot.prompt.system_prompt import paragraphs
@@ -55,8 +65,10 @@ async def status(context: Context, _: Arguments) -> Answer:
 
 
 @command("inspect", "检查", Who.MODERATOR, Visibility.SECRET)
-async def inspect(context: Context, arguments: Subject) -> Answer:
+async def inspect(context: Context, arguments: Subject) -> Answer | Later:
     inspection, what = context.channel.inspection, arguments.what
+    if what == "state" and arguments.entry.isdecimal() and len(arguments.entry) < 7:
+        return partial(sheets.commits_page, context, max(int(arguments.entry), 1))
     if arguments.entry and what != "world":
         extra = one_line(arguments.entry, 40)
         raise UserError("command.surplus", extra=extra, usage=inspect.worded_usage)

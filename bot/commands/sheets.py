@@ -8,11 +8,12 @@ from bot.i18n import Text
 from bot.play.facts import describe, plain
 from bot.story.books import AuditLine, Books
 from bot.story.entries import Decided
-from bot.story.records import Issue, Item, Review
+from bot.story.records import Issue, Item, Moderator, Review, Source
 from bot.story.state import Fact, segments
 from bot.story.view import View
 
 _MOST_SHOWN = 30
+_COMMITS_ON_A_PAGE = 10
 
 
 class TurnNumber(Arguments):
@@ -69,10 +70,34 @@ def evidence_page(view: View, books: Books) -> Answer:
             for item in shown:
                 what, quote = describe.safe(item.summary, 300), describe.in_quotes(item.quote)
                 lines.append(f"• {what} · rev {item.revision} · {item.id} {quote}".rstrip())
+    waiting = {review.alias for review in books.reviews.values()}
     for result in books.recent.values():
-        if result.issues or result.uncertainties:
-            lines += ["", *describe.turn_details(view, result.model_copy(update={"commit": None}))]
-    return Answer(lines)
+        issues = tuple(i for i in result.issues if i.kind != "review" or i.detail in waiting)
+        if issues or result.uncertainties:
+            unsettled = result.model_copy(update={"commit": None, "issues": issues})
+            lines += ["", *describe.turn_details(view, unsettled)]
+    for persona, output in view.outputs.items():
+        name, value = describe.name(view, persona), describe.value(output, 1000)
+        lines += ["", Text("state.last_output", name=name, value=value)]
+    return Answer([*lines, "", Text("state.whole_record")] if books.revision else lines)
+
+
+async def commits_page(context: Context, page: int) -> Answer:
+    skipped, lines = (page - 1) * _COMMITS_ON_A_PAGE, list[object]()
+    found = await context.channel.inspection.commits(skipped, _COMMITS_ON_A_PAGE + 1)
+    view = context.table.current.view
+    for each in found[:_COMMITS_ON_A_PAGE]:
+        lines += ["", Text("state.history_turn", turn=each.turn)] if each.turn else [""]
+        if commit := each.commit:
+            how = _how(commit.source, commit.by)
+            lines.append(
+                Text("state.history_commit", revision=commit.revision, how=how, id=commit.id)
+            )
+            lines += [describe.quoted(view, item) for item in commit.items]
+        lines += [Text("state.uncertain", summary=describe.safe(u)) for u in each.uncertainties]
+    if found[_COMMITS_ON_A_PAGE:]:
+        lines += ["", Text("state.history_more", page=page + 1)]
+    return Answer(lines[1:] or Text("state.history_empty", page=page))
 
 
 def audit_page(records: Records) -> Answer:
@@ -122,14 +147,19 @@ def _provenance(view: View, path: str, fact: Fact) -> Text:
         for item in fact.evidence
         if item.quote
     )
-    approver = describe.safe(fact.by.name) if fact.by else ""
-    area = "sim" if fact.source == "tick" else "state"
+    left = fact.turns_left(view.turns, view.table_turns)
+    lasting = Text("state.turns_left", count=left) if left else ""
     return Text(
         "state.provenance",
         path=describe.safe("/" + "/".join(map(view.roster.label, segments(path)))),
-        value=describe.value(fact.value, 1000),
+        value=Text("state.sheet_fact", text=describe.value(fact.value, 1000), left=lasting),
         revision=fact.revision,
         commit=fact.commit,
-        how=Text(f"{area}.by_{fact.source.replace('-', '_')}", name=approver),
+        how=_how(fact.source, fact.by),
         quotes=quotes or Text("state.no_quote"),
     )
+
+
+def _how(source: Source, by: Moderator | None) -> Text:
+    area, name = "sim" if source == "tick" else "state", describe.safe(by.name) if by else ""
+    return Text(f"{area}.by_{source.replace('-', '_')}", name=name)

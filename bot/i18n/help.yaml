@@ -306,8 +306,8 @@ argument_note:
   en: "The note. Start with depth=2 to move it"
   zh: "注释内容。以“深度=2”开头可调整位置"
 argument_entry:
-  en: "With world: an entry to explain"
-  zh: "配合 world：要解释的条目"
+  en: "With world, an entry; with state, a page"
+  zh: "配合 world：要解释的条目；配合 state：页码"
 argument_field:
   en: "A card's field, a world's entry, core, or new"
   zh: "角色卡的字段、世界的条目、core（核心），或 new"

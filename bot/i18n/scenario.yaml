@@ -29,3 +29,9 @@ imported:
 left_out:
   en: "{file} is left out: it is too large, or its name cannot be kept."
   zh: "{file} 未导入：文件太大，或文件名无法保留。"
+passed_over:
+  en: "Play does not use: {names}"
+  zh: "游玩不会用到：{names}"
+migration_notes:
+  en: "Notes from an imported card. Draw on them, but put none of their game mechanics into what a character knows:\n{text}"
+  zh: "以下是导入角色卡时留下的迁移材料。可以参考，但不要把其中的动态机制写进角色所知：\n{text}"

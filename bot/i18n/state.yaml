@@ -235,3 +235,24 @@ because_of_conflict:
 status_recorded:
   en: "Recorded: {events} · {changes} · {memories}"
   zh: "已记下：{events} · {changes} · {memories}"
+repair_waits:
+  en: "The repair of turn {turn} waits for review: see /rp review list. If all of it is rejected, the turn can be repaired again."
+  zh: "第 {turn} 回合的修复正在等待审批，见 /rp review list。若全部被拒绝，该回合可以重新修复。"
+last_output:
+  en: "{name}'s last structured output: {value}"
+  zh: "{name}最近一次的结构化输出：{value}"
+whole_record:
+  en: "/rp inspect state 1 lists every commit, the newest first."
+  zh: "/rp inspect state 1 可列出全部提交，最新的在前。"
+history_commit:
+  en: "rev {revision} · {how} · {id}"
+  zh: "rev {revision} · {how} · {id}"
+history_turn:
+  en: "Turn {turn}"
+  zh: "第 {turn} 回合"
+history_empty:
+  en: "Page {page} has no commits."
+  zh: "第 {page} 页没有提交。"
+history_more:
+  en: "Earlier: /rp inspect state {page}"
+  zh: "更早的记录：/rp inspect state {page}"

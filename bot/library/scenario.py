@@ -1,5 +1,6 @@
 """Reading a world's `simulation/` and `agent-context/` folders, as NeuroBook lays them out."""
 
+import contextlib
 import json
 import re
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from bot.library import documents
 from bot.library.fields import Fields, split_list
 from bot.library.problems import Problem, Severity
 from bot.text.clean import clean, one_line
-from bot.text.files import UnreadableFile
+from bot.text.files import UnreadableFile, read_text
 from bot.text.words import fold
 from bot.text.yaml_tree import parse_mapping
 
@@ -21,6 +22,7 @@ SUFFIXES = (".md", ".jsonl")
 MISTAKEN_SUFFIXES = (".txt", ".json")  # Such a file is not read, and draws a warning.
 MAX_MIB = 8
 MAX_SUBJECTS = 100
+_MOST_NOTES, _NOTE_CHARACTERS = 10, 8000
 _FENCED = re.compile(r"^```ya?ml[^\S\n]*\n(.*?)^```", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 _TICK = re.compile(r"([0-9]{1,6})(?:-.*)?")
 
@@ -29,6 +31,22 @@ Data = dict[str, Any]
 
 def has_scenario(folder: Path) -> bool:
     return (folder / FOLDER).is_dir()
+
+
+def is_migration_note(path: str) -> bool:
+    """NeuroBook writes these when it imports a card, to say how the card could be simulated."""
+    return path.startswith("reference/") and "simulation-migration" in path
+
+
+def migration_notes(folder: Path) -> str:
+    reference = folder / "reference"
+    files = [] if reference.is_symlink() else documents.files_below(reference, ".md")
+    named = [file for file in files if is_migration_note(file.relative_to(folder).as_posix())]
+    notes = []
+    for file in named[:_MOST_NOTES]:
+        with contextlib.suppress(UnreadableFile):  # A draft can do without it.
+            notes.append(read_text(file).text[:_NOTE_CHARACTERS])
+    return "\n\n".join(notes)
 
 
 def read_scenario(folder: Path, problems: list[Problem]) -> Data:

@@ -3,12 +3,14 @@
 import asyncio
 import hashlib
 import re
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from bot.i18n import Text, UserError
 from bot.library import documents, lorebook, scenario
 from bot.library.catalog import Library
 from bot.library.editing import free_name
+from bot.text.clean import one_line
 from bot.text.files import MAX_FILE_BYTES, decode
 from bot.text.words import slug
 from bot.transfer.outcome import Outcome
@@ -21,6 +23,7 @@ _FOLDERS = (scenario.FOLDER, scenario.CONTEXT, lorebook.FOLDER, "entries")
 _PLAIN_NAME = re.compile(r"[^\x00-\x1f\\:*?\"<>|.][^\x00-\x1f\\:*?\"<>|]{0,79}")
 _MAX_MIB = 32
 _MAX_DEPTH = 10
+_MOST_NAMED = 10
 
 
 def projects_among(files: list[Found]) -> tuple[dict[str, dict[str, Found]], list[Found]]:
@@ -33,10 +36,10 @@ def projects_among(files: list[Found]) -> tuple[dict[str, dict[str, Found]], lis
         root = max((r for r in projects if name.startswith(f"{r}/")), key=len, default=None)
         inner = name[len(root) + 1 :] if root is not None else ""
         inner = _HEAD if inner.lower() == _HEAD.lower() else inner
-        if root is not None and (inner == _HEAD or inner.partition("/")[0] in _FOLDERS):
+        if root is None or (name.lower().endswith((".png", ".charx")) and not _is_kept(inner)):
+            others.append(file)  # A project's cards are imported as cards.
+        else:
             projects[root][inner] = file
-        elif root is None or name.lower().endswith((".png", ".charx")):  # Its cards, and no notes.
-            others.append(file)
     return projects, others
 
 
@@ -91,7 +94,8 @@ async def import_project(
 
 
 def _read(members: dict[str, Found], limits: Limits, outcome: Outcome) -> dict[str, bytes]:
-    wanted = {n: file for n, file in members.items() if _is_wanted(n)}
+    wanted = {n: file for n, file in members.items() if _is_kept(n) and _is_wanted(n)}
+    outcome.warnings += _passed_over(members)
     if sum(file.size for file in wanted.values()) > _MAX_MIB * MIB:
         raise UserError("file.too_large", mib=_MAX_MIB)
     files = {}
@@ -106,6 +110,20 @@ def _read(members: dict[str, Found], limits: Limits, outcome: Outcome) -> dict[s
         else:
             outcome.warnings.append(Text("scenario.left_out", file=file.name))
     return files
+
+
+def _is_kept(name: str) -> bool:
+    return name == _HEAD or name.partition("/")[0] in _FOLDERS or scenario.is_migration_note(name)
+
+
+def _passed_over(names: Collection[str]) -> list[Text]:
+    """Names each folder or loose file that play will not read."""
+    unread = ("".join(name.partition("/")[:2]) for name in names if not _is_kept(name))
+    generated = (n for n in names if n.startswith(scenario.CONTEXT) and n.endswith("/generated.md"))
+    shown = sorted(
+        {one_line(name, 60) for name in (*unread, *generated) if not name.startswith(".")}
+    )
+    return [Text("scenario.passed_over", names=tuple(shown[:_MOST_NAMED]))] if shown else []
 
 
 def _is_wanted(name: str) -> bool:

@@ -345,3 +345,15 @@ async def test_a_lone_greeting_cannot_be_swiped(home, game):
     home.write("personas/bo.yaml", "name: Bo\ngreeting: Hello.\n")
     await game.rp("use bo")
     assert "only one greeting" in await game.rp("swipe")
+
+
+async def test_a_clone_can_stop_at_a_place(game):
+    await game.rp("use mira")
+    await game.rp("state set gold 1")
+    place = game.stage.table(TAVERN).current.head
+    await game.rp("state set gold 2")
+    assert "1984 campaign" in await game.rp("story clone 1984 campaign")
+    assert "gold: 2" in await game.rp("state show")
+    assert "Early" in await game.rp(f"story clone at {place} Early")
+    assert "gold: 1" in await game.rp("state show")
+    assert "no place" in await game.rp("story clone 999")

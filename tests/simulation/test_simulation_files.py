@@ -155,7 +155,9 @@ async def test_a_project_needs_no_world_file_and_brings_its_lorebook(home, compa
     (home.folder / "project/WORLD.md").unlink()
     home.write("project/lorebook/place/well/index.md", "---\ntitle: well\nicon: x\n---\nzdeep")
     home.write("project/manuscript/one.md", "Chapter one.")
+    home.write("project/agent-context/rp.writer/generated.md", "Suggestions.")
     code, output = await home.cli("import", "project", "--json")
+    assert "not use: agent-context/rp.writer/generated.md, manuscript/" in output
     assert code == 0 and [(o["id"], o["lore_entries"]) for o in json.loads(output)] == [
         ("project", 1)
     ]
@@ -219,3 +221,17 @@ async def test_a_project_made_by_hand_is_read_as_it_was_meant(home):
     ann, lin = staged.subjects
     assert (ann.secrets, ann.soul, ann.memory[0].aliases) == ("She did it.", "I am.", ("c", "d"))
     assert lin.played and world.core == "A manor." and staging.opening_of(staged) == "Night."
+
+
+async def test_a_draft_draws_on_a_cards_migration_notes(company, game):
+    company.sketch_scene = SKETCH
+    members = {
+        "simulation/subjects/a/soul.md": "I am.",
+        "reference/silly-tavern/eve/simulation-migration/notes.md": "zmigrate",
+        "reference/silly-tavern/eve/raw.md": "zraw",
+    }
+    assert "not use: reference/" in await upload(game, "p.zip", zipped(members))
+    await game.rp("sim setup p")
+    await game.rp("sim draft")
+    [request] = company.asked("sketch_scene")
+    assert "zmigrate" in request and "zraw" not in request

@@ -196,7 +196,7 @@ async def test_a_repair_is_spent_only_by_what_it_writes(propose, game):
     assert "word for word" in await game.rp(skeleton)
     assert "still open" in await repair()
     assert "Nothing is written yet" in await repair(trust())
-    assert "No turn is open" in await repair(events=[event("x")])
+    assert "waits for review" in await repair(events=[event("x")])
     await game.rp("review reject 1")
     await game.start()
     partly = await repair(change("canon.x", 1), events=[event("She left.")])
@@ -331,3 +331,20 @@ async def test_a_persona_who_joined_after_a_checkpoint_has_not_been_edited(propo
     assert "edited since" not in await game.rp("inspect audit")
     await game.rp("library edit ann prompt A miller.")
     assert "edited since: persona:ann" in await game.rp("inspect audit")
+
+
+async def test_inspect_state_pages_through_every_commit(propose, game, model):
+    await propose()
+    model.will(finalized(trust(), uncertainties=["Is she lying?"]))
+    await game.say("Ann, well?")
+    assert "sent to a moderator" in await game.rp("inspect state")
+    await game.rp("review accept 1")
+    await game.rp('state set {"path": "/location", "value": "a cart", "durability": "temporary"}')
+    shown = await game.rp("inspect state")
+    assert "sent to a moderator" not in shown and "a cart (turns left: 20)" in shown
+    for number in range(10):
+        await game.rp(f"state set location room {number}")
+    first, second, third = [await game.rp(f"inspect state {page}") for page in (1, 2, 3)]
+    assert first.count("room") == 10 and first.endswith("/rp inspect state 2")
+    assert all(part in second for part in ("a cart", "approved by Gwen", "Is she lying?"))
+    assert "room" not in second and "no commits" in third

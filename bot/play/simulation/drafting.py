@@ -1,5 +1,6 @@
 """Drafting what a world lacks for the smallest scene. Nothing that exists is written over."""
 
+import asyncio
 from pathlib import Path
 
 from bot.i18n import Language, Text
@@ -23,6 +24,8 @@ async def sketch(
     about = paragraphs(
         premise, world.core if world else "", staged.setting.scene if staged.setting else "", *known
     )
+    if world and (notes := await asyncio.to_thread(scenario.migration_notes, world.file.parent)):
+        about = paragraphs(about, Text("scenario.migration_notes", text=notes).render(language))
     room = troupe.model("leader").info.prompt_tokens // 3
     request = [
         Message("system", Text("tick.sketch").render(language)),
