@@ -7,6 +7,7 @@ from bot.api.operations import Operations
 from bot.chat import Outgoing
 from bot.i18n import NotAllowed, Text, UserError
 from bot.library import dice_notation
+from bot.play import pings
 from bot.play.facts import describe
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
@@ -22,7 +23,6 @@ from bot.story.view import View
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 
-_PINGED = "pinged"  # In the memo: the accounts that have asked for it. A rewind leaves it alone.
 _MODIFIERS = ("initiative", "init", "先攻")
 _MOST_NAME = 40
 _LATELY = 40  # Messages.
@@ -138,15 +138,11 @@ class TurnOrder(Operations):
     async def ping_me(self, wanted: bool | None = None) -> bool:
         """Sets whether the asker is pinged here when their turn comes. None turns it over."""
         async with self._as_anyone() as table:
-            pinged, me = _pinged(table), self._person.id
             if wanted is None:
-                wanted = me not in pinged
-            if wanted:
-                if not table.platform.capabilities.pings:
-                    raise UserError("order.cannot_ping")
-                await table.keep(table.memo, _PINGED, [*dict.fromkeys([*pinged, me])])
-            else:
-                await table.keep(table.memo, _PINGED, [*(p for p in pinged if p != me)] or None)
+                wanted = self._person.id not in pings.wanted_by(table)
+            if wanted and not table.platform.capabilities.pings:
+                raise UserError("order.cannot_ping")
+            await pings.choose(table, self._person.id, wanted)
             return wanted
 
 
@@ -154,11 +150,6 @@ def _kept(table: ReadOnlyTable) -> Ordered:
     if not (order := table.current.view.order):
         raise UserError("order.none", examples=Text("guide.example_scene_order"))
     return order
-
-
-def _pinged(table: ReadOnlyTable) -> list[str]:
-    stored = table.memo.values.get(_PINGED)
-    return list(map(str, stored)) if isinstance(stored, list) else []
 
 
 def _lately_playing(table: ReadOnlyTable) -> list[str]:
@@ -215,7 +206,8 @@ async def _record(table: Table, order: Ordered, thrown: Sequence[Throw] = ()) ->
     view, letters = table.current.view, []
     if order.ranks and _turn_in(order, view) != (view.order and _turn_in(view.order, view)):
         rank = order.ranks[order.now]
-        if (account := account_of(turn_order.subject_of(rank, view.roster))) in _pinged(table):
+        account = account_of(turn_order.subject_of(rank, view.roster))
+        if account in pings.wanted_by(table):
             name = describe.safe(turn_order.name_of(rank, view.roster))
             text = table.words(Text("order.ping", name=name))
             letters.append(Letter(Outgoing(table.place, text, ping=account)))

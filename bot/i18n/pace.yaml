@@ -38,3 +38,6 @@ poke_is_no_post:
 status:
   en: "Yet to post: {names}"
   zh: "尚未发言：{names}"
+ping:
+  en: "The story is waiting for {name}."
+  zh: "大家在等{name}发言。"

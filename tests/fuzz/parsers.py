@@ -20,6 +20,8 @@ from bot.recall import dates, terms
 from bot.story import amounts
 from bot.story.view import View
 from bot.text import asides, clean, markup, passages, patterns, words
+from bot.text.bubbles import in_bubbles
+from bot.text.repeats import shared_phrases
 from bot.text.split import split
 from bot.transfer import reading
 from bot.transfer.cards import books, characters, containers
@@ -140,6 +142,8 @@ PARSERS = {
         (("", ""), ("<tool_call>", "</tool_call>"), ("<|tool_call>", "")),
     ),
     "splitting": Parser(lambda text: split(text, 2000), REPLY, _MARKDOWN),
+    "bubbles": Parser(lambda text: in_bubbles(text, 5), REPLY, _MARKDOWN),
+    "repeats": Parser(lambda text: shared_phrases([text] * 3, 3), REPLY, ("a b ", "你好", ": ")),
     "QQ Markdown": Parser(markdown.plain, REPLY, _MARKDOWN, on_the_loop=False),
     "dice": Parser(dice_notation.read, MESSAGE, (*"d9()+-,#[]{}!x", "d6", "kh1", "999d", " dc ")),
     "amount": Parser(amounts.count_of, REPLY, (*"0,.-", "1,000", " gold")),

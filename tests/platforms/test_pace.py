@@ -69,9 +69,12 @@ async def test_on_discord_a_wait_outlasts_a_kill(home, discord, server, model):
     for setting in (("waitFor", "everyone"), ("bubbles", "3")):
         await discord.slash(channel, discord.moderator, "rp settings set", *setting)
     await discord.slash(channel, rook, "rp me name", "Rook")
+    await discord.slash(channel, rook, "rp scene order", "ping")
     await discord.say(channel, wren, "Ann, a loaf")
     notice = await discord.next_message(channel)
-    assert notice.content.startswith("Waiting for Rook.")
+    assert notice.content.startswith("Waiting for Rook.") and not notice.pings
+    ping = await discord.next_message(channel)
+    assert ping.pings and ping.content == f"<@{rook.id}> The story is waiting for Rook."
 
     await until(lambda: not home.query("SELECT 1 FROM outbox"))
     await server.kill()

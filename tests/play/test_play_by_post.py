@@ -96,6 +96,14 @@ async def test_all_who_are_called_answer_in_the_same_round(party, game):
     assert await game.say("Cole, a nail", BOB) == ["Reply 1.", "Reply 2."]
 
 
+async def test_cues_cost_no_player_their_place(party, game):
+    await game.say("Ann, a loaf")
+    await game.say("I nod.", BOB)
+    for _ in range(3):
+        await game.rp("scene cue ann")
+    assert "for Rook." in (await game.say("Ann, more"))[0]
+
+
 async def test_a_whisper_does_not_wait_or_end_the_wait(party, game, model):
     await game.say("Ann, a loaf")
     assert "Reply 1." in await game.rp("whisper ann zsecret", BOB)
@@ -141,6 +149,17 @@ async def test_a_tick_waits_for_hours_and_through_a_restart(skip, begun, game, m
     assert not model.requests
     skip(1)
     await until(lambda: "Prose 1." in game.shown)
+
+
+async def test_a_whisper_does_not_wait_for_a_tick(home, begun, game):
+    home.write("personas/cole.yaml", "name: Cole\nprompt: A smith.\n")
+    await game.rp("cast add cole")
+    await game.rp("sim join", BOB)
+    await game.rp("settings set waitFor everyone")
+    await game.say("I wait.")
+    assert "Good evening." in await game.rp("whisper cole psst", BOB)
+    assert "Yet to post" in await game.rp("status")
+    assert (await game.say("I pace.", BOB))[-1].startswith("Prose")
 
 
 async def test_stopping_a_simulation_ends_its_wait(begun, game, model):

@@ -74,6 +74,14 @@ async def test_follow_ups_go_to_whoever_answered_that_player(ann, game, model):
         assert await game.say("anyone?") == []
 
 
+async def test_a_deed_is_the_narrators_and_no_follow_up(ann, game, model):
+    await game.rp("cast add narrator")
+    await game.rp("settings set followUp 2m")
+    await game.say("Ann, a loaf")
+    assert await game.say("*climbs onto the roof*") == ["Reply 2."]
+    assert "You are Ann" not in model.prompt
+
+
 @pytest.mark.parametrize(
     ("text", "most", "bubbles"),
     [

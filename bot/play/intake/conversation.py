@@ -19,11 +19,14 @@ _MOST_LINES = 100
 _FILLER = re.compile(r"\b(?:hey|oi|oh|psst|so|um|and)\b|[啊呀哎诶欸喂嘿那个酱和]|[\W_]")
 
 
-def partners(table: ReadOnlyTable, message: Incoming) -> tuple[str, ...]:
-    """Gives the personas whom a message is for if it names none, as its writer is mid-talk."""
+def partners(table: ReadOnlyTable, message: Incoming, is_for_narrator: bool) -> tuple[str, ...]:
+    """Gives the personas whom a message is for if it names none, as its writer is mid-talk.
+
+    What the narrator would answer is no follow-up, but it can be a bare name's next bubble.
+    """
     view, account = table.current.view, account_of(message.author.id)
     found = table.turns.bursts.called_by(account, view)
-    if not found and table.options.follow_up and not _is_for_a_person(message):
+    if not found and table.options.follow_up and not (is_for_narrator or _is_for_a_person(message)):
         since = clock.now() - times.seconds_in(table.options.follow_up) * 1000
         found = _lately_talking_with(view, account, since)
     return tuple(persona for persona in found if persona in view.cast.present)
@@ -51,7 +54,8 @@ def _is_bare(table: ReadOnlyTable, message: Incoming, personas: tuple[str, ...])
     if len(message.typed) > _LONGEST_BARE_CALL:
         return False
     rest = typed = fold(message.typed)
-    names = (name for card in map(table.persona, personas) for name in (card.name, *card.nicknames))
+    cards = map(table.persona, personas)
+    names = (name for card in cards for name in (card.name, card.first_name, *card.nicknames))
     for name in sorted(filter(None, map(fold, names)), key=len, reverse=True):
         rest = rest.replace(name, " ")
     return (message.mentions_bot or rest != typed) and not _FILLER.sub("", rest)

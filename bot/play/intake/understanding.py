@@ -43,7 +43,7 @@ async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
         quoted = next((each.id for each in present if each.name == quote.author), "")
     last = unprompted.last_speaker(view)
     narrator = actions.narrator_for(table, message, present)
-    partners = conversation.partners(table, message)
+    partners = conversation.partners(table, message, bool(narrator))
     called = addressing.addressed(
         message, present, quoted, narrator or last, table.options, partners
     )

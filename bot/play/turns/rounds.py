@@ -14,6 +14,7 @@ from bot import clock
 from bot.chat import Outgoing
 from bot.i18n import Text
 from bot.options import EVERYONE
+from bot.play import pings
 from bot.play.facts import describe
 from bot.play.read_only import PAUSED_UNTIL, ReadOnlyTable
 from bot.play.table import Table
@@ -56,9 +57,11 @@ async def holds(table: Table, since: int) -> bool:
         return False
     table.turns.wait_for_players(until)
     told: JsonValue = [since, len(missing), table.options.wait_for]
-    if table.memo.values.get(_TOLD) != told:
+    if (before := table.memo.values.get(_TOLD)) != told:
         await table.keep(table.memo, _TOLD, told)
         _show(table, table.words(_notice(table, missing, (until - clock.now()) / 1000)))
+        if before is None:
+            _ping(table, missing)
     return True
 
 
@@ -105,7 +108,10 @@ def _patience(table: ReadOnlyTable) -> float:
 
 
 def _rounds(view: View) -> Iterator[list[Line]]:
-    """Gives the open posts since the last reply, and then those before each earlier one."""
+    """Gives the open posts since the last reply, and then those before each earlier one.
+
+    A reply to a cue alone parts no two rounds, since nobody had a turn to miss.
+    """
     posts, is_present = list[Line](), True
     for line in islice(reversed(view.history), _MOST_LINES):
         if not is_open(line.entry.audience):
@@ -113,10 +119,14 @@ def _rounds(view: View) -> Iterator[list[Line]]:
         if isinstance(line.body, Said):
             if view.heard(line).text:
                 posts.append(line)
-        elif line.body.answers and (posts or is_present):
+        elif line.body.answers and (is_present or any(map(_is_call, posts))):
             yield posts
             posts, is_present = [], False
     yield posts
+
+
+def _is_call(line: Line) -> bool:
+    return isinstance(said := line.body, Said) and said.addressed and not is_cue(said)
 
 
 def _yet_to_act(view: View) -> list[str]:
@@ -152,6 +162,14 @@ def _notice(table: ReadOnlyTable, missing: Sequence[str], seconds: float) -> Tex
     if math.isinf(seconds):
         return Text("pace.waiting", names=names, way_out=way_out)
     return Text("pace.waiting_up_to", names=names, time=times.roughly(seconds), way_out=way_out)
+
+
+def _ping(table: Table, missing: Sequence[str]) -> None:
+    """Pings only those who have asked for it."""
+    wanted = pings.wanted_by(table)
+    for player in (each for each in missing if account_of(each) in wanted):
+        text = table.words(Text("pace.ping", name=describe.name(table.current.view, player)))
+        table.send(Letter(Outgoing(table.place, text, ping=account_of(player))))
 
 
 def _show(table: Table, text: str) -> None:
