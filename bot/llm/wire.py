@@ -51,6 +51,7 @@ class PartialAnswer(ABC):
         self.is_stop_unknown = False  # Then only the text can show whether it is whole.
         self.fingerprint = ""  # How the server names itself.
         self.done = False
+        self._received = 0  # Bytes, which are never fewer than the characters in them.
         self._reasoning_tokens = 0
         self._usage: Usage | None = None
 
@@ -60,8 +61,8 @@ class PartialAnswer(ABC):
             has_output = self._read(payload)
         except (ValueError, TypeError, AttributeError, LookupError, RecursionError):
             raise ModelError("garbled", repr(payload[:120]), retry=True) from None
-        size = len(self.text) + sum(len(call.arguments) for call in self.calls.values())
-        if size > MAX_REPLY_CHARACTERS:
+        self._received += len(payload)
+        if self._received > MAX_REPLY_CHARACTERS and self._size() > MAX_REPLY_CHARACTERS:
             raise ModelError("garbled", f"more than {MAX_REPLY_CHARACTERS} characters")
         if len(self.calls) > _MOST_CALLS:
             raise ModelError("garbled", f"more than {_MOST_CALLS} tool calls")
@@ -78,6 +79,9 @@ class PartialAnswer(ABC):
 
     @abstractmethod
     def _read(self, payload: bytes) -> bool: ...
+
+    def _size(self) -> int:
+        return len(self.text) + sum(len(call.arguments) for call in self.calls.values())
 
     def _add_reasoning(self, text: str) -> None:
         self.reasoned = True

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -150,11 +151,13 @@ def _relevant(scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int) -> l
     if not items:
         return []
     scores = {}
-    matches = rarity.matches_of_terms(cue.terms, (item.terms.split() for item in items))
-    for index, (item, match) in enumerate(zip(items, matches, strict=True)):
-        age = len(items) - 1 - index
+    matches = rarity.matches_of_terms(cue.terms, map(str.split, map(attrgetter("terms"), items)))
+    newest, talk = len(items) - 1, cue.folded
+    for index, item in enumerate(items):
+        match, age = matches[index], newest - index
         for key in item.keys:  # It may be a single character, which is no term.
-            match += 2 * (key in cue.folded)
+            if key in talk:
+                match += 2
         if match > 0.5 or age < _ALWAYS_RECENT or item.importance >= _WEIGHTY:
             scores[item.summary] = match + item.importance + 2 / (1 + age), index
     best = [index for _, index in sorted(scores.values(), reverse=True)[:_MOST_ITEMS]]

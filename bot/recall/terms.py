@@ -5,6 +5,7 @@ A term is a 32-bit hash, so a question is only ever numbers, whatever was typed.
 
 import re
 import unicodedata
+from itertools import filterfalse
 from zlib import crc32
 
 import Stemmer
@@ -14,6 +15,7 @@ from bot.text.words import fold
 
 _UNSPACED = "\u0e00-\u0eff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _CONTRACTION = re.compile(r"\b\w{1,6}n't\b|'(?:s|d|m|ll|re|ve)\b")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STEMMER = Stemmer.Stemmer("english", 0)
@@ -57,6 +59,9 @@ _FILLER_PAIR = 0.2
 
 def of_text(text: str) -> list[int]:
     """With repeats."""
+    if text.isascii():  # It has only words, which are found in a third of the time.
+        words = _ASCII_WORD.findall(_without_contractions(text.lower()))
+        return list(map(_of_word, filterfalse(_FILLER.__contains__, words)))
     found: list[int] = []
     for characters, word in _runs(text):
         if characters:
@@ -101,7 +106,11 @@ def _runs(text: str) -> list[tuple[str, str]]:
     text = fold(text)
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
-    return _RUN.findall(_CONTRACTION.sub(" ", text) if "'" in text else text)
+    return _RUN.findall(_without_contractions(text))
+
+
+def _without_contractions(text: str) -> str:
+    return _CONTRACTION.sub(" ", text) if "'" in text else text
 
 
 def _pairs(characters: str) -> list[str]:

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, StaticPool, create_engine, event, make_url
+from sqlalchemy import URL, Connection, PoolProxiedConnection, StaticPool, create_engine, make_url
 from sqlalchemy import Engine as Engine  # Other packages only hand one on.
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -69,32 +69,32 @@ def for_file(path: Path, writable: bool = True) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
         poolclass=StaticPool,
-        connect_args={"check_same_thread": False, "isolation_level": None},
+        creator=partial(_connect, path, writable),
         **_OPTIONS,
     )
 
-    @event.listens_for(engine, "do_connect")
-    def create_privately(*_: object) -> None:
-        """It holds every story's text. SQLite gives the log beside it the same mode."""
-        if writable:
-            with suppress(OSError):  # It is there already, or SQLite will say what is wrong.
-                path.touch(0o600, exist_ok=False)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.text_factory = lenient_text
-        try:
-            for pragma in _PRAGMAS if writable else ("query_only = ON",):
-                connection.execute(f"PRAGMA {pragma}")
-        except UnicodeDecodeError as error:
-            raise sqlite3.DatabaseError("malformed database schema") from error
-
-    @event.listens_for(engine, "begin")
-    def begin(connection: Connection) -> None:
+    def begin(dbapi_connection: PoolProxiedConnection) -> None:
         # Taking the write lock first makes a second process wait instead of fail.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if writable else "BEGIN")
+        dbapi_connection.cursor().execute("BEGIN IMMEDIATE" if writable else "BEGIN")
 
+    # A listener for "begin" would do, but then every statement pays for looking up listeners.
+    engine.dialect.do_begin = begin  # type: ignore[method-assign]
     return engine
+
+
+def _connect(path: Path, writable: bool) -> sqlite3.Connection:
+    if writable:
+        # It holds every story's text. SQLite gives the log beside it the same mode.
+        with suppress(OSError):  # It is there already, or SQLite will say what is wrong.
+            path.touch(0o600, exist_ok=False)
+    connection = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
+    connection.text_factory = lenient_text
+    try:
+        for pragma in _PRAGMAS if writable else ("query_only = ON",):
+            connection.execute(f"PRAGMA {pragma}")
+    except UnicodeDecodeError as error:
+        raise sqlite3.DatabaseError("malformed database schema") from error
+    return connection
 
 
 @contextmanager

@@ -46,6 +46,7 @@ _NUMERAL = regex.compile(
 _WITHIN_A_NUMBER = regex.compile(rf"(?:[ –—-]|{_MARKUP}){{0,5}}")
 _MOST_FALSE_STARTS = 50
 _MOST_PIECES = 20  # Each may be looked for in the whole of every text.
+_SURROUNDINGS = 30  # Characters that show whether a word or a number goes on.
 _WIDEST_GAP = 400  # Characters between two pieces that still make one passage.
 
 
@@ -66,6 +67,15 @@ class Searchable:
     @cached_property
     def _has_markup(self) -> bool:
         return bool(_HAS_MARKUP.search(self.text))
+
+    def has_exactly(self, words: str) -> bool:
+        """Reads only around the first copy of these words, which for most quotations is enough."""
+        if (at := self.text.find(words)) < 0:
+            return False
+        before = min(at, _SURROUNDINGS)
+        around = Searchable(self.text[at - before : at + len(words) + _SURROUNDINGS])
+        span = around.find(words, before)
+        return span is not None and span[1] <= before + len(words)
 
     def find(self, words: str, after: int = 0) -> tuple[int, int] | None:
         """Gives the start and end of the first place that has these words."""
@@ -125,6 +135,8 @@ def locate(quotation: str, texts: Sequence[Searchable]) -> list[Passage]:
     if sum(map(str.isalnum, quotation)) < 2:  # A lone letter is in any text, and proves nothing.
         return []
     for number, each in enumerate(texts):
+        if each.has_exactly(quotation):
+            return [Passage(number, quotation)]
         if span := each.find(quotation):
             exact = quotation if quotation in each.text else each.text[slice(*span)]
             return [Passage(number, exact)]

@@ -15,7 +15,7 @@ def matches(talk: str, texts_terms: Iterable[Iterable[str]]) -> list[float]:
 
 def matches_of_terms(wanted: set[str], texts_terms: Iterable[Iterable[str]]) -> list[float]:
     """Does as `matches`, for talk whose terms are known already."""
-    shared = [wanted.intersection(terms) for terms in texts_terms]
+    shared = list(map(wanted.intersection, texts_terms))
     counts = Counter(chain.from_iterable(shared))
     rarity = {term: math.log((len(shared) + 1) / count) for term, count in counts.items()}
     return [sum(map(rarity.__getitem__, terms)) if terms else 0.0 for terms in shared]

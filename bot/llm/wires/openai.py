@@ -18,7 +18,8 @@ from bot.llm.wires import caching, fields
 from bot.llm.wires.usage import reported_usage
 from bot.settings.models import ModelSettings
 
-_MAY_HAVE_COUNTS = re.compile(rb'"(?:usage|timings)"\s*:\s*\{')
+_MAY_HAVE_COUNTS = re.compile(rb'(?:usage|timings)"\s*:\s*\{')
+_read_json = json.JSONDecoder().raw_decode  # A payload has no blanks around it to look for.
 _OTHER_CAP_FIELD = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
 
 
@@ -138,7 +139,7 @@ class OpenAIAnswer(PartialAnswer):
         if payload == b"[DONE]":
             self.done = True
             return False
-        chunk = json.loads(payload.decode("utf-8", "replace"))
+        chunk, _ = _read_json(payload.decode("utf-8", "replace"))
         if _MAY_HAVE_COUNTS.search(payload):  # Most chunks are a few letters, and there are many.
             self._usage = reported_usage(chunk) or self._usage
         choices = chunk.get("choices")
@@ -152,7 +153,8 @@ class OpenAIAnswer(PartialAnswer):
             raise stream_error(error)
         part = choice.get("delta") or choice.get("message") or {}
         self.done |= "message" in choice and "delta" not in choice
-        self._note_stop("refusal" if part.get("refusal") else choice.get("finish_reason"))
+        if reason := "refusal" if part.get("refusal") else choice.get("finish_reason"):
+            self._note_stop(reason)
         content = part.get("content") or ""
         if isinstance(content, list):
             content = "".join(item["text"] for item in content if item.get("type") == "text")
