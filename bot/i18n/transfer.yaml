@@ -74,6 +74,9 @@ too_many_members:
 unpacks_too_large:
   en: "The zip unpacks to more than {mib} MiB. Split it."
   zh: "zip 解压后超过 {mib} MiB。请拆分。"
+packed_cards_too_large:
+  en: "The compressed cards in the zip's PNGs unpack to more than {mib} MiB. Split the zip."
+  zh: "zip 中 PNG 所含的压缩角色卡解压后超过 {mib} MiB。请拆分 zip。"
 too_nested:
   en: "The JSON is nested too deeply to be a chat. Export it again."
   zh: "JSON 嵌套过深，不像聊天记录。请重新导出。"

@@ -5,54 +5,21 @@ import logging
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bot.apart import apart
-from bot.chat import File, Place, Upload
+from bot.chat import File, Upload
 from bot.i18n import Language, Text, UserError
-from bot.library.catalog import Library
-from bot.llm.model import ModelInfo
-from bot.metering.quota import Quota
 from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
 from bot.sandbox import policy
-from bot.settings.models import Limits
-from bot.storage.database import FAILURES, open_database
-from bot.transfer import batch, unpacking
-from bot.transfer.exporting import Exporter, StoryFormat
+from bot.storage.database import FAILURES
+from bot.transfer import unpacking
+from bot.transfer.exporting import StoryFormat
 from bot.transfer.outcome import Outcome
-from bot.transfer.stories import Destination
+from bot.transfer.worker import Whereabouts, run_export, run_import
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class _Whereabouts:
-    """What another process needs, to see a channel's stories and its library."""
-
-    home: Path
-    database: str
-    place: Place
-    language: Language
-    time_zone: str
-    open_minds: bool
-    model: ModelInfo
-    sampling_presets: tuple[str, ...]
-    against_templates: Text | None
-
-    @asynccontextmanager
-    async def opened(self) -> AsyncIterator[Destination]:
-        async with open_database(self.database, self.home) as database:
-            library = uploads.library_at(Library(self.home), database, self.place)
-            await uploads.fetch(library)
-            to = Destination(database, library, self.place, self.language, self.time_zone)
-            yield replace(
-                to,
-                model=self.model,
-                sampling_presets=self.sampling_presets,
-                against_templates=self.against_templates,
-            )
 
 
 async def import_files(
@@ -65,7 +32,7 @@ async def import_files(
     name = None if isinstance(given, Path) else given.name
     async with table.library.changing(by_import=True), _on_disk(given) as path:
         try:
-            outcomes = await apart(_import, _whereabouts(table, language), path, name, limits)
+            outcomes = await apart(run_import, _whereabouts(table, language), path, name, limits)
         finally:
             table.services.meter.quota.forget(table.place)
             await uploads.changed_elsewhere(table.library)
@@ -79,7 +46,7 @@ async def import_files(
 async def export_story(
     table: ReadOnlyTable, language: Language, story_id: str, form: StoryFormat, secrets: bool
 ) -> tuple[File, Text]:
-    return await apart(_export, _whereabouts(table, language), story_id, form, secrets)
+    return await apart(run_export, _whereabouts(table, language), story_id, form, secrets)
 
 
 @asynccontextmanager
@@ -94,10 +61,10 @@ async def _on_disk(given: Path | Upload) -> AsyncIterator[Path]:
         yield path
 
 
-def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
+def _whereabouts(table: ReadOnlyTable, language: Language) -> Whereabouts:
     home, database = table.services.library.own.root, table.services.database.url
     options, presets = table.options, tuple(table.services.settings.presets)
-    return _Whereabouts(
+    return Whereabouts(
         home,
         database,
         table.place,
@@ -108,22 +75,3 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> _Whereabouts:
         presets,
         policy.refusal(table.services.settings, table.library.own.origin == "server"),
     )
-
-
-async def _import(
-    where: _Whereabouts, path: Path, upload_name: str | None, limits: Limits
-) -> list[Outcome]:
-    async with where.opened() as to:
-        if upload_name is None:
-            return await batch.import_files(to, unpacking.on_disk(path), unpacking.OPERATOR)
-        to = replace(to, quota=Quota(limits, to.database))
-        upload = unpacking.set_aside(upload_name, path)
-        return await batch.import_files(to, [upload], unpacking.UPLOAD)
-
-
-async def _export(
-    where: _Whereabouts, story_id: str, form: StoryFormat, secrets: bool
-) -> tuple[File, Text]:
-    async with where.opened() as at:
-        exporter = Exporter(at.database, at.library, at.language, at.time_zone, where.open_minds)
-        return await exporter.story(story_id, form, secrets)

@@ -112,7 +112,7 @@ class _LongListing(UserError):
 class _Unpacker:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._bytes = self._members = self._listed = 0
+        self._bytes = self._inflated = self._members = self._listed = 0
 
     def files(self, found: Found, depth: int) -> Iterator[Found]:
         try:
@@ -147,6 +147,7 @@ class _Unpacker:
                 return members, any(member.filename == "card.json" for member in members)
             if start == containers.PNG:
                 self._bytes += (size := containers.inflated_size(found.read(self._limits)))
+                self._inflated += size
                 containers.check_size(size)
             elif containers.is_container(start):  # A CHARX may follow a picture.
                 with suppress(*_DAMAGE):
@@ -165,6 +166,9 @@ class _Unpacker:
             raise UserError("transfer.too_many_members", most=self._limits.members)
         if self._bytes > self._limits.unpacked_mib * MIB:
             raise UserError("transfer.unpacks_too_large", mib=self._limits.unpacked_mib)
+        # These declare no size, and measuring takes time, so fewer of them are allowed.
+        if self._inflated > self._limits.file_mib * MIB:
+            raise UserError("transfer.packed_cards_too_large", mib=self._limits.file_mib)
 
 
 @lru_cache(MAX_NESTING + 1)  # A folder may hold more zips than a process may have open.

@@ -52,7 +52,7 @@ UNPACKS, VALUES = "unpacks to more than 500 MiB", "more than 2,500,000 values"
 BOMBS = {
     "ten CHARX cards of 60 MiB": (lambda: ten(charx(60)), UNPACKS),
     "the same, each behind a JPEG": (lambda: ten(b"\xff\xd8\xff" + charx(60)), UNPACKS),
-    "ten PNG cards of 60 MiB": (lambda: ten(png(_CARD % (b" " * 60 * MIB))), UNPACKS),
+    "ten PNG cards of 60 MiB": (lambda: ten(png(_CARD % (b" " * 60 * MIB))), "than 100 MiB"),
     "a PNG card of 200 MiB": (lambda: png(b" " * 200 * MIB), "larger than 64 MiB"),
     "a card of 99 MiB": (lambda: zipped({"a": _CARD % (b" " * 99 * MIB)}), "larger than 64 MiB"),
     "a card with 12 MiB of []": (lambda: zipped({"a": lists(12)}), VALUES),
