@@ -7,6 +7,7 @@ from bot.llm import control_tokens
 _NAME = r"(?:\w{1,12}:)?(?:think|thinking|thought|reasoning|think_never_used_\w{1,40})"
 _STEPS_BEGIN, _REPLY_BEGINS = "Here are my reasoning steps:", "[BEGIN FINAL RESPONSE]"  # Apriel's.
 _TAG = re.compile(
+    r"(?=[<◁\[]|\A)(?:"  # Most characters start no tag, and are passed over at this first test.
     # gpt-oss, with its tokens and without them. Its reasoning lasts until the next channel.
     r"(?P<block><\|channel\|>analysis(?s:.*?)(?:<\|end\|>|(?=<\|channel\|>)|\Z)"
     r"|\Aanalysis(?=[A-Z])(?s:.*?)(?:assistantfinal|\Z))"
@@ -14,7 +15,7 @@ _TAG = re.compile(
     rf"|(?P<closing>(?i:[<◁]/{_NAME}\s{{0,80}}[>▷])|\[/THINK\]|<channel\|>"
     rf"|<\|(?:end_of_thought|END_THINKING)\|>|{re.escape(_REPLY_BEGINS)})"
     rf"|(?P<word>(?i:[<◁]{_NAME}(?:\s[^<>]{{0,80}})?[>▷])|\[THINK\])|<\|channel>"
-    rf"|<\|(?:begin_of_thought|START_THINKING)\|>|\A{_STEPS_BEGIN}"
+    rf"|<\|(?:begin_of_thought|START_THINKING)\|>|\A{_STEPS_BEGIN})"
 )
 # Open model families whose chat templates may supply the opening tag themselves.
 _UNANNOUNCED_REASONERS = re.compile(

@@ -35,6 +35,7 @@ from bot.llm.wires.fields import model_info
 from bot.llm.wires.openai import OpenAIWire
 from bot.settings.models import Api, ModelSettings
 from bot.text.clean import one_line, redact
+from bot.text.lengthy import off_loop_if_long
 
 TIMEOUT_SECONDS = 180.0  # For a reply, retries included.
 STALL_SECONDS = 60.0  # Without further output. Keep-alives do not count.
@@ -45,6 +46,7 @@ _LOCAL_FIRST_OUTPUT_SECONDS, _LOCAL_TIMEOUT_SECONDS = 300.0, 600.0
 _NAMES_A_ROUTE = re.compile(
     r"tool|function|response_format|output_config|schema|structured", re.IGNORECASE
 )
+_LONGEST_DRAFT = 40_000  # Characters. Each update reads them all again, on the event loop.
 _MOST_ERROR_BYTES = 2**16
 _LEAST_TELLING_TOKENS = 1000  # Below this, a count can be far from our estimate for other reasons.
 
@@ -146,7 +148,9 @@ class ModelRunner:
                     self.lessons.learn(learnt - known)
                     known = learnt
                     self._recognise(answer)
-                    return self._completion(answer, request, receipt.usage)
+                    return await off_loop_if_long(
+                        len(answer.text), self._completion, answer, request, receipt.usage
+                    )
             except ModelError as error:
                 if error.words and (remedy := self._remedy(error, request, learnt)):
                     learnt |= {remedy}
@@ -213,6 +217,8 @@ class ModelRunner:
         return self._http.stream("POST", self._wire.url, content=body, headers=headers)
 
     def _showable(self, answer: PartialAnswer, request: Request) -> str:
+        if len(answer.text) > _LONGEST_DRAFT:
+            return ""
         if not self._reasoning.may_stream(answer, request.terms.server):
             return ""
         return completing.draft(self._reasoning.text_of(answer), request)

@@ -25,6 +25,7 @@ TOOL = Tool(
     object_of("dice who", dice=string("e.g. 1d20+dex>=15"), who=string(), reason=string()),
 )
 _LATELY = 24  # Messages. Older ones are packed, and slower to read.
+_MOST_READ = 50_000  # Characters of one text. A card may have two million.
 _TALK_OF_DICE = re.compile(
     r"(?<![a-z0-9])[0-9]{0,3}d(?:[468]|1[02]|20|100)(?![0-9])|🎲|检定|[掷投]骰|骰点"
     r"|\b(?:roll (?:for|initiative|(?:the )?dice)|dice rolls?|(?:skill|ability) checks?)\b"
@@ -43,7 +44,7 @@ def in_use(scene: Scene) -> bool:
     posts = (body.text for body in lately if isinstance(body, Said))
     note = scene.view.note.text if scene.view.note else ""
     texts = (*posts, note, scene.persona.prompt, *(world.core for world in scene.worlds))
-    return any(map(_speaks_of_dice, texts))
+    return any(_speaks_of_dice(text[:_MOST_READ]) for text in texts)
 
 
 @cached(1, flat_size)

@@ -25,7 +25,7 @@ _FENCE = re.compile(r"```(?:json)?\s*+(?=\{)", re.IGNORECASE)
 _OBJECT_START = re.compile(r"\{\s*[\"']")
 # Repair holds up every other story, and some short texts would take it minutes.
 _MAX_REPAIRED = 20_000
-_SECONDS_TO_REPAIR = 0.07
+_SECONDS_TO_REPAIR = 0.05
 
 
 @dataclass(frozen=True)

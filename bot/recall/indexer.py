@@ -32,7 +32,7 @@ Progress = Callable[[int, int], None]  # How much is done, and of how much.
 _LEAST_BYTES = 16 * 2**10
 _QUICK_DOCUMENTS = 10_000  # Work on fewer is over sooner than a thread would start it.
 _QUICK_ROWS = 32
-_QUICK_CHARACTERS = 32_000
+_QUICK_CHARACTERS = 12_000
 _LONG_BACKLOG = 10_000  # Entries, as of an import. They take longer than a process does to start.
 
 

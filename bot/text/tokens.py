@@ -17,8 +17,11 @@ def clip(text: str, tokens: int) -> str:
     """The start of `text` within `tokens`, cut at a line where one is near, and marked as cut."""
     if estimate(text) <= tokens:
         return text
-    ends = range(min(len(text), 4 * tokens))
-    fits = bisect_right(ends, tokens - 1, key=lambda end: estimate(text[:end])) - 1
+    if text.isascii():
+        fits = 4 * (tokens - 1)
+    else:
+        ends = range(min(len(text), 4 * tokens))
+        fits = bisect_right(ends, tokens - 1, key=lambda end: estimate(text[:end])) - 1
     if fits <= 0:
         return ""
     line_end = text.rfind("\n", fits * 3 // 4, fits + 1)

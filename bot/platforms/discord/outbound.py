@@ -15,6 +15,7 @@ from bot.platforms.discord import controls, embeds, in_flight, inbound
 from bot.platforms.discord.embeds import plain as plain
 from bot.platforms.discord.webhooks import Home, Webhooks, username, web_avatar
 from bot.text.bubbles import in_bubbles
+from bot.text.lengthy import LONG, off_loop_if_long
 from bot.text.spans import with_spoiler_closed
 from bot.text.split import split
 
@@ -60,7 +61,8 @@ class Sender:
         if home and inbound.place_of(channel.id, home.guild.id).server != message.place.server:
             raise Undeliverable("the channel is another server's")
         await self._clear_up(channel, progress)
-        voice, (label, parts) = message.voice, _as_text(message)
+        voice = message.voice
+        label, parts = await off_loop_if_long(len(message.text), _as_text, message)
         if embed := self._embed(message, home):
             label, parts = "", [embeds.text_of(embed)]
         for index, part in enumerate(parts):
@@ -192,6 +194,8 @@ class Sender:
 
 def mark(message: Outgoing) -> str | None:
     """Gives the mark of the first part, in whichever form it comes to be posted."""
+    if len(message.text) > LONG:  # It is cut into parts on a thread, and marked as it is sent.
+        return None
     label, parts = _as_text(message)
     forms = [parts[0], label + parts[0]] if parts else []
     if embed := message.embed and embeds.built(message.embed):

@@ -72,7 +72,9 @@ class Draft:
             if self._held():
                 continue
             self._changed.clear()
-            if (text := rolls.above(self._read(), self._thrown)) in ("", shown):
+            written = self._read()
+            text = rolls.above(written, self._thrown)
+            if text in ("", shown) or (shown and not written):
                 continue
             self.on_display, shown = True, text
             before = list(progress.ids)
