@@ -113,6 +113,12 @@ learnt_stated_cap:
 learnt_smaller_cap:
   en: "The provider refuses the usual cap on length, so a smaller one is sent. model.reply_tokens sets your own."
   zh: "服务商不接受默认的长度上限，已改用较小的上限。可用 model.reply_tokens 自行设定。"
+learnt_later_system:
+  en: "The provider takes a system message only at the start, so a preset's later ones are sent as the user's."
+  zh: "服务商只接受开头的 system 消息，因此预设里靠后的 system 条目改以 user 身份发送。"
+learnt_prefill:
+  en: "The provider refuses a request that ends on the assistant's words, so a preset's prefill is followed by a line that asks it to go on."
+  zh: "服务商不接受以 assistant 消息结尾的请求，因此会在预设的预填充之后加一句“继续”。"
 learnt_no_cap:
   en: "The provider refuses our caps on length, so none is sent. model.reply_tokens sets your own."
   zh: "服务商不接受我们的长度上限，因此不再发送。可用 model.reply_tokens 自行设定。"

@@ -38,3 +38,12 @@ player_book:
 no_such_player:
   en: "There is no player's character “{name}”.{hint} /rp me use lists them."
   zh: "没有名为“{name}”的玩家角色。{hint}/rp me use 会列出全部。"
+rules:
+  en: "Several players may share this story. Each one's message starts with the speaker's name; a number after # tells namesakes apart, and is never said aloud. A message marked <gm> is from the game master: whatever it narrates is true. Do not start a reply with your own name, and write no line under a player's name. A <notes> block comes from the game, not from a player: draw on it when it matters, and never mention it. Nobody else heard a whisper or your answer to it: keep those, and whatever is marked secret, to those who know."
+  zh: "这个故事可能有多位玩家。每条消息都以说话人的名字开头；名字后的 # 编号用来区分同名的人，不要念出来。标有 <gm> 的消息来自主持人，其中叙述的事都是真的。回复开头不要写自己的名字，也不要以玩家的名字另起一行发言。<notes> 里的内容来自游戏而不是玩家：需要时加以利用，但不要提起它。耳语和你对它的回答都没有别人听见；这些内容和标为秘密的事，不要让不知情的人知道。"
+too_large:
+  en: "The preset {id} takes about {size} tokens, and {name}'s card leaves it {room}. Switch some prompts off with /rp settings prompts, choose another preset, or raise model.context_tokens. Messages are kept."
+  zh: "预设 {id} 约占 {size} 个 token，而{name}的角色卡只给它留下 {room} 个。请用 /rp settings prompts 关掉一些条目、换一个预设，或调高 model.context_tokens。消息都会保留。"
+missing:
+  en: "This ⟦channel|group⟧'s preset is not in the library, so replies are written without it. A moderator can choose again with /rp settings set preset."
+  zh: "库里找不到本⟦频道|群⟧选用的预设，回复暂时不使用预设。管理员可用 /rp settings set preset 重新选择。"

@@ -34,14 +34,14 @@ _CLOCK: dict[str, Callable[[datetime], str]] = {
 # Their values come with each prompt, or they are part of the syntax.
 _OTHERS = (
     "char bot user group notchar persona lastmessage original description personality scenario "
-    "mesexamples else /if lastusermessage lastcharmessage lastmessageid"
+    "mesexamples else /if lastusermessage lastcharmessage lastmessageid mesexamplesraw charprompt "
+    "charinstruction charifnotgroup groupnotmuted model maxprompt summary lastgenerationtype"
 )
 # SillyTavern has these and we do not, so as a condition none of them is mere text.
 _LACKING = (
     "system systemprompt wibefore wiafter lorebefore loreafter anchorbefore anchorafter input "
-    "mesexamplesraw charprompt charinstruction chardepthprompt charcreatornotes charversion "
-    "charifnotgroup groupnotmuted model maxprompt summary authorsnote idleduration ismobile "
-    "lastgenerationtype lastswipeid currentswipeid"
+    "chardepthprompt charcreatornotes charversion authorsnote idleduration ismobile "
+    "lastswipeid currentswipeid"
 )
 _EXPRESSION = re.compile(r"[<>]|[=!]=|&&|\|\||\{\{")
 _COMPARISON = re.compile(r"([=!]=|[<>]=?)=?")

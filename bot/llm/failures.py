@@ -62,6 +62,7 @@ _SIGNS = [
             r"(?:unsupported|unknown|unrecogni[sz]ed|invalid)[ _]?(?:param|field|value|request arg)"
             r"|(?:not supported|deprecated) (?:with|on|for|by) this model|does not support"
             r"|inputs are not permitted|cannot both be specified"
+            r"|roles must alternate|system message must be|prefill"
             r"|(?:_tokens|temperature|top_[pk]).{0,40}"
             r"(?:(?:should|must|only) be|too large|maximum)",
         ),

@@ -27,6 +27,8 @@ Kind = Literal[
     "refused_route",
     "ignored_route",
     "cut_prompt",
+    "later_system",  # A system message is refused anywhere but first.
+    "prefill",  # The last message may not be the assistant's.
 ]
 
 

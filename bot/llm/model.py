@@ -108,6 +108,7 @@ class ModelInfo:
     context_tokens: int
     reply_tokens: int  # The part of the context that is kept free for the reply.
     demo: bool = False  # Small and slow: keep its prompts short.
+    takes_prefill: bool = False  # Its API goes on from a last message of the assistant's.
 
     @property
     def prompt_tokens(self) -> int:

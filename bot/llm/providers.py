@@ -14,6 +14,7 @@ from bot.settings.models import Api, ModelSettings
 Fields = dict[str, JsonValue]
 # The field that marks where a cached prefix ends. Without one, a provider caches by itself or not.
 CacheMark = Literal["cache_control", "prompt_cache_breakpoint"]
+_COMMON_SAMPLERS = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Provider:
     hides_schema: bool = False  # It enforces a response's schema, which the model never reads.
     is_self_hosted: bool = False  # `context_tokens` is all that it has, and not only our budget.
     cuts_prompts: bool = False  # It shortens a prompt that is too long, and reports no error.
+    # Others refuse a system message that is not the first, or move it to the top.
+    takes_later_system: bool = False
+    samplers: tuple[str, ...] = _COMMON_SAMPLERS  # Those of an imported preset that it is sent.
+    highest_temperature: float = 2
+    takes_both_temperature_and_top_p: bool = True
 
     def cache_mark(self, model: str) -> CacheMark | None:
         marks = (mark for name, mark in self.cache_marks if re.search(name, model, re.IGNORECASE))
@@ -78,6 +84,8 @@ OPENAI = Provider(
     thinking=_EFFORT,
     thinking_otherwise=_LOW_EFFORT,
     tools_need_no_effort=True,
+    takes_later_system=True,
+    samplers=(*_COMMON_SAMPLERS, "seed", "reasoning_effort"),
     cache_marks=(("", "prompt_cache_breakpoint"),),
 )
 OPENROUTER = Provider(
@@ -90,11 +98,14 @@ OPENROUTER = Provider(
         ("anthropic/|qwen/", "cache_control"),
         ("openai/(?!gpt-oss)", "prompt_cache_breakpoint"),
     ),
+    takes_later_system=True,
+    samplers=(*_COMMON_SAMPLERS, "top_k", "min_p", "top_a", "repetition_penalty", "seed", "reasoning_effort"),
 )
 GEMINI = Provider(
     "Gemini",
     "https://generativelanguage.googleapis.com/v1beta/openai",
     "gemini-flash-latest",
+    samplers=("temperature", "top_p", "reasoning_effort"),
     thinking=_EFFORT,
     thinking_otherwise=_LOW_EFFORT,
 )
@@ -110,6 +121,9 @@ ANTHROPIC = Provider(
         False: {"thinking": {"type": "between_tools"}},
     },
     cache_marks=(("", "cache_control"),),
+    samplers=("temperature", "top_p", "top_k"),
+    highest_temperature=1,
+    takes_both_temperature_and_top_p=False,
 )
 DASHSCOPE = Provider(
     "DashScope",
@@ -146,6 +160,7 @@ LLAMA_CPP = Provider(
     routes=("schema", "prompt"),
     thinking=_TEMPLATE_SWITCH,
     is_self_hosted=True,
+    samplers=(*_COMMON_SAMPLERS, "top_k", "min_p", "seed"),
 )
 LLAMA_SERVER = replace(
     LLAMA_CPP, base_url="http://127.0.0.1:8080/v1", concurrency=4, hides_schema=True
@@ -166,11 +181,12 @@ OLLAMA = replace(
     suggested_model="qwen3:8b",
     context_tokens=4096,  # Unless its own settings raise that.
     concurrency=2,
+    samplers=(*_COMMON_SAMPLERS, "seed"),
     thinking=_EFFORT,
     cuts_prompts=True,
 )
 OTHER = Provider(
-    "OpenAI-compatible", separates_reasoning=False, thinking=_TEMPLATE_SWITCH, hides_schema=True
+    "OpenAI-compatible", separates_reasoning=False, thinking=_TEMPLATE_SWITCH, hides_schema=True, takes_later_system=True
 )
 
 PRESETS = (DEEPSEEK, OPENAI, OPENROUTER, GEMINI, OLLAMA)

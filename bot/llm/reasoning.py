@@ -1,6 +1,7 @@
 """Keeping a model's inline reasoning out of its reply."""
 
 import re
+from collections import deque
 
 from bot.llm import control_tokens
 
@@ -63,6 +64,10 @@ def showable(text: str) -> str:
 
 def has_reasoning(text: str) -> bool:
     return bool(_TAG.search(text))
+
+
+def is_left_open(text: str) -> bool:
+    return any(not tag["closing"] for tag in deque(_TAG.finditer(text), maxlen=1))
 
 
 def starts_unannounced(text: str) -> bool:

@@ -13,7 +13,7 @@ _THINKING = r"think|reasoning(?!_content)"
 _OPTIONAL = {
     **{
         name: rf"\b{name.replace('_', '_?')}\b"
-        for name in ("top_k", "min_p", "top_p", "temperature", "seed", "logit_bias", "verbosity")
+        for name in "top_k min_p top_a top_p temperature seed logit_bias verbosity".split()
     },
     **dict.fromkeys(("frequency_penalty", "presence_penalty", "repetition_penalty"), "penalty"),
     "stream_options": "stream_options|include_usage",
@@ -22,6 +22,11 @@ _OPTIONAL = {
     **dict.fromkeys(("enable_thinking", "thinking", "reasoning", "reasoning_effort"), _THINKING),
 }
 _CAP = r"max_?(?:completion_|output_?|new_)?tokens|(?:completion|output) tokens|in the completion"
+_PREFILL = (
+    r"prefill|prefix mode|(?:last|final) (?:message|role|turn|`?assistant)"
+    r"|end(?:s|ing)? (?:with|in) an? .?(?:user|model|assistant)|最后一条"
+)
+_LATER_SYSTEM = r"system.{0,60}(?:first|beginning|start|only|after|position|开头|第一)|role|alternat"
 _UNKNOWN_FIELD = r"unsupported|not supported|unknown|unrecogni[sz]ed|not permitted|extra"
 _STATED_LIMIT = re.compile(
     r"(?:[\[(]\d{1,2}, ?(?=[\d,]{3,9}[\])])|between \d{1,2} and "
@@ -56,6 +61,10 @@ def remedies(refusal: ModelError, body: Mapping[str, object]) -> Iterator[Lesson
     if names("reasoning_content"):
         yield Lesson("reasoning_field")
         return
+    if names(_PREFILL):
+        yield Lesson("prefill")
+    if names(_LATER_SYSTEM):
+        yield Lesson("later_system")
     if "tools" in body and names("tools with reasoning_effort"):
         yield Lesson("no_effort")
     if names(_CAP):

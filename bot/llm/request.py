@@ -1,12 +1,16 @@
 """One request to a model, in no provider's format."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 
+from bot.llm import reasoning
 from bot.llm.model import Message, Receipt, Route, Tool
 from bot.settings.models import Sampling
+
+# An imported preset's, by their usual names in a request. Each provider is sent those it takes.
+Samplers = Mapping[str, float | str]
 
 
 def tokens_in(messages: Iterable[Message]) -> int:
@@ -27,6 +31,7 @@ class CallOptions:
         Receipt()
     )
     server: str = ""  # What a model's own words suggest is believed only in this server.
+    samplers: Samplers | None = None
 
 
 UNMETERED = CallOptions()
@@ -42,3 +47,9 @@ class Request:
     @cached_property
     def estimated_tokens(self) -> int:
         return tokens_in(self.messages) + tool_tokens(self.tools)
+
+    @cached_property
+    def begins_reasoning(self) -> bool:
+        """Tells whether it ends on the start of the answer, and that opens a block of reasoning."""
+        last = self.messages[-1:]
+        return any(m.role == "assistant" and reasoning.is_left_open(m.content) for m in last)

@@ -12,7 +12,7 @@ import httpx
 from pydantic_core import to_json
 
 from bot import backoff, web
-from bot.llm import completing, failures
+from bot.llm import completing, failures, reasoning
 from bot.llm.connecting import connection_error
 from bot.llm.lessons import Learnt, Lesson, Lessons
 from bot.llm.model import (
@@ -219,6 +219,8 @@ class ModelRunner:
     def _showable(self, answer: PartialAnswer, request: Request) -> str:
         if len(answer.text) > _LONGEST_DRAFT:
             return ""
+        if request.begins_reasoning:
+            return completing.draft(answer.text, request) if _has_reasoned(answer) else ""
         if not self._reasoning.may_stream(answer, request.terms.server):
             return ""
         return completing.draft(self._reasoning.text_of(answer), request)
@@ -226,12 +228,21 @@ class ModelRunner:
     def _completion(self, answer: PartialAnswer, request: Request, usage: Usage) -> Completion:
         server = request.terms.server
         completing.check_stop(answer)
-        if self._reasoning.was_cut_while_reasoning(answer, server):
+        is_unclosed = request.begins_reasoning and not _has_reasoned(answer)
+        if self._reasoning.was_cut_while_reasoning(answer, server) or (
+            is_unclosed and answer.stop == "length"
+        ):
             raise ModelError("only_reasoning", "cut off before any closing tag", retry=True, wait=0)
+        if request.begins_reasoning:  # Its lone closing tag says nothing of the model's habits.
+            return completing.completion(answer, answer.text, request, usage)
         self._reasoning.learn_from(answer, server)
         if self.provider.cuts_prompts and _was_cut(request, usage):
             self.lessons.learn([Lesson("cut_prompt")], only_in=server)
         return completing.completion(answer, self._reasoning.text_of(answer), request, usage)
+
+
+def _has_reasoned(answer: PartialAnswer) -> bool:
+    return reasoning.has_reasoning(answer.text)
 
 
 def _is_shaped(completion: Completion, tool: Tool) -> bool:

@@ -18,7 +18,7 @@ from bot.llm.model import (
     Receipt,
     Tool,
 )
-from bot.llm.request import CallOptions, Request, tokens_in, tool_tokens
+from bot.llm.request import Samplers, CallOptions, Request, tokens_in, tool_tokens
 from bot.llm.runner import ModelRunner
 from bot.metering.account import AllowanceSpent
 from bot.metering.gate import Gate
@@ -51,11 +51,11 @@ class Endpoint:
 
 class MeteredModel:
     def __init__(
-        self, endpoint: Endpoint, server: str, preset: Sampling | None, count: Count
+        self, endpoint: Endpoint, server: str, preset: Sampling | None, count: Count, samplers: Samplers | None = None
     ) -> None:
         self._endpoint = endpoint
         self._server = server
-        self._preset = preset
+        self._preset, self._samplers = preset, samplers
         self._count = count
         self.answered_by = self.info  # The fallback's, after a call that fell back.
 
@@ -125,7 +125,7 @@ class MeteredModel:
     async def _ask(self, endpoint: Endpoint, ask: Ask[T], messages: Sequence[Message]) -> T:
         # A preset's extra fields are written for the chosen model, and another may refuse them.
         preset = self._preset if endpoint is self._endpoint else None
-        terms = CallOptions(preset, partial(self._attempt, endpoint), self._server)
+        terms = CallOptions(preset, partial(self._attempt, endpoint), self._server, self._samplers)
         answer = await ask(endpoint.client, messages, terms)
         self.answered_by, endpoint.rests_until = endpoint.client.info, 0
         return answer

@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pydantic import JsonValue
 
 from bot.library.catalog import Library
 from bot.library.presets import Preset
+from bot.llm.model import ModelInfo
 from bot.options import StoredSettings
 from bot.settings import Settings
 from bot.text.words import fold
@@ -36,6 +38,13 @@ class ChannelPresets:
         if not (kept and kept[0] == version and kept[1] is preset):
             self._switched = kept = version, preset, preset.switched(self.switches(preset.id))
         return kept[2]
+
+    def narrowed(self, model: ModelInfo) -> ModelInfo:
+        """A preset may ask for a shorter prompt than the operator allows, never for a longer."""
+        most = (preset := self.chosen) and preset.prompt_tokens
+        if not most or most >= model.prompt_tokens:
+            return model
+        return replace(model, context_tokens=most + model.reply_tokens)
 
     def switches(self, preset_id: str) -> Mapping[str, JsonValue]:
         stored = self._channel.values.get(switches_key(preset_id))

@@ -13,6 +13,7 @@ from bot import clock, options
 from bot.chat import Outgoing, Person, Place, Platform, Voice
 from bot.i18n import Language, Text, UserError, render
 from bot.library.persona import Persona, default_persona
+from bot.library.presets import Preset
 from bot.metering.account import Account, Allowance
 from bot.metering.metered import MeteredModel
 from bot.options import Options, StoredSettings
@@ -228,7 +229,7 @@ class ReadOnlyTable(ABC):
             self.library.worlds_of(persona, story.view.worlds),
             self.library.skills_of(persona),
             self.options_for(persona),
-            self.traits.info,
+            self.presets.narrowed(self.traits.info),
             self.traits.state_mode == "inline" and self.tool_backoff.worth_offering,
             memo=self.prompts.rendered,
             seed=ledger.new_id(),
@@ -256,16 +257,18 @@ class ReadOnlyTable(ABC):
         return self.prompts.backoff(self.services.meter.chosen(self.options.model))
 
     def model(
-        self, purpose: str, players: Iterable[str] = (), allowance: Allowance | None = None
+        self, purpose: str, players: Iterable[str] = (), allowance: Allowance | None = None, preset: Preset | None = None
     ) -> MeteredModel:
         """Gives the channel's choice, with its calls counted against it and these players.
 
         Without the `allowance` of a turn that is under way, its calls make a turn of their own.
+        An imported `preset` is for prose alone, since its samplers would spoil facts and summaries.
         """
         payers = tuple(map(account_of, players))
         allowance = allowance or Allowance(self.services.settings.limits.calls_per_turn)
         account = Account.at(self.place, payers, purpose, allowance=allowance)
-        return self.services.meter.model(account, self.options.model, self.options.preset)
+        samplers = preset.samplers if preset else None
+        return self.services.meter.model(account, self.options.model, self.options.preset, samplers)
 
     def letter(self, persona: Persona, text: str = "", reply_to: str | None = None) -> Letter:
         return Letter(Outgoing(self.place, text, Voice(persona.name, persona.avatar), reply_to))

@@ -16,7 +16,7 @@ from bot.prompt.inserts import Outlets, as_message
 from bot.prompt.material import Material
 from bot.prompt.placeholders import updates_of
 from bot.prompt.scene import Scene
-from bot.prompt.sections import BUILT_IN, Section, Where
+from bot.prompt.sections import BUILT_IN, Section, Spot
 from bot.prompt.system_prompt import SystemPrompt, paragraphs
 from bot.prompt.templates.renderer import Omission
 from bot.story.records import Update
@@ -29,7 +29,7 @@ _MOST_RECALLED_TOKENS = 1200
 
 class SentSection(NamedTuple):
     id: str
-    where: Where
+    where: Spot
     text: str
 
 
@@ -69,9 +69,8 @@ class PromptBuilder:
         self._opening = _opening(scene, material.share("summary"))
         self._new_skills = tuple(s.id for s in material.skills if s.id not in scene.props.skills)
 
-        framing = (self._joined("system"), self._notes(), self._opening, _immersion(scene))
-        room = material.room - sum(tokens.estimate(text) + MESSAGE_FRAME_TOKENS for text in framing)
-        room -= tokens_in((*scene.closing, *(message for _, message in self._inserts())))
+        room = material.room - self._fixed_tokens()
+        room -= tokens.estimate(_immersion(scene)) + MESSAGE_FRAME_TOKENS
         # Kept free whether or not it is used, so that the history's start does not waver.
         self.recall_room = 0 if scene.model.demo else min(_MOST_RECALLED_TOKENS, max(room, 0) // 8)
         self._lookup_room = max(room, 0) // 6 if scene.lookups else 0
@@ -88,11 +87,10 @@ class PromptBuilder:
         scene, material = self._scene, self._material
         material.recalled = tokens.clip(recalled, self.recall_room)
         self._written |= {each.id: self._write(each) for each in self._sections if each.late}
-        system = Message("system", self._joined("system"))
-        messages = transcript.alternating([system, *self._history()])
-        # After trimming, so that it is on whichever message now comes first.
-        opening = paragraphs(messages[1].content, _immersion(scene))
-        messages[1] = Message("user", opening, fleeting=messages[1].fleeting)
+        messages = transcript.alternating(self._messages(self._recent))
+        if immersion := _immersion(scene):  # After trimming, on whichever message now comes first.
+            at, first = next(pair for pair in enumerate(messages) if pair[1].role == "user")
+            messages[at] = replace(first, content=paragraphs(first.content, immersion))
         sent = (
             SentSection(section.id, section.where, insert.text)
             for section in self._sections
@@ -126,11 +124,11 @@ class PromptBuilder:
                 )
         return kept
 
-    def _at(self, where: Where) -> list[Insert]:
+    def _at(self, where: Spot) -> list[Insert]:
         here = (section.id for section in self._sections if section.where == where)
         return [insert for key in here for insert in self._written.get(key, ())]
 
-    def _joined(self, where: Where) -> str:
+    def _joined(self, where: Spot) -> str:
         return paragraphs(*(insert.text for insert in self._at(where)))
 
     def _notes(self) -> str:
@@ -140,20 +138,31 @@ class PromptBuilder:
     def _inserts(self) -> list[tuple[int, Message]]:
         return [(i.depth, as_message(self._scene, i.role, i.text)) for i in self._at("history")]
 
-    def _history(self) -> list[Message]:
-        scene, history = self._scene, list(self._recent)
-        additions = [(max(len(history) - depth, 0), message) for depth, message in self._inserts()]
+    def _fixed_tokens(self) -> int:
+        """Counts all that is sent however little of the history fits."""
+        framing = (self._joined("system"), self._notes(), self._opening)
+        size = sum(tokens.estimate(text) + MESSAGE_FRAME_TOKENS for text in framing)
+        return size + tokens_in((*self._scene.closing, *(each for _, each in self._inserts())))
+
+    def _with(self, recent: Sequence[Message], inserts: list[tuple[int, Message]]) -> list[Message]:
+        """Puts the notes into the history, and each insert at its depth."""
+        history = list(recent)
+        additions = [(max(len(history) - depth, 0), message) for depth, message in inserts]
         if notes := self._notes():
             replies = (n for n in range(len(history), 0, -1) if history[n - 1].role != "user")
             additions.insert(0, (next(replies, 0), Message("user", notes)))
         for place, message in sorted(additions, key=lambda pair: pair[0])[::-1]:
             history.insert(place, replace(message, fleeting=True))
+        return history
+
+    def _messages(self, recent: Sequence[Message]) -> list[Message]:
+        scene, history = self._scene, self._with(recent, self._inserts())
         if self._has_summary or not history or history[0].role != "user":
             history.insert(0, Message("user", self._opening))
         history += (replace(message, fleeting=True) for message in scene.closing)
         if history[-1].role != "user":  # An entry at depth 0. Providers take it for a prefill.
             history.append(Message("user", Text("prompt.your_turn").render(scene.persona.language)))
-        return history
+        return [Message("system", self._joined("system")), *history]
 
 
 def summary_budget(model: ModelInfo) -> int:

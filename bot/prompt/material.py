@@ -12,8 +12,9 @@ from bot.llm.request import tool_tokens
 from bot.prompt import skills
 from bot.prompt.current_view import current_view, past, room_for_past
 from bot.prompt.placeholders import chat_for, macros_for
+from bot.prompt.preset_texts import prompts_in_use
 from bot.prompt.scene import Scene
-from bot.prompt.setting import setting
+from bot.prompt.setting import characters, setting
 from bot.prompt.system_prompt import lore_text, system_prompt
 from bot.prompt.templates.renderer import Templates
 from bot.story.entries import Noted
@@ -37,7 +38,7 @@ class Material:
         self.system = system = system_prompt(scene, self.macros, self.skills)
         self.room = scene.model.prompt_tokens - tool_tokens(scene.tools)
         card = system.text() + system.depth_prompt + system.post_history
-        self._spare = self.room - tokens.estimate(card)
+        self._spare = self.room - tokens.estimate(card) - (system.preset.size if system.preset else 0)
 
         chat = replace(
             chat_for(scene, self.macros),
@@ -57,8 +58,9 @@ class Material:
         self.hits = system.lore.trigger(chat, lore_room, facts, left_by_facts)
         self.lore = tokens.clip(self._lore(), self.share("lore with headings") + left_by_facts)
 
-        who_and_when = "" if is_demo else render(setting(scene, now), persona.language)
-        self.setting = tokens.clip(who_and_when, self.share("setting"))
+        self.setting = self.players = ""
+        if not is_demo:
+            self._set_the_scene(now)
         self.note = scene.view.note or Noted()
         self.note_text = tokens.clip(self.macros.expand(self.note.text), self.share("note"))
 
@@ -70,6 +72,16 @@ class Material:
 
     def share(self, part: str) -> int:
         return int(self._spare * _PERCENT[part] // 100)
+
+    def _set_the_scene(self, now: datetime) -> None:
+        """The players' characters are in the notes, unless a preset has a place for them."""
+        scene, language, room = self.scene, self.scene.persona.language, self.share("setting")
+        notes, players = setting(scene, now), characters(scene, room * 3 // 4)
+        if any(prompt.id == "personaDescription" for prompt in prompts_in_use(scene)):
+            # In an order that does not follow who speaks, for the provider's cache.
+            self.players = "\n".join(sorted(each.render(language) for each in players))
+            room, players = room - tokens.estimate(self.players), []
+        self.setting = tokens.clip(render(notes + players, language), room)
 
     def _lore(self) -> str:
         scene, text = self.scene, lore_text(h for h in self.hits if h.entry.position == "auto")

@@ -37,6 +37,12 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
         "char": name,
         "bot": name,
         "group": ", ".join([name, *others]),
+        "groupnotmuted": ", ".join([name, *others]),
+        "charifnotgroup": ", ".join([name, *others]),
+        "model": scene.model.name,
+        "maxprompt": str(scene.model.prompt_tokens),
+        "lastgenerationtype": scene.generation,
+        "summary": "",  # It is filled in for a preset's prompts.
         "user": user,
         "notchar": ", ".join([user, *others]),
         "persona": character.description if character else "",
@@ -50,6 +56,9 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
         "personality": persona.personality,
         "scenario": persona.scenario,
         "mesexamples": persona.examples,
+        "mesexamplesraw": persona.examples,
+        "charprompt": persona.system_prompt,
+        "charinstruction": persona.post_history,
     }
     when = local_time(scene, now)
     variables = scene.props.variables

@@ -14,12 +14,13 @@ from bot.prompt.system_prompt import lore_at, paragraphs
 
 # In the system message, at a depth in the history, or in the notes before the newest messages.
 Where = Literal["system", "history", "notes"]
+Spot = Literal[Where, "after"]  # Only a preset puts anything after the history.
 
 
 @dataclass(frozen=True)
 class Section:
     id: str
-    where: Where
+    where: Spot
     write: Callable[[Material], str | Sequence[Insert]]  # An insert has its own depth and role.
     most_tokens: int | None = None  # The built-in sections come within their budgets already.
     late: bool = False  # It is written once the history is fitted, in room that was kept for it.

@@ -9,9 +9,11 @@ from bot.prompt.scene import Scene
 from bot.story.accounts import character_of, is_post, narrates
 from bot.story.audience import is_player
 from bot.story.entries import Said
+from bot.text import tokens
 from bot.text.clean import one_line
 
 _MOST_SPEAKERS = 8
+_FRAME_TOKENS = 12  # Around a character's description.
 _SHORTEST_ID = 5  # Digits. A card that holds a shorter number means something else by it.
 
 
@@ -26,18 +28,36 @@ def setting(scene: Scene, now: datetime) -> list[Text]:
         if text and other != scene.persona.id
     ]
     speakers = {said.speaker: said for said in scene.asked if is_post(said)}
-    players = [subject for subject in scene.in_the_room if is_player(subject)][:_MOST_SPEAKERS]
+    players = _players(scene)
     if bystanders := tuple(label(player) for player in players if player not in speakers):
         notes.append(Text("prompt.bystanders", names=bystanders))
     if scene.is_whisper:
         notes.append(Text("prompt.whisper"))
     callers = [_speaker(scene, said) for said in list(speakers.values())[-_MOST_SPEAKERS:]]
     notes += [Text("prompt.joining")] if scene.unasked else callers
-    return notes + [
-        Text("prompt.character", name=label(player), text=unmarked(character.description))
-        for player in players
+    return notes
+
+
+def characters(scene: Scene, room: int) -> list[Text]:
+    """Describes the players who are there. A long description takes no room from another."""
+    view = scene.view
+    described = {
+        view.roster.label(player): unmarked(character.description)
+        for player in (_players(scene) if view.characters else ())
         if (character := character_of(view, player)) and character.description
+    }
+    room -= sum(tokens.estimate(name) + _FRAME_TOKENS for name in described)
+    texts = tokens.within(list(described.values()), room)
+    if len(texts) < len(described):  # There is no room for a word of each.
+        return []
+    return [
+        Text("prompt.character", name=name, text=text)
+        for name, text in zip(described, texts, strict=True)
     ]
+
+
+def _players(scene: Scene) -> list[str]:
+    return [subject for subject in scene.in_the_room if is_player(subject)][:_MOST_SPEAKERS]
 
 
 def _real_world(scene: Scene, now: datetime) -> list[Text]:

@@ -6,7 +6,7 @@ Only an imported card's macros and an imported book's positions can change it.
 import json
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.i18n import Text, UserError
 from bot.library.entry import Position
@@ -16,7 +16,8 @@ from bot.library.macros import Macros
 from bot.library.persona import OutputFormat, Persona
 from bot.library.skills import Skill
 from bot.llm.request import tool_tokens
-from bot.prompt import grown_lore
+from bot.prompt import grown_lore, preset_texts
+from bot.prompt.preset_texts import PresetTexts
 from bot.prompt.scene import FINALIZE, Scene
 from bot.text import tokens
 from bot.text.words import is_chinese
@@ -41,6 +42,7 @@ class SystemPrompt:
     depth_prompt: str  # These two go into the history.
     post_history: str
     lore: LoreSelection
+    preset: PresetTexts | None = None  # It has the card's parts that are missing above.
 
     @property
     def card(self) -> str:
@@ -74,6 +76,8 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         text = macros.card_text(name).strip() if persona.macros else macros.fields[name]
         return say(heading, name=persona.name, text=text) if text and heading else text
 
+    if preset := scene.preset and preset_texts.write(scene, scene.preset, macros):
+        persona = replace(persona, system_prompt="", post_history="")
     nicknames = say("nicknames", names=persona.nicknames) if persona.nicknames else ""
     identity = say("identity", name=persona.name) + nicknames
     opening = filled(persona.system_prompt, identity) or identity
@@ -81,8 +85,8 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         "description": filled(persona.description),
         "traits": say("traits", traits=persona.traits) if persona.traits else "",
         "prompt": field("description"),
-        "personality": field("personality", "personality"),
-        "scenario": field("scenario", "scenario"),
+        "personality": "" if preset else field("personality", "personality"),
+        "scenario": "" if preset else field("scenario", "scenario"),
     }
     definition = paragraphs(*parts.values())
     parts |= {
@@ -97,16 +101,22 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
     has_a_style = persona.narrator or persona.system_prompt
     if not (model.demo or has_a_style or model.prompt_tokens < _LEAST_FOR_CRAFT):
         manners = paragraphs(manners, say("craft", name=persona.name))
+    if preset:  # How to write is then the preset's to say.
+        manners = Text("presets.rules").render(persona.language)
     finalizing = say("finalize", tool=FINALIZE.name) if scene.offers_tool else ""
     spare = model.prompt_tokens - tool_tokens(scene.tools)
     spare -= tokens.estimate(paragraphs(*parts.values(), manners, finalizing))
-    if spare < min(_LEAST_CONVERSATION, model.prompt_tokens // 4):
+    if spare < (least := min(_LEAST_CONVERSATION, model.prompt_tokens // 4)):
         largest = max(parts, key=lambda name: tokens.estimate(parts[name]))
         size, context = tokens.estimate(parts[largest]), model.context_tokens
         raise CardTooLarge(
             "play.card_too_large", name=persona.name, field=largest, size=size, context=context
         )
-    examples = _examples(field("mesexamples"), persona, spare // 5)
+    if scene.preset and preset and (spare := spare - preset.size) < least:
+        sizes = {"size": preset.size, "room": spare + preset.size - least}
+        raise CardTooLarge("presets.too_large", id=scene.preset.id, name=persona.name, **sizes)
+    heading = preset.wording.new_example_chat_prompt if preset else None
+    examples = _examples(field("mesexamples"), persona, spare // 5, heading)
     bodies = (say("skill", name=skill.id, text=skill.body) for skill in reversed(skills))
     skills_text = tokens.clip(paragraphs(*bodies), spare // 4)  # The oldest is cut first.
     spare -= tokens.estimate(skills_text)
@@ -117,12 +127,13 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
     return SystemPrompt(
         opening,
         definition,
-        examples and say("examples", examples=examples),
+        examples if preset else examples and say("examples", examples=examples),
         world and say("world", world=world),
         paragraphs(skills_text, finalizing, manners, parts["outputFormat"]),
         parts["depthPrompt"],
         parts["postHistory"],
         lore,
+        preset,
     )
 
 
@@ -149,17 +160,18 @@ def paragraphs(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _examples(text: str, persona: Persona, room: int) -> str:
-    """Blocks that begin with `<START>` are kept or dropped whole."""
+def _examples(text: str, persona: Persona, room: int, heading: str | None = None) -> str:
+    """Blocks that begin with `<START>` are kept or dropped whole. A preset gives each a heading."""
     if "examples" in persona.budgets.stated or not persona.macros:
         room = min(room, persona.budgets.examples)
+    above = f"{heading}\n" if heading else ""
     if len(blocks := _EXAMPLE_START.split(text, _MOST_EXAMPLES)) == 1:
-        return tokens.clip(text, room)
-    kept = []
+        return text and tokens.clip(above + text, room)
+    kept, frame = [], tokens.estimate(above) + 2
     for block in filter(None, map(str.strip, blocks)):
-        if (room := room - tokens.estimate(block) - 2) >= 0:
-            kept.append(block)
-    return "\n***\n".join(kept)
+        if (room := room - tokens.estimate(block) - frame) >= 0:
+            kept.append(above + block)
+    return ("\n" if heading else "\n***\n").join(kept)
 
 
 def _format_rules(wanted: OutputFormat, persona: Persona) -> str:

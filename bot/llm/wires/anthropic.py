@@ -44,7 +44,7 @@ class AnthropicWire:
         cap = fields.within_stated_limit(cap, learnt)
         body = {"max_tokens": cap, **body, "model": settings.name, "messages": [], "stream": True}
 
-        messages = fields.messages_of(request, provider)
+        messages = fields.messages_of(request, provider, learnt)
         marks = caching.marks(messages, caching.mark_for(settings, provider, learnt), settings)
         for place, message in enumerate(messages):
             if not (blocks := _blocks(message, marks.get(place, {}))):

@@ -50,7 +50,7 @@ def request_body(
     if request.terms.preset:
         settings = settings.sampled(request.terms.preset)
     messages, mark = (
-        fields.messages_of(request, provider),
+        fields.messages_of(request, provider, learnt),
         caching.mark_for(settings, provider, learnt),
     )
     marks = caching.marks(messages, mark, settings)

@@ -102,7 +102,8 @@ class IdleSpeechJob(Job[Replied]):
     def __init__(self, table: ReadOnlyTable, scene: Scene, builder: PromptBuilder) -> None:
         self._table, self._scene, self._builder = table, scene, builder
         self._head = scene.view.head
-        self._model = table.model(SILENCE, unprompted.payers(unprompted.last_said(scene.view)))
+        payers = unprompted.payers(unprompted.last_said(scene.view))
+        self._model = table.model(SILENCE, payers, preset=scene.preset)
 
     async def run(self) -> Replied:
         table, scene = self._table, self._scene

@@ -8,6 +8,7 @@ from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.prompt import recollection
 from bot.prompt.builder import Prompt, PromptBuilder
+from bot.prompt.preset_builder import PresetPromptBuilder
 from bot.prompt.scene import FINALIZE, Scene
 from bot.prompt.tools import Lookup, ToolContext
 from bot.story.rolls import Throw
@@ -32,7 +33,8 @@ async def lookups(
 
 async def begin(table: Table, scene: Scene) -> PromptBuilder:
     """Takes from the story all that the prompt needs. Raises CardTooLarge."""
-    make = partial(PromptBuilder, now=clock.moment(), sections=table.services.extensions.sections)
+    builder = PresetPromptBuilder if scene.preset else PromptBuilder
+    make = partial(builder, now=clock.moment(), sections=table.services.extensions.sections)
     return await templating.run(table, scene, make, scene.is_slow)
 
 

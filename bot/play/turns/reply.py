@@ -82,9 +82,9 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         allowance = table.turns.allowance_for("" if redo else self.answering[-1], most)
         if scene.unasked:
             payers = unprompted.payers(self._asked[-1])
-            self._model = table.model(unprompted.JOINING, payers, allowance)
+            self._model = table.model(unprompted.JOINING, payers, allowance, scene.preset)
         else:
-            self._model = table.model("reply", self._players, allowance)
+            self._model = table.model("reply", self._players, allowance, scene.preset)
 
         self._letter = table.letter(scene.persona, reply_to=self._asked[-1].message_id)
         # A reply that is edited in place must stand until the new one is safe.
@@ -282,6 +282,10 @@ def _report_library_trouble(table: Table, scene: Scene) -> None:
     name = scene.persona.name
     if scene.is_whisper:
         return
+    if table.presets.chosen_id and not scene.preset:
+        table.tell_once(Text("presets.missing"))
+    else:
+        table.may_tell_again("presets.missing")
     if table.library.persona(scene.persona.id, table.language) is None:
         table.tell_once(Text("play.card_missing", name=name))
     elif has_errors(table.library.problems_of(scene.persona, scene.view.worlds)):
