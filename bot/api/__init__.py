@@ -6,6 +6,7 @@ docs/api.md shows how to use it, and docs/plugins.md how to extend the bot with 
 from bot.api.cast import CastMember, Character
 from bot.api.catching_up import Happening, Missed, Quest
 from bot.api.channel import Channel
+from bot.api.characters import Taken
 from bot.api.drafts import Draft
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
 from bot.api.home import OPERATOR, Talekeep, local_place, open_home
@@ -13,6 +14,7 @@ from bot.api.inspection import ModelReport, Records, Request
 from bot.api.library import ListedPersona, Origin, Reloaded
 from bot.api.personas import Profile, Prompts
 from bot.api.plugins import Plugin, PromptContext, TextContext
+from bot.api.presets import ChosenPreset, ListedPrompt
 from bot.api.recall import IndexStats, Passage, Recalled
 from bot.api.reviews import Decision, Preview
 from bot.api.scenarios import Begun, OpenRole, Readiness
@@ -24,6 +26,7 @@ from bot.api.tree import TreeRow
 from bot.api.turns import Omitted, Reworded, Swiped, Undone
 from bot.api.whispers import Whispered
 from bot.i18n import NotAllowed, Phrase, Text, UserError
+from bot.library.players import PlayerCharacter
 from bot.play.subscribers import Changed
 from bot.play.turns.scheduler import TurnState
 from bot.storage.database import StorageError
@@ -42,6 +45,7 @@ __all__ = [
     "Changed",
     "Channel",
     "Character",
+    "ChosenPreset",
     "Copied",
     "CorruptStory",
     "Decision",
@@ -52,6 +56,7 @@ __all__ = [
     "Happening",
     "IndexStats",
     "ListedPersona",
+    "ListedPrompt",
     "ListedStory",
     "Lore",
     "Memory",
@@ -64,6 +69,7 @@ __all__ = [
     "Origin",
     "Passage",
     "Phrase",
+    "PlayerCharacter",
     "Plugin",
     "Preview",
     "Profile",
@@ -86,6 +92,7 @@ __all__ = [
     "Status",
     "StorageError",
     "Swiped",
+    "Taken",
     "Talekeep",
     "Text",
     "TextContext",

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.api.library import changing
 from bot.api.operations import Operations, everyone_at
+from bot.chat import Person
 from bot.i18n import UserError
 from bot.library import creating
 from bot.library.persona import Persona
@@ -106,24 +107,17 @@ class Cast(Operations):
         self, name: str | None = None, description: str | None = None
     ) -> Character:
         """Gives the asker's character, after any change. Empty text clears a field."""
-        person, changes = self._person, {}
+        changes = {}
         async with self._as_anyone() as table:
-            view = table.current.view
             if name is not None:
                 changes["name"] = name = name and plain_name(name)
                 if len(name) > MAX_NAME:
                     raise UserError("cast.too_long", most=MAX_NAME)
-                if view.roster.is_taken(name, person.id):
-                    raise UserError("cast.name_taken", name=describe.safe(name))
             if description is not None:
                 if len(description) > MAX_DESCRIPTION:
                     raise UserError("cast.too_long", most=MAX_DESCRIPTION)
                 changes["description"] = one_line(description, MAX_DESCRIPTION)
-            own = view.characters.get(person.id, Introduced(speaker=person.id, account_name=""))
-            if changes:
-                own = own.model_copy(update=changes | {"account_name": one_line(person.name)})
-                await table.record(own)
-            return Character(own.name, own.description)
+            return await introduce(table, self._person, changes)
 
     async def _seat(self, table: Table, card: Persona, status: Status) -> CastMember:
         seat, is_present = table.current.view.cast.seats.get(card.id), status == "present"
@@ -151,6 +145,18 @@ def _to_promote(table: ReadOnlyTable, given: str) -> tuple[str, str]:
         return promotion.id_for(table.library, name), name
     hint = suggestion(given, map(describe.safe, _known_minors(table)))
     raise UserError("narrator.no_minor", name=describe.safe(given, 60), hint=hint)
+
+
+async def introduce(table: Table, person: Person, changes: dict[str, str]) -> Character:
+    """Records a new `name` or `description` for a person's character, and gives all of it."""
+    view = table.current.view
+    if "name" in changes and view.roster.is_taken(changes["name"], person.id):
+        raise UserError("cast.name_taken", name=describe.safe(changes["name"]))
+    own = view.characters.get(person.id, Introduced(speaker=person.id, account_name=""))
+    if changes:
+        own = own.model_copy(update=changes | {"account_name": one_line(person.name)})
+        await table.record(own)
+    return Character(own.name, own.description)
 
 
 def find_member(table: ReadOnlyTable, query: str) -> Persona | None:

@@ -2,6 +2,7 @@
 
 from bot.api.cast import Cast
 from bot.api.catching_up import CatchingUp
+from bot.api.characters import Characters
 from bot.api.dice import Dice
 from bot.api.directing import Directing
 from bot.api.drafts import Drafts
@@ -10,6 +11,7 @@ from bot.api.inspection import Inspection
 from bot.api.library import Library
 from bot.api.lore import GrownLore
 from bot.api.personas import Personas
+from bot.api.presets import Presets
 from bot.api.recall import Recall
 from bot.api.repairs import Repairs
 from bot.api.reviews import Reviews
@@ -50,10 +52,12 @@ class Channel:
         self.reviews = Reviews(*asker)
         self.repairs = Repairs(*asker)
         self.cast = Cast(*asker)
+        self.characters = Characters(*asker)
         self.personas = Personas(*asker)
         self.library = Library(*asker)
         self.drafts = Drafts(*asker)
         self.settings = Settings(*asker)
+        self.presets = Presets(*asker)
         self.scenarios = Scenarios(*asker)
         self.simulation = Simulation(*asker)
         self.recall = Recall(*asker)

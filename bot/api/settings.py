@@ -15,6 +15,7 @@ from bot.text.clean import one_line
 from bot.text.words import fold, fold_key, slug, suggestion
 
 _ONLY_IN_SERVERS = ("moderator_role", "review_channel")
+_FORMER_NAMES = {"采样预设": "preset"}
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,14 @@ class Settings(Operations):
                 key = Text(f"option.name_{option.name}")
                 raise UserError("command.bad_setting", key=key, reason=error.text) from None
             await table.choose(option, value)
+            if option.name == "preset":
+                table.prompts.forget_last()
             return _setting(table, option)
 
 
 def option_named(word: str) -> Option | None:
     """Finds one by its English or its Chinese name."""
+    word = _FORMER_NAMES.get(word, word)
     named = (each for each in OPTIONS if fold_key(word) in map(fold_key, _names_of(each)))
     return next(named, None)
 

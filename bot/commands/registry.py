@@ -10,6 +10,7 @@ from bot.commands import (
     cast,
     catching_up,
     character_sheet,
+    characters,
     creating,
     dice,
     directing,
@@ -21,6 +22,7 @@ from bot.commands import (
     inspection,
     library,
     manual,
+    presets,
     recall,
     repair,
     review,
@@ -114,6 +116,8 @@ COMMANDS: tuple[Command, ...] = (
     sheets.show_turn,
     cast.name,
     cast.describe_self,
+    characters.use,
+    characters.import_own,
     whisper.whisper,
     dice.roll,
     turn_order.order,
@@ -174,6 +178,7 @@ COMMANDS: tuple[Command, ...] = (
     *transfer.COMMANDS,
     settings.show,
     settings.change,
+    presets.prompts,
 )
 BUILT_IN = with_added(())
 BY_PATH = BUILT_IN.by_path

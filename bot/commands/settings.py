@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic.alias_generators import to_camel
 
 from bot.api.settings import Setting, choices_of, option_named
+from bot.commands import presets
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -51,7 +52,9 @@ async def show(context: Context, _: Arguments) -> Answer:
 @command("settings set", "设置 修改", Who.MODERATOR)
 async def change(context: Context, arguments: Change) -> Answer:
     text = None if fold(arguments.value) in _RESET else arguments.value
-    return Answer(_line(context, await context.channel.settings.set(arguments.key, text)))
+    setting = await context.channel.settings.set(arguments.key, text)
+    about = await presets.after_choosing(context) if setting.name == "preset" else []
+    return Answer([_line(context, setting), *about])
 
 
 def describe(option: Option | Setting) -> Text:

@@ -83,6 +83,12 @@ question:
 scope:
   en: "scope"
   zh: "范围"
+switch:
+  en: "on|off prompts"
+  zh: "开|关 条目"
+character:
+  en: "character"
+  zh: "玩家角色"
 file:
   en: "file"
   zh: "文件"

@@ -95,6 +95,9 @@ example_library_draft:
 example_library_edit:
   en: "/rp library edit mira nicknames Mi, Mimi"
   zh: "/rp library edit alice 昵称 小爱，爱爱"
+example_settings_prompts:
+  en: "/rp settings prompts on 3 5\n/rp settings prompts off past tense"
+  zh: "/rp settings prompts 开 3 5\n/rp settings prompts 关 第一人称"
 example_settings_set:
   en: "/rp settings set answerAll on\n/rp settings set joinIn 10"
   zh: "/rp settings set 全部回复 开\n/rp settings set 插话 10"

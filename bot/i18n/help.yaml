@@ -92,6 +92,12 @@ library_path:
 settings_show:
   en: "Show the settings in force here"
   zh: "查看这里生效的设置"
+settings_prompts:
+  en: "Switch the preset's prompts"
+  zh: "开关预设的条目"
+argument_switch:
+  en: "Such as: off 3 5"
+  zh: "例如：关 3 5"
 settings_set:
   en: "Change a setting"
   zh: "修改设置"
@@ -108,8 +114,8 @@ argument_what:
   en: "Which part"
   zh: "查看哪一部分"
 argument_id:
-  en: "A persona's or a world's id"
-  zh: "角色或世界的 id"
+  en: "An id in the library"
+  zh: "库里的 id"
 argument_key:
   en: "The setting"
   zh: "设置项"
@@ -344,6 +350,15 @@ cast_list:
 me_name:
   en: "Name your character in this story"
   zh: "给你在这个故事里的角色起名"
+me_use:
+  en: "Play an imported character"
+  zh: "扮演导入的玩家角色"
+argument_character:
+  en: "Its id or name"
+  zh: "它的 id 或名字"
+me_import:
+  en: "Bring your own persona"
+  zh: "导入你自己的用户设定"
 me_describe:
   en: "Say what others can see of your character"
   zh: "描述别人眼中你的角色"

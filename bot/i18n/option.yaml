@@ -48,8 +48,8 @@ model:
   en: "Which of the operator's models plays here"
   zh: "这里使用机器人主人的哪个模型"
 preset:
-  en: "Which of the operator's sampling presets is used"
-  zh: "使用机器人主人的哪个采样预设"
+  en: "The preset in use: an imported one, or one of the operator's ways of sampling"
+  zh: "使用哪个预设：导入的预设，或机器人主人配置的采样参数"
 join_in:
   en: "A persona joins in unasked after this many messages; 0 is never"
   zh: "没人点名时，每隔这么多条消息插一次话；0 表示从不"
@@ -188,7 +188,7 @@ name_model:
   zh: "模型"
 name_preset:
   en: "preset"
-  zh: "采样预设"
+  zh: "预设"
 name_embedding:
   en: "embedding"
   zh: "嵌入模型"

@@ -47,3 +47,81 @@ too_large:
 missing:
   en: "This ⟦channel|group⟧'s preset is not in the library, so replies are written without it. A moderator can choose again with /rp settings set preset."
   zh: "库里找不到本⟦频道|群⟧选用的预设，回复暂时不使用预设。管理员可用 /rp settings set preset 重新选择。"
+too_narrow:
+  en: "The preset {id} keeps prompts within {most} tokens, which is too few for itself and {name}'s card. Raise its context size in SillyTavern and import it again, or choose another preset. Messages are kept."
+  zh: "预设 {id} 把提示词限制在 {most} 个 token 以内，放不下它自己和{name}的角色卡。请在 SillyTavern 里调高它的上下文长度后重新导入，或换一个预设。消息都会保留。"
+narrower:
+  en: "It keeps prompts within {most} tokens, though the model is allowed more."
+  zh: "它把提示词限制在 {most} 个 token 以内，少于模型允许的长度。"
+none_chosen:
+  en: "No imported preset is in use here. Bring one in with /rp library import, and choose it with /rp settings set preset."
+  zh: "这里没有选用导入的预设。请用 /rp library import 导入，再用 /rp settings set preset 选用。"
+heading:
+  en: "Preset {name}: {on} of {count} prompts are on."
+  zh: "预设 {name}：共 {count} 个条目，已开启 {on} 个。"
+prompt_on:
+  en: "✓ {number}. {name}{mark}"
+  zh: "✓ {number}. {name}{mark}"
+prompt_off:
+  en: "✗ {number}. {name}{mark}"
+  zh: "✗ {number}. {name}{mark}"
+switched:
+  en: " (switched here)"
+  zh: "（这里改过）"
+more:
+  en: "Page {page} of {of}. Next: /rp settings prompts p{next}"
+  zh: "第 {page} 页，共 {of} 页。下一页：/rp settings prompts p{next}"
+how_to_list:
+  en: "/rp settings prompts lists and switches them."
+  zh: "可用 /rp settings prompts 查看和开关。"
+how_to_switch:
+  en: "Switch some with /rp settings prompts on 3 5, or off 4. A number alone shows that prompt, and “default” undoes your changes."
+  zh: "用“/rp settings prompts 开 3 5”或“关 4”来开关。只写序号可查看内容，写“默认”可撤销全部改动。"
+was_reset:
+  en: "The preset's prompts are as its author left them."
+  zh: "预设的条目已恢复成作者的设置。"
+text:
+  en: "The prompt, before its macros are run:"
+  zh: "这个条目的内容（宏尚未展开）："
+no_text:
+  en: "That prompt has no text of its own. It is empty, or marks where a part of the card or the story goes."
+  zh: "这个条目没有自己的文字：它是空的，或只标记角色卡、故事某一部分的位置。"
+history_stays:
+  en: "The chat history cannot be switched off, or the model would not hear the players. Nothing was changed."
+  zh: "聊天记录不能关闭，否则模型听不到玩家的话。没有做任何改动。"
+no_such_number:
+  en: "There is no prompt {number}: the preset has {most}. /rp settings prompts lists them."
+  zh: "没有第 {number} 个条目：这个预设共有 {most} 个。/rp settings prompts 会列出全部。"
+no_such_prompt:
+  en: "The preset has no prompt “{name}”.{hint} /rp settings prompts lists them."
+  zh: "这个预设里没有“{name}”这个条目。{hint}/rp settings prompts 会列出全部。"
+which_prompt:
+  en: "“{name}” fits several prompts. Use one of their numbers: {numbers}."
+  zh: "有多个条目符合“{name}”。请改用序号：{numbers}。"
+players:
+  en: "Characters that you can play here, with /rp me use <id>:"
+  zh: "可以用 /rp me use <id> 扮演的角色："
+more_players:
+  en: "Page {page} of {of}. Next: /rp me use p{next}"
+  zh: "第 {page} 页，共 {of} 页。下一页：/rp me use p{next}"
+none_offered:
+  en: "The library has no players' characters. Send your own SillyTavern personas with /rp me import, or make one with /rp me name and /rp me describe."
+  zh: "库里还没有玩家角色。可以用 /rp me import 发送你在 SillyTavern 的用户设定，或用 /rp me name 和 /rp me describe 现写一个。"
+which_player:
+  en: "Several characters are called “{name}”. Use one of their ids: {ids}."
+  zh: "有多个玩家角色叫“{name}”。请改用 id：{ids}。"
+player_cut:
+  en: "The description is long, so only its first {most} characters are used."
+  zh: "描述太长，只使用前 {most} 个字符。"
+send_players:
+  en: "Send your file of personas now. SillyTavern makes it with Backup, in Persona Management."
+  zh: "请现在发送你的用户设定文件。它由 SillyTavern 用户设定管理里的“备份”生成。"
+import_to_library:
+  en: "Here, bring the file in with /rp library import, and then take a character with /rp me use."
+  zh: "在这里请先用 /rp library import 导入文件，再用 /rp me use 选用角色。"
+not_players:
+  en: "This is not a file of personas. SillyTavern makes one with Backup, in Persona Management."
+  zh: "这不是用户设定文件。请在 SillyTavern 的用户设定管理里用“备份”生成。"
+no_default_player:
+  en: "The file has {count} personas, and none is its default. Make one the default in SillyTavern and back them up again, or have a moderator bring them all in with /rp library import."
+  zh: "文件里有 {count} 个用户设定，但没有默认的那一个。请在 SillyTavern 里设好默认后重新备份，或请管理员用 /rp library import 全部导入。"

@@ -106,15 +106,16 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
     finalizing = say("finalize", tool=FINALIZE.name) if scene.offers_tool else ""
     spare = model.prompt_tokens - tool_tokens(scene.tools)
     spare -= tokens.estimate(paragraphs(*parts.values(), manners, finalizing))
-    if spare < (least := min(_LEAST_CONVERSATION, model.prompt_tokens // 4)):
+    least = min(_LEAST_CONVERSATION, model.prompt_tokens // 4)
+    if preset:
+        _check_preset(scene, preset.size, spare - least)
+        spare -= preset.size
+    if spare < least:
         largest = max(parts, key=lambda name: tokens.estimate(parts[name]))
         size, context = tokens.estimate(parts[largest]), model.context_tokens
         raise CardTooLarge(
             "play.card_too_large", name=persona.name, field=largest, size=size, context=context
         )
-    if scene.preset and preset and (spare := spare - preset.size) < least:
-        sizes = {"size": preset.size, "room": spare + preset.size - least}
-        raise CardTooLarge("presets.too_large", id=scene.preset.id, name=persona.name, **sizes)
     heading = preset.wording.new_example_chat_prompt if preset else None
     examples = _examples(field("mesexamples"), persona, spare // 5, heading)
     bodies = (say("skill", name=skill.id, text=skill.body) for skill in reversed(skills))
@@ -135,6 +136,17 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         lore,
         preset,
     )
+
+
+def _check_preset(scene: Scene, size: int, room: int) -> None:
+    """Leaves it to the caller to blame a card that would not fit without the preset either."""
+    if not (preset := scene.preset) or size <= room:
+        return
+    about = {"id": preset.id, "name": scene.persona.name}
+    if preset.prompt_tokens == scene.model.prompt_tokens:
+        raise CardTooLarge("presets.too_narrow", most=preset.prompt_tokens, **about)
+    if room >= 0:
+        raise CardTooLarge("presets.too_large", size=size, room=room, **about)
 
 
 def lore_text(hits: Iterable[Hit]) -> str:
