@@ -99,7 +99,15 @@ OPENROUTER = Provider(
         ("openai/(?!gpt-oss)", "prompt_cache_breakpoint"),
     ),
     takes_later_system=True,
-    samplers=(*_COMMON_SAMPLERS, "top_k", "min_p", "top_a", "repetition_penalty", "seed", "reasoning_effort"),
+    samplers=(
+        *_COMMON_SAMPLERS,
+        "top_k",
+        "min_p",
+        "top_a",
+        "repetition_penalty",
+        "seed",
+        "reasoning_effort",
+    ),
 )
 GEMINI = Provider(
     "Gemini",
@@ -186,7 +194,11 @@ OLLAMA = replace(
     cuts_prompts=True,
 )
 OTHER = Provider(
-    "OpenAI-compatible", separates_reasoning=False, thinking=_TEMPLATE_SWITCH, hides_schema=True, takes_later_system=True
+    "OpenAI-compatible",
+    separates_reasoning=False,
+    thinking=_TEMPLATE_SWITCH,
+    hides_schema=True,
+    takes_later_system=True,
 )
 
 PRESETS = (DEEPSEEK, OPENAI, OPENROUTER, GEMINI, OLLAMA)

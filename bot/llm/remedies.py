@@ -8,12 +8,13 @@ from bot.llm.lessons import Lesson
 from bot.llm.model import ModelError
 
 _THINKING = r"think|reasoning(?!_content)"
+_SAMPLERS = ("top_k", "min_p", "top_a", "top_p", "temperature", "seed")
 # The fields that a reply can do without, each with the words that name it. Of two that are named
 # the earlier goes first. No other is dropped: one may be what keeps a provider from storing chats.
 _OPTIONAL = {
     **{
         name: rf"\b{name.replace('_', '_?')}\b"
-        for name in "top_k min_p top_a top_p temperature seed logit_bias verbosity".split()
+        for name in (*_SAMPLERS, "logit_bias", "verbosity")
     },
     **dict.fromkeys(("frequency_penalty", "presence_penalty", "repetition_penalty"), "penalty"),
     "stream_options": "stream_options|include_usage",
@@ -26,7 +27,9 @@ _PREFILL = (
     r"prefill|prefix mode|(?:last|final) (?:message|role|turn|`?assistant)"
     r"|end(?:s|ing)? (?:with|in) an? .?(?:user|model|assistant)|最后一条"
 )
-_LATER_SYSTEM = r"system.{0,60}(?:first|beginning|start|only|after|position|开头|第一)|role|alternat"
+_LATER_SYSTEM = (
+    r"system.{0,60}(?:first|beginning|start|only|after|position|开头|第一)|role|alternat"
+)
 _UNKNOWN_FIELD = r"unsupported|not supported|unknown|unrecogni[sz]ed|not permitted|extra"
 _STATED_LIMIT = re.compile(
     r"(?:[\[(]\d{1,2}, ?(?=[\d,]{3,9}[\])])|between \d{1,2} and "

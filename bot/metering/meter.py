@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from bot.chat import Place
 from bot.i18n import Text
 from bot.llm.model import Receipt, Usage
-from bot.llm.request import Samplers, Request
+from bot.llm.request import Request, Samplers
 from bot.llm.runner import ModelRunner
 from bot.llm.wires import caching
 from bot.metering.account import Account, Bill, figure, price_tag
@@ -54,7 +54,11 @@ class Meter:
         return choice if choice and choice in self.endpoints else DEFAULT
 
     def model(
-        self, account: Account, choice: str | None = None, preset: str | None = None, samplers: Samplers | None = None
+        self,
+        account: Account,
+        choice: str | None = None,
+        preset: str | None = None,
+        samplers: Samplers | None = None,
     ) -> MeteredModel:
         sampling = self._settings.presets.get(preset or DEFAULT)
         endpoint = self.endpoints[self.chosen(choice)]

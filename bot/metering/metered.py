@@ -18,7 +18,7 @@ from bot.llm.model import (
     Receipt,
     Tool,
 )
-from bot.llm.request import Samplers, CallOptions, Request, tokens_in, tool_tokens
+from bot.llm.request import CallOptions, Request, Samplers, tokens_in, tool_tokens
 from bot.llm.runner import ModelRunner
 from bot.metering.account import AllowanceSpent
 from bot.metering.gate import Gate
@@ -51,7 +51,12 @@ class Endpoint:
 
 class MeteredModel:
     def __init__(
-        self, endpoint: Endpoint, server: str, preset: Sampling | None, count: Count, samplers: Samplers | None = None
+        self,
+        endpoint: Endpoint,
+        server: str,
+        preset: Sampling | None,
+        count: Count,
+        samplers: Samplers | None = None,
     ) -> None:
         self._endpoint = endpoint
         self._server = server

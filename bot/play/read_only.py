@@ -257,7 +257,11 @@ class ReadOnlyTable(ABC):
         return self.prompts.backoff(self.services.meter.chosen(self.options.model))
 
     def model(
-        self, purpose: str, players: Iterable[str] = (), allowance: Allowance | None = None, preset: Preset | None = None
+        self,
+        purpose: str,
+        players: Iterable[str] = (),
+        allowance: Allowance | None = None,
+        preset: Preset | None = None,
     ) -> MeteredModel:
         """Gives the channel's choice, with its calls counted against it and these players.
 

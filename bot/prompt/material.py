@@ -38,7 +38,9 @@ class Material:
         self.system = system = system_prompt(scene, self.macros, self.skills)
         self.room = scene.model.prompt_tokens - tool_tokens(scene.tools)
         card = system.text() + system.depth_prompt + system.post_history
-        self._spare = self.room - tokens.estimate(card) - (system.preset.size if system.preset else 0)
+        self._spare = (
+            self.room - tokens.estimate(card) - (system.preset.size if system.preset else 0)
+        )
 
         chat = replace(
             chat_for(scene, self.macros),

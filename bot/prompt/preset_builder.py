@@ -131,7 +131,10 @@ def _framed_lore(material: Material, *texts: str) -> str:
 
 
 def _examples(material: Material) -> str:
-    before, after = lore_at(material.hits, "beforeExamples"), lore_at(material.hits, "afterExamples")
+    before, after = (
+        lore_at(material.hits, "beforeExamples"),
+        lore_at(material.hits, "afterExamples"),
+    )
     return paragraphs(before, material.system.examples, after)
 
 

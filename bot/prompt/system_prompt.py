@@ -76,7 +76,8 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         text = macros.card_text(name).strip() if persona.macros else macros.fields[name]
         return say(heading, name=persona.name, text=text) if text and heading else text
 
-    if preset := scene.preset and preset_texts.write(scene, scene.preset, macros):
+    preset = preset_texts.write(scene, scene.preset, macros) if scene.preset else None
+    if preset:
         persona = replace(persona, system_prompt="", post_history="")
     nicknames = say("nicknames", names=persona.nicknames) if persona.nicknames else ""
     identity = say("identity", name=persona.name) + nicknames
