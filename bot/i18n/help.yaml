@@ -273,7 +273,7 @@ library_import:
   en: "Add cards, lorebooks, chats or a zip of them to this ⟦server|group⟧"
   zh: "把角色卡、世界书、聊天记录或它们的压缩包导入本⟦服务器|群⟧"
 library_export:
-  en: "Download a persona as a card, or a world as World Info"
+  en: "Download a card, a world or a preset"
   zh: "把角色导出为角色卡，或把世界导出为世界书"
 story_export:
   en: "Download this story as a page, Markdown or a chat log"
