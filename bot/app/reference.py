@@ -148,6 +148,12 @@ def _takes(kind: object, field: FieldInfo) -> str:
     return f"{_KINDS.get(get_origin(kind) or kind, 'text')} {', '.join(bounds)}".strip()
 
 
+def _values_of(option: options.Option) -> str:
+    if option.name == "preset":
+        return "the operator's, or [an imported one](presets.md)"
+    return "the operator's" if option.offered else ", ".join(map(_shown, option.examples))
+
+
 def _shown(value: object) -> str:
     if value in (None, "", (), [], {}):
         return ""
@@ -160,7 +166,7 @@ def _options() -> str:
         (
             f"`{to_camel(option.name)}`",
             option.level,
-            "the operator's" if option.offered else ", ".join(map(_shown, option.examples)),
+            _values_of(option),
             _shown(getattr(defaults, option.name)),
             describe(option).render("en"),
         )

@@ -270,11 +270,11 @@ argument_scope:
   en: "story: this branch alone; server: other stories too"
   zh: "story：仅当前分支；server：也包括其他故事"
 library_import:
-  en: "Add cards, lorebooks, chats or a zip of them to this ⟦server|group⟧"
-  zh: "把角色卡、世界书、聊天记录或它们的压缩包导入本⟦服务器|群⟧"
+  en: "Import cards, lorebooks, presets, chats or a zip"
+  zh: "导入角色卡、世界书、预设、聊天记录或压缩包"
 library_export:
   en: "Download a card, a world or a preset"
-  zh: "把角色导出为角色卡，或把世界导出为世界书"
+  zh: "导出角色卡、世界书或预设"
 story_export:
   en: "Download this story as a page, Markdown or a chat log"
   zh: "把这个故事导出为网页、Markdown 或聊天记录"

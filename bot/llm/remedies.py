@@ -12,10 +12,7 @@ _SAMPLERS = ("top_k", "min_p", "top_a", "top_p", "temperature", "seed")
 # The fields that a reply can do without, each with the words that name it. Of two that are named
 # the earlier goes first. No other is dropped: one may be what keeps a provider from storing chats.
 _OPTIONAL = {
-    **{
-        name: rf"\b{name.replace('_', '_?')}\b"
-        for name in (*_SAMPLERS, "logit_bias", "verbosity")
-    },
+    **{name: rf"\b{name.replace('_', '_?')}\b" for name in (*_SAMPLERS, "logit_bias", "verbosity")},
     **dict.fromkeys(("frequency_penalty", "presence_penalty", "repetition_penalty"), "penalty"),
     "stream_options": "stream_options|include_usage",
     "prompt_cache_key": "prompt_cache_key",

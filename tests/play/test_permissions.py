@@ -20,7 +20,7 @@ ELSEWHERE = Place("test", "test:elsewhere", "test:hall", "hall")
 # A command that is opened to players has to be added here, by someone who has thought about it.
 READING = {"story lore", "help", "status", "list", "state show", "turn show", "recall"}
 THEIR_OWN = {"me name", "me describe", "me forget", "whisper", "sim join", "sim leave", "sim me"}
-THEIR_OWN |= {"roll", "scene order"}
+THEIR_OWN |= {"me use", "me import", "roll", "scene order"}
 FACT = json.dumps({"path": "/location", "value": "the moon"})
 READING |= {"scene recap", "scene quests", "scene timeline"}
 
