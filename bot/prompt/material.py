@@ -9,10 +9,9 @@ from pydantic import JsonValue
 from bot.i18n import Text, render
 from bot.library.lore.budget import room_for_constants
 from bot.llm.request import tool_tokens
-from bot.prompt import skills
+from bot.prompt import preset_texts, skills
 from bot.prompt.current_view import current_view, past, room_for_past
 from bot.prompt.placeholders import chat_for, macros_for
-from bot.prompt.preset_texts import prompts_in_use
 from bot.prompt.scene import Scene
 from bot.prompt.setting import characters, setting
 from bot.prompt.system_prompt import lore_text, system_prompt
@@ -35,12 +34,11 @@ class Material:
         self.templates = templates = Templates(scene)
         self.macros.run_template = templates.of_card
         self.skills = skills.in_play(scene)
-        self.system = system = system_prompt(scene, self.macros, self.skills)
+        preset = preset_texts.write(scene, self.macros, templates)
+        self.system = system = system_prompt(scene, self.macros, self.skills, preset)
         self.room = scene.model.prompt_tokens - tool_tokens(scene.tools)
         card = system.text() + system.depth_prompt + system.post_history
-        self._spare = (
-            self.room - tokens.estimate(card) - (system.preset.size if system.preset else 0)
-        )
+        self._spare = self.room - tokens.estimate(card) - (preset.size if preset else 0)
 
         chat = replace(
             chat_for(scene, self.macros),
@@ -79,7 +77,7 @@ class Material:
         """The players' characters are in the notes, unless a preset has a place for them."""
         scene, language, room = self.scene, self.scene.persona.language, self.share("setting")
         notes, players = setting(scene, now), characters(scene, room * 3 // 4)
-        if any(prompt.id == "personaDescription" for prompt in prompts_in_use(scene)):
+        if any(prompt.id == "personaDescription" for prompt in preset_texts.prompts_in_use(scene)):
             # In an order that does not follow who speaks, for the provider's cache.
             self.players = "\n".join(sorted(each.render(language) for each in players))
             room, players = room - tokens.estimate(self.players), []

@@ -1,12 +1,16 @@
 """A preset's own texts, with their macros run in the order of its list."""
 
+from collections.abc import Callable
 from dataclasses import astuple, dataclass
+from functools import partial
 
 from bot.library.macros import Macros
-from bot.library.presets import HISTORY, Preset, PresetPrompt, Wording
+from bot.library.persona import Persona
+from bot.library.presets import HISTORY, PresetPrompt, Wording
 from bot.llm.model import MESSAGE_FRAME_TOKENS
 from bot.prompt import transcript
 from bot.prompt.scene import Scene
+from bot.prompt.templates.renderer import Templates
 from bot.text import tokens
 
 _TRIGGERS = {"swipe": {"swipe", "regenerate"}}  # A retry is both.
@@ -37,33 +41,42 @@ def prompts_in_use(scene: Scene) -> list[PresetPrompt]:
     ]
 
 
-def write(scene: Scene, preset: Preset, macros: Macros) -> PresetTexts:
+def write(scene: Scene, macros: Macros, templates: Templates) -> PresetTexts | None:
     """Comes before the card's texts are expanded, since a preset may set variables for them."""
+    if not (preset := scene.preset):
+        return None
+
+    def render(text: str, name: str) -> str:
+        return templates.of_text(macros, text, preset.file, name)
+
     so_far = scene.view.story_so_far(scene.persona.id)
     summary, values = transcript.indented(so_far.text) if so_far else "", macros.values
     macros.values = {**values, "summary": summary}  # Only a prompt may hold what a persona knows.
     prompts = {
-        prompt.id: _text(scene, prompt, macros)
+        prompt.id: _text(scene.persona, prompt, render(prompt.text, prompt.name), macros)
         for prompt in prompts_in_use(scene)
         if not prompt.is_marker
     }
     macros.values = values
     has_summary = bool(summary) and any(summary.strip() in text for text in prompts.values())
-    return PresetTexts(prompts, _wording(scene, preset.wording, macros), has_summary)
+    return PresetTexts(
+        prompts,
+        _wording(scene, preset.wording, macros, partial(render, name=preset.name)),
+        has_summary,
+    )
 
 
-def _text(scene: Scene, prompt: PresetPrompt, macros: Macros) -> str:
+def _text(persona: Persona, prompt: PresetPrompt, text: str, macros: Macros) -> str:
     """A card's own instructions take the place of two of the prompts."""
-    persona, text = scene.persona, macros.expand(prompt.text)
     own = {"main": persona.system_prompt, "jailbreak": persona.post_history}.get(prompt.id)
     if own and not prompt.is_final:
-        text = macros.expand(own, text) if persona.macros else own
+        text = macros.render(own, text) if persona.macros else own
     return text if text.strip() else ""
 
 
-def _wording(scene: Scene, words: Wording, macros: Macros) -> Wording:
+def _wording(scene: Scene, words: Wording, macros: Macros, render: Callable[[str], str]) -> Wording:
     def filled(text: str, is_used: object = True) -> str:
-        return macros.expand(text).strip() if is_used else ""
+        return render(text).strip() if is_used else ""
 
     def framed(frame: str, name: str) -> str:
         return filled(frame or "{{" + name + "}}", macros.fields[name])

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bot.i18n import Text, UserError
+from bot.i18n import Text, UserError, render
 from bot.library.entry import Position
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Hit
@@ -16,7 +16,7 @@ from bot.library.macros import Macros
 from bot.library.persona import OutputFormat, Persona
 from bot.library.skills import Skill
 from bot.llm.request import tool_tokens
-from bot.prompt import grown_lore, preset_texts
+from bot.prompt import grown_lore
 from bot.prompt.preset_texts import PresetTexts
 from bot.prompt.scene import FINALIZE, Scene
 from bot.text import tokens
@@ -62,7 +62,9 @@ class SystemPrompt:
         )
 
 
-def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) -> SystemPrompt:
+def system_prompt(
+    scene: Scene, macros: Macros, skills: Sequence[Skill] = (), preset: PresetTexts | None = None
+) -> SystemPrompt:
     """The card is sent whole. Examples, skills and the world share what a small context leaves."""
     persona, model, wanted = scene.persona, scene.model, scene.output_format
 
@@ -76,8 +78,7 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
         text = macros.card_text(name).strip() if persona.macros else macros.fields[name]
         return say(heading, name=persona.name, text=text) if text and heading else text
 
-    preset = preset_texts.write(scene, scene.preset, macros) if scene.preset else None
-    if preset:
+    if preset:  # It has given these two their places.
         persona = replace(persona, system_prompt="", post_history="")
     nicknames = say("nicknames", names=persona.nicknames) if persona.nicknames else ""
     identity = say("identity", name=persona.name) + nicknames
@@ -103,7 +104,7 @@ def system_prompt(scene: Scene, macros: Macros, skills: Sequence[Skill] = ()) ->
     if not (model.demo or has_a_style or model.prompt_tokens < _LEAST_FOR_CRAFT):
         manners = paragraphs(manners, say("craft", name=persona.name))
     if preset:  # How to write is then the preset's to say.
-        manners = Text("presets.rules").render(persona.language)
+        manners = render([*[part] * persona.narrator, Text("presets.rules")], persona.language)
     finalizing = say("finalize", tool=FINALIZE.name) if scene.offers_tool else ""
     spare = model.prompt_tokens - tool_tokens(scene.tools)
     spare -= tokens.estimate(paragraphs(*parts.values(), manners, finalizing))

@@ -155,6 +155,13 @@ async def test_variables_pass_down_the_list_and_follow_the_switches(play, sent, 
     assert (await sent("Once more"))[0] == "system: plain past"
 
 
+async def test_a_prompt_may_be_a_template(play, sent):
+    pytest.importorskip("quickjs")
+    stages = "<% if (getvar('n') > 1) { %>[high]<% } else { %>[low]<% } %>"
+    await play(preset(prompt("set", "{{setvar::n::2}}"), prompt("t", stages), "chatHistory"))
+    assert (await sent("Hello"))[0] == "system: high"
+
+
 async def test_switches_are_a_moderators_and_hold_in_one_channel(play, game):
     assert "3 of 4 prompts are on" in await play(
         preset("a1", "a2", prompt("b", on=False), "chatHistory")
