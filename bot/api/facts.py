@@ -104,7 +104,9 @@ class Facts(Operations):
             public = view.books.state.known_to(everyone_at(table)).subjects
             if not who:
                 return Sheet(facts, {key: view.roster.label(key) for key in facts}, facts != public)
-            subject = self._subject_named(view, who, facts)
+            is_moderator = table.is_moderator(self._person)
+            met = {*facts, *(view.cast.minors if is_moderator else ())}
+            subject = self._subject_named(view, who, met)
             name = view.roster.label(subject) if subject in view.roster.members else ""
             return Sheet(
                 {subject: facts[subject]} if subject in facts else {},
@@ -186,12 +188,12 @@ class Facts(Operations):
             kept = len(body.events), len(body.memories)
             return Archive(*kept, repeats=len(events) + len(memories) - sum(kept))
 
-    def _subject_named(self, view: View, who: str, on_sheet: Container[str]) -> str:
-        """A simulation's subject of whom the asker knows nothing is not admitted to exist."""
+    def _subject_named(self, view: View, who: str, met: Container[str]) -> str:
+        """Admits to no minor character or simulated subject of whom the asker knows nothing."""
         known = {
             subject: member.label
             for subject, member in view.roster.members.items()
-            if subject in on_sheet or not subject.startswith((SUBJECT, ENTITY))
+            if subject in met or not (member.minor or subject.startswith((SUBJECT, ENTITY)))
         }
         if (found := view.roster.identify(who)) in known or who == self._person.id:
             return found or who

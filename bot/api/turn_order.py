@@ -153,12 +153,13 @@ def _kept(table: ReadOnlyTable) -> Ordered:
 
 
 def _lately_playing(table: ReadOnlyTable) -> list[str]:
-    """Gives the players who have lately posted openly, and the personas in the scene."""
+    """Gives the players who have lately posted openly, and the characters in the scene."""
     view = table.current.view
     lately = (line.body for line in view.history[-_LATELY:] if is_open(line.entry.audience))
     posts = (body for body in lately if isinstance(body, Said))
     players = (said.speaker for said in posts if not narrates(view, said, table.place.private))
-    return list(dict.fromkeys((*players, *view.cast.present)))
+    personas = (each for each in view.cast.present if not table.persona(each).narrator)
+    return list(dict.fromkeys((*players, *personas)))
 
 
 async def _enter(table: Table, entrants: Sequence[Entrant]) -> Order:

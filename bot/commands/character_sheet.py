@@ -20,9 +20,8 @@ from bot.commands.sheet_layout import Block, Row
 from bot.i18n import Text
 from bot.play.facts import describe, plain
 from bot.story import amounts
-from bot.story.audience import is_open
+from bot.story.audience import is_open, player
 from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS
-from bot.story.simulation.records import ENTITY, SUBJECT
 from bot.story.state import Fact, segments
 from bot.story.view import View
 from bot.text.words import fold
@@ -40,11 +39,10 @@ _ICONS = {
 
 
 def subject_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
-    """A simulation's subjects are left out, since some have not been met yet."""
-    members = context.table.story.view.roster.members if context.table.story else {}
-    for subject, member in members.items():
-        if member.name and not subject.startswith((SUBJECT, ENTITY)):
-            yield Suggestion(member.label)
+    """Offers those of whom everyone knows something, since the others may be a secret."""
+    if story := context.table.story:
+        for subject in story.view.books.state.known_to(player()).subjects:
+            yield Suggestion(story.view.roster.label(subject))
 
 
 class Whose(Arguments):

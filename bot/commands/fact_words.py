@@ -19,9 +19,8 @@ ONESELF = ("me", "my", "我", "我的")
 _MOST_NAME_WORDS = 5
 _MOST_CHARACTERS = 1200
 _AMOUNT = re.compile(r"([+-]?)([0-9]{1,15}(?:\.[0-9]{1,6})?)")
-_RUN_TOGETHER = re.compile(
-    r"(?<=[\u4e00-\u9fff])(?=[+＋\-－]?\d++(?:[/／]\d++)?\Z)"
-)  # As in `金币12`.
+# As in `金币12` and `生命12/20`.
+_RUN_TOGETHER = re.compile(r"(?<=[\u4e00-\u9fff])(?=[+＋\-－]?\d++(?:[/／]\d++)?\Z)")
 _EQUALS = re.compile(r"[=＝：]|:(?=\s)")
 _SLASH = re.compile(r"(?<=\d) ?[/／] ?(?=\d)")
 _BETWEEN_FACTS = re.compile(r"[,，、;；\n]")

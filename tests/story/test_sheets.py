@@ -3,8 +3,8 @@
 import pytest
 
 from bot.chat import Person
-from tests.harness import BOB, LIN, TAVERN
-from tests.support.proposals import change, finalized
+from tests.harness import BOB, LIN, TAVERN, TERMINAL_PROMPT
+from tests.support.proposals import PROSE, change, finalized
 
 QING = Person("test:71", "阿青")
 
@@ -115,3 +115,27 @@ async def test_one_sheet_or_all(game, held):
     assert "Nothing is recorded for 阿青" in await game.rp("sheet me", QING)
     assert "Nothing is recorded for Zed" in await game.rp("sheet me", Person("test:99", "Zed"))
     assert "Did you mean" in await game.rp("sheet Linn")
+
+
+async def test_a_narrators_monster_has_a_sheet_unless_it_is_a_secret(game, model):
+    await game.rp("use default")
+    goblin = change("conditions.HP", "7/7", op="add", subject="Goblin")
+    spider = change("conditions.HP", "2.5/4", subject="Spider", observedBy=["Spider"])
+    model.will(finalized(goblin, spider, text=f"{PROSE} A goblin snarls. A spider waits."))
+    await game.say("Narrator, I look about", LIN)
+    await game.rp("state set goblin hp -3")
+    assert "HP: 4/7" in await game.rp("sheet goblin", LIN)
+    assert "Goblin (4/7)" in await game.rp("order Goblin 12, Lin 3")
+    assert "HP: 2.5/4 🔒" in await game.rp("sheet spider")
+    for name in ("spider", "spidr"):
+        said = await game.rp(f"sheet {name}", LIN)
+        assert "Nobody in this story" in said and "Spider" not in said
+    await game.rp("order end")
+    assert (await game.rp("order roll")).count("🎲") == 1
+
+
+async def test_the_terminal_draws_a_box(terminal):
+    async with terminal("mira") as typing:
+        await typing("/rp state set HP 12/20, dex 3\r", "Recorded")
+        await typing("", TERMINAL_PROMPT)
+        await typing("/rp sheet\r", r"(?s)╭─.*Mira.*▰▰▰▰▰▰.*HP: 12/20.*Stats.*dex: 3.*╯")

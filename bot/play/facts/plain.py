@@ -94,6 +94,8 @@ def value(item: JsonValue) -> object:
             word(key) if inner is True else Text("plain.pair", name=word(key), value=value(inner))
             for key, inner in item.items()
         )
+    if (gauge := amounts.gauge_in(item)) and str(gauge) == item:  # `2.5/10` is no link.
+        return item
     return describe.safe(str(item), MAX_VALUE_CHARACTERS)
 
 
