@@ -1,12 +1,13 @@
 """A story's personas, and the asker's own character."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.api import omissions
 from bot.api.library import changing
 from bot.api.operations import Operations, everyone_at
 from bot.chat import Person
-from bot.i18n import UserError
+from bot.i18n import Text, UserError
 from bot.library import creating
 from bot.library.persona import Persona
 from bot.play import casting, promotion
@@ -31,6 +32,7 @@ class CastMember:
     present: bool
     is_new: bool = False
     narrates: bool = False
+    warnings: tuple[Text, ...] = ()  # Of what a newcomer's prompts will lack.
 
 
 @dataclass(frozen=True)
@@ -59,11 +61,12 @@ class Cast(Operations):
             table.check_intact()
             if not (table.story and table.story.view.lead):
                 await casting.use(table, card, self._player_name(table))
-                return CastMember(card.id, card.name, True, is_new=True, narrates=card.narrator)
-            seats = table.current.view.cast.seats
-            if card.id not in seats and len(seats) >= MAX_CAST:
+                added = CastMember(card.id, card.name, True, is_new=True, narrates=card.narrator)
+            elif card.id not in (seats := table.current.view.cast.seats) and len(seats) >= MAX_CAST:
                 raise UserError("cast.full", most=MAX_CAST)
-            return await self._seat(table, card, "present")
+            else:
+                added = await self._seat(table, card, "present")
+            return replace(added, warnings=await omissions.warnings(table, card))
 
     async def minors(self) -> list[str]:
         """Gives the names of the minor characters whom everyone knows of, oldest first."""

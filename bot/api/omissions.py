@@ -7,18 +7,28 @@ from bot.api import reading_rights
 from bot.i18n import Text
 from bot.library.lore import shortfall
 from bot.library.lore.records import Hit
+from bot.library.persona import Persona
 from bot.play.table import Table
 from bot.play.turns import prompting
+from bot.prompt.system_prompt import CardTooLarge
 from bot.prompt.templates.renderer import Omission
 from bot.text import tokens
 
 _MOST_REASONS = 3
 
 
-async def of_next_prompt(table: Table) -> tuple[Text, ...]:
-    """Warns of the lead's constant entries and templates that are left out. Raises CardTooLarge."""
-    await table.read_worlds(table.persona(table.current.view.cast.founders[0]))
-    scene = table.scene()
+async def warnings(table: Table, persona: Persona) -> tuple[Text, ...]:
+    """Is `of_next_prompt`, with a warning too for a card that does not fit at all."""
+    try:
+        return await of_next_prompt(table, persona)
+    except CardTooLarge as error:
+        return (error.text,)
+
+
+async def of_next_prompt(table: Table, persona: Persona) -> tuple[Text, ...]:
+    """Warns of the constant entries and the templates that are left out. Raises CardTooLarge."""
+    await table.read_worlds(persona)
+    scene = table.scene(persona)
     prompt = (await prompting.begin(table, scene)).prompt()
     dropped = [
         shortfall.Dropped(hit.world.id, _name(table, hit), tokens.estimate(hit.text), hit.limit)

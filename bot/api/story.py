@@ -1,7 +1,7 @@
 """The story that a channel is playing: where it stands, and starting, stopping and steering it."""
 
 import asyncio
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from bot import clock
@@ -118,7 +118,7 @@ class Story(Operations):
                 lead = _first_in_cast(table) or casting.usual_lead(table.services, self._language)
             is_new = await casting.use(table, lead, self._player_name(table))
             try:
-                return Started(lead, is_new, None, await omissions.of_next_prompt(table))
+                return Started(lead, is_new, None, await omissions.of_next_prompt(table, lead))
             except CardTooLarge as error:
                 return Started(lead, is_new, error.text)
 
@@ -179,12 +179,9 @@ class Story(Operations):
             if chosen != before:
                 await table.record(WorldsChosen(worlds=chosen))
                 table.prompts.forget_last()
-            own = table.library.worlds_of(table.scene().persona)
-            worlds = Worlds(chosen, tuple(world.id for world in own))
-            try:
-                return replace(worlds, warnings=await omissions.of_next_prompt(table))
-            except CardTooLarge as error:
-                return replace(worlds, warnings=(error.text,))
+            lead = table.scene().persona
+            own = tuple(world.id for world in table.library.worlds_of(lead))
+            return Worlds(chosen, own, await omissions.warnings(table, lead))
 
     async def note(self, text: str | None = None, depth: int | None = None) -> Noted:
         """Gives the author's note, after changing it if there is text. Empty text clears it."""

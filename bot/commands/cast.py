@@ -65,7 +65,7 @@ async def add(context: Context, arguments: Newcomer) -> Answer:
     lines = [Text(joined if added.is_new else "cast.now_present", name=added.name)]
     if added.is_new and added.narrates and context.table.options.answer_actions:
         lines.append(Text("narrator.joined", name=added.name))
-    return Answer(lines)
+    return Answer([*lines, *added.warnings])
 
 
 @command("cast promote", "阵容 转正", Who.MODERATOR, shorthands=("promote", "转正"))

@@ -143,3 +143,6 @@ needs_number:
 only_for_books:
   en: "budgetPercent is for imported books. This world keeps to the budgets on the persona's card."
   zh: "budgetPercent 只适用于导入的世界书。这个世界遵循角色卡上的 budgets。"
+unless_linked:
+  en: "If the book is attached to a story, and is no card's own: {warning}"
+  zh: "如果这本世界书是附加到故事的，而不是角色卡自带或关联的：{warning}"

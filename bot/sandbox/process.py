@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 MEMORY_MIB = 64
-_WALL_SECONDS = 3.0  # Beyond a script's own limit, which counts only time on the processor.
+_WALL_SECONDS = 5.0  # Beyond a script's own limit, which counts only time on the processor.
 _LONGEST_ANSWER = 4 * 2**20  # Bytes.
 _NEEDED_TO_START = ("SYSTEMROOT", "LD_LIBRARY_PATH")  # The rest of the environment may hold keys.
 

@@ -51,6 +51,12 @@ async def test_what_finds_no_room_is_named_and_the_advice_works(home, game, mode
     assert len(await fired("Hello again.")) == 7
 
 
+async def test_a_newcomer_to_the_cast_is_weighed_too(home, game):
+    await add(home, card(character_book=book(*constants(4, 3000))))
+    await game.rp("use default")
+    assert ": c3. " in await game.rp("cast add ann")
+
+
 async def test_a_private_chat_is_not_told_the_names_of_the_operators_entries(home, game):
     await add(home, card(character_book=book(*constants(5, 3000))))
     assert ": 2 of its entries. " in await game.rp("use ann", LIN, PRIVATE)

@@ -186,7 +186,9 @@ async def test_import_names_what_needs_a_browser(home):
         {"name": "unused", "content": "x()", "enabled": False},
         {"type": "folder", "scripts": [{"name": "phone", "content": "$('body')"}]},
     ]
-    lore = book(constant("[RENDER:AFTER] bar", "<%= 1 %>"), constant("stages", STAGES))
+    lore = book(
+        constant("[RENDER:AFTER] bar", "<%= 1 %>"), constant("stages", STAGES, vectorized=True)
+    )
     helper = {"tavern_helper": {"scripts": scripts}}
     home.write("a.json", json.dumps(card(character_book=lore, extensions=helper)))
     home.write("b.json", json.dumps(card("Bo", extensions={"tavern_helper": {"scripts": []}})))

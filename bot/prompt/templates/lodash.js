@@ -55,7 +55,7 @@ function wrapped(value, isChained) {
 
   function set(object, path, value) {
     const steps = pathIn(object, path);
-    if (steps.includes("__proto__")) return object;
+    if (!isObject(object) || steps.includes("__proto__")) return object;
     steps.reduce((at, step, number) => {
       if (number === steps.length - 1) return (at[step] = value);
       return isObject(at[step]) ? at[step] : (at[step] = /^\d+$/.test(steps[number + 1]) ? [] : {});
@@ -128,7 +128,8 @@ function wrapped(value, isChained) {
     const [reads, directions] = [[by].flat().map(iteratee), [orders].flat()];
     return values(whole).sort((a, b) => {
       const signs = reads.map((read, number) => {
-        const sign = read(a) > read(b) ? 1 : read(a) < read(b) ? -1 : 0;
+        const [x, y] = [read(a), read(b)];
+        const sign = _.isNil(x) - _.isNil(y) || (x > y ? 1 : x < y ? -1 : 0);
         return directions[number] === "desc" ? -sign : sign;
       });
       return signs.find(Boolean) ?? 0;
@@ -172,8 +173,15 @@ function wrapped(value, isChained) {
 
   const shuffle = (whole) => map(orderBy(map(whole, (value) => [Math.random(), value]), 0), 1);
   const text = (value) => String(value ?? "");
-  const maxBy = (list, given) => orderBy(list, [given], "desc")[0];
-  const minBy = (list, given) => orderBy(list, [given])[0];
+  const having = (list, given) => filter(list, (value) => !_.isNil(iteratee(given)(value)));
+  const maxBy = (list, given) => orderBy(having(list, given), [given], "desc")[0];
+  const minBy = (list, given) => orderBy(having(list, given), [given])[0];
+
+  function trim(value, letters) {
+    if (typeof letters !== "string") return text(value).trim();
+    const [all, isKept] = [[...text(value)], (letter) => !letters.includes(letter)];
+    return all.slice(all.findIndex(isKept), all.findLastIndex(isKept) + 1).join("");
+  }
 
   Object.assign(_, {
     toPath, get, set, has, unset, cloneDeep, merge, isEqual, isMatch, isObject, isPlainObject,
@@ -262,7 +270,7 @@ function wrapped(value, isChained) {
     min: (list) => minBy(list),
     clamp: (number, ...bounds) =>
       Math.max(Math.min(number, bounds.at(-1)), bounds.length > 1 ? bounds[0] : -Infinity),
-    trim: (value) => text(value).trim(),
+    trim,
     split: (value, between, most) => text(value).split(between, most),
     repeat: (value, count = 1) => text(value).repeat(Math.max(count, 0)),
     padStart: (value, length, filler) => text(value).padStart(length, filler),

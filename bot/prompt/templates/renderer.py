@@ -23,7 +23,7 @@ from bot.prompt.templates.session import Request, Session, Stopped
 from bot.story.accounts import is_cue
 from bot.story.entries import Said
 from bot.text import trees
-from bot.text.clean import clean, clean_json
+from bot.text.clean import clean
 
 log = logging.getLogger(__name__)
 
@@ -105,9 +105,10 @@ class Templates:
             raise NeedsProcess
         if self._is_running:  # An entry that was brought in has a macro such as `{{description}}`.
             raise NotRun("templates.not_here")
-        job = _job(template, expand, world, is_private)
-        job["variables"] = trees.merged(self._entries.initial_variables, macros.store.as_json())
         self._session = self._session or Session(access.process, self._setting(macros))
+        self._session.check_time()
+        job = _job(template, expand, world, is_private)  # Its macros may set variables.
+        job["variables"] = trees.merged(self._entries.initial_variables, macros.store.as_json())
         self._is_running, already_called = True, len(self.called)
         try:
             report = self._session.run(job, lambda request: self._answer(macros, request))
@@ -120,9 +121,9 @@ class Templates:
         finally:
             self._is_running = False
         for write in report.writes:
-            macros.store.write(
-                tuple(map(clean, write.path)), clean_json(write.value), write.is_global
-            )
+            # Reading it anew leaves only numbers and text that the ledger can hold.
+            if isinstance(read := trees.from_text(trees.as_text([write.value])), list):
+                macros.store.write(tuple(map(clean, write.path)), read[0], write.is_global)
         return clean(report.text or "")
 
     def _answer(self, macros: Macros, request: Request) -> JsonValue:

@@ -2,12 +2,13 @@
 
 import json
 import re
+import time
 from collections.abc import Callable
 from functools import cache
 from importlib import resources
 from typing import Literal
 
-from pydantic import BaseModel, JsonValue, ValidationError
+from pydantic import BaseModel, Field, JsonValue, ValidationError
 
 from bot.i18n import Text
 from bot.library.template_syntax import NotRun
@@ -19,7 +20,7 @@ TEMPLATE_SECONDS = 0.5  # On the processor, as is the next.
 PROMPT_SECONDS = 2.0
 MAX_OUTPUT = 200_000  # Characters.
 MAX_REQUESTS = 300  # For other entries, by one template and those that it brings in.
-_LEAST_SECONDS = 0.001  # Each exchange counts as this much, for the work on our side.
+_MOST_WRITES = 1000
 _LIBRARIES = ("lodash.js", "yaml.js", "functions.js", "runtime.js")
 _BROWSERS = re.compile(
     r"ReferenceError: (\$|jQuery|window|document|fetch|localStorage|SillyTavern|Mvu|setTimeout) is"
@@ -57,43 +58,54 @@ class Report(BaseModel):
 
     text: str | None = None  # Once it has ended.
     error: str = ""
-    writes: list[Write] = []
+    writes: list[Write] = Field([], max_length=_MOST_WRITES)
     requests: list[Request] = []
 
 
 class Session:
+    """Is used on one thread, whose own work for the templates counts against their time too."""
+
     def __init__(self, process: Process, setting: dict[str, JsonValue]) -> None:
         self._process, self._setting = process, setting
         self._is_first = True
-        self._seconds = PROMPT_SECONDS
+        self._started, self._engines_seconds = time.thread_time(), 0.0
+
+    def check_time(self) -> None:
+        """A template starts only if it can have all its time, so that none is stopped unfairly."""
+        if self._spent() + TEMPLATE_SECONDS > PROMPT_SECONDS:
+            raise NotRun("templates.no_time_left", seconds=PROMPT_SECONDS)
 
     def run(self, job: dict[str, JsonValue], answer: Callable[[Request], JsonValue]) -> Report:
         """Runs a template to its end, and answers what it asks on the way. Raises NotRun."""
-        if self._seconds < TEMPLATE_SECONDS:
-            raise NotRun("templates.no_time_left", seconds=PROMPT_SECONDS)
-        deadline, asked = self._seconds - TEMPLATE_SECONDS, 0
-        report = self._call("start", job, deadline)
+        deadline = self._spent() + TEMPLATE_SECONDS
+        report, asked = self._call("start", job, deadline), 0
         while report.text is None:
             if not report.requests:
                 raise NotRun("templates.never_ends")
             if (asked := asked + len(report.requests)) > MAX_REQUESTS:
                 raise self._failure("asked too much")
-            report = self._call("resume", list(map(answer, report.requests)), deadline)
+            answers = [answer(each) for each in report.requests if self._spent() < deadline]
+            report = self._call("resume", answers, deadline)
         if len(report.text) > MAX_OUTPUT:
             raise self._failure("wrote too much")
         return report
+
+    def _spent(self) -> float:
+        return time.thread_time() - self._started + self._engines_seconds
 
     def _call(self, function: str, argument: JsonValue, deadline: float) -> Report:
         script = f"__host.{function}({_literal(argument)})"
         if self._is_first:
             script = f"{_runtime()}({_literal(self._setting)}, {MAX_OUTPUT});{script}"
-        seconds = self._seconds - deadline
+        if (seconds := deadline - self._spent()) <= 0:
+            raise self._failure("interrupted")
         answer = self._process.run(script, "__host.report()", seconds, self._is_first)
-        self._seconds -= max(answer.seconds, _LEAST_SECONDS)
+        self._engines_seconds += answer.seconds
         self._is_first = bool(answer.error)
+        if answer.error:
+            raise self._failure(answer.error)
         try:
-            report = Report(error=answer.error)
-            report = report if answer.error else Report.model_validate_json(answer.value)
+            report = Report.model_validate_json(answer.value)
         except ValidationError:
             raise self._failure("asked too much") from None
         if report.error:

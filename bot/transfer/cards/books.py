@@ -56,7 +56,7 @@ class Book:
             "not_enabled": sum(
                 "keys" in e and not {"enabled", "disable", "key"} & e.keys() for e in raw
             ),
-            "vectorized": sum(info.get("vectorized") is True for info in infos),
+            "vectorized": sum(map(_depends_on_vectors, infos)),
             "automation": sum(bool(info.get("automationId")) for info in infos),
             "bad_patterns": sum(k.count("/") > 1 and not patterns.from_literal(k) for k in keys),
         }
@@ -102,6 +102,12 @@ def source_of(main_file: Path) -> Json:
         return read_json(main_file.with_name(SOURCE).read_bytes())
     except (OSError, UserError):
         return {}
+
+
+def _depends_on_vectors(info: Json) -> bool:
+    """Authors' tools mark separators, disabled entries and constants as vectorized too."""
+    is_idle = info.get("disable") or info.get("constant") or not info.get("content")
+    return info.get("vectorized") is True and not is_idle
 
 
 def _number(entries: list[Json]) -> None:

@@ -22,8 +22,9 @@ def for_card(book: Book, world_id: str, card_text: str, model: ModelInfo) -> lis
 
 
 def for_book(book: Book, world_id: str, model: ModelInfo) -> list[Text]:
-    """Takes it that the book will be attached to a story, and so is no card's own."""
-    return shortfall.warnings(_dropped(book, world_id, model, None), model.context_tokens)
+    """A card that is imported later may link the book, and so make its constants its own."""
+    warnings = shortfall.warnings(_dropped(book, world_id, model, None), model.context_tokens)
+    return [Text("lore.unless_linked", warning=warning) for warning in warnings]
 
 
 def _dropped(book: Book, world_id: str, model: ModelInfo, room: int | None) -> Iterator[Dropped]:
