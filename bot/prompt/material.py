@@ -22,6 +22,7 @@ from bot.text import tokens
 # The most that each may take of what the card and its constants leave. History has the rest.
 _PERCENT = {"setting": 12.5, "state": 25, "past": 25, "note": 12.5, "summary": 12.5}
 _PERCENT |= {"lore": 40, "lore with headings": 45, "facts and lore": 30}
+_KEPT_FOR_HISTORY = 700  # Tokens.
 _DEMO_LORE_TOKENS = 200  # Lore is read anew on every turn, at some 40 tokens a second.
 
 
@@ -46,7 +47,9 @@ class Material:
             called=templates.called,
         )
         for_constants = _DEMO_LORE_TOKENS if scene.model.demo else room_for_constants(self._spare)
-        self._spare -= system.lore.take_cards_own(chat, min(for_constants, self._spare))
+        constants = system.lore.take_cards_own(chat, min(for_constants, self._spare))
+        # The shares add up to over 100, and in what little constants leave they would all be used.
+        self._spare -= constants + min(constants, _KEPT_FOR_HISTORY, (self._spare - constants) // 2)
         recent = chat.messages[: max(persona.budgets.recent_messages, chat.unanswered)]
         self.talk = "\n".join(text for _, text in recent)
         self.state = current_view(scene, self.talk, previous_output(scene), self.share("state"))

@@ -51,6 +51,17 @@ async def test_what_finds_no_room_is_named_and_the_advice_works(home, game, mode
     assert len(await fired("Hello again.")) == 7
 
 
+async def test_constants_that_fill_the_context_leave_room_for_the_talk(home, game, model):
+    keyed = [entry(f"k{n}", "inn", content="字" * 40) for n in range(40)]
+    await add(home, card(character_book=book(*constants(130, 100), *keyed)))
+    await game.rp("use ann")
+    await game.rp("story note " + "字" * 3000)
+    for number in range(3):
+        await game.say(f"Ann, to the inn for time {number}. " + "And on we go. " * 30)
+    assert "time 1." in model.prompt and "time 2." in model.prompt
+    assert tokens.estimate(model.prompt + json.dumps(model.requests[-1].body["tools"])) < 14000
+
+
 async def test_a_newcomer_to_the_cast_is_weighed_too(home, game):
     await add(home, card(character_book=book(*constants(4, 3000))))
     await game.rp("use default")
