@@ -136,6 +136,7 @@ class Capabilities:
     connected: bool = True  # This process has an adapter for it, and so can send.
     pings: bool = False
     bubble_wait: float = 0  # Seconds that a bare name waits, where people type a line at a time.
+    spoilers: bool = False  # It keeps `||text||` covered until a reader opens it.
 
 
 async def _keep_in_memory() -> None:

@@ -18,6 +18,7 @@ from bot.api.presets import ChosenPreset, ListedPrompt
 from bot.api.recall import IndexStats, Passage, Recalled
 from bot.api.reviews import Decision, Preview
 from bot.api.scenarios import Begun, OpenRole, Readiness
+from bot.api.scripts import ListedScript, Unfolded
 from bot.api.settings import Setting
 from bot.api.simulation import Role, TickReport
 from bot.api.stories import Copied, ListedStory
@@ -57,6 +58,7 @@ __all__ = [
     "IndexStats",
     "ListedPersona",
     "ListedPrompt",
+    "ListedScript",
     "ListedStory",
     "Lore",
     "Memory",
@@ -102,6 +104,7 @@ __all__ = [
     "TurnFacts",
     "TurnState",
     "Undone",
+    "Unfolded",
     "UserError",
     "Whispered",
     "Worlds",

@@ -8,6 +8,7 @@ from pydantic import JsonValue
 from bot.api.operations import Operations, everyone_at
 from bot.api.story import Message, message_of
 from bot.metering.refusal import LimitReached
+from bot.play import showing
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.jobs import run_job
@@ -155,6 +156,8 @@ class CatchingUp(Operations):
                 continue
             if is_cue(body):
                 continue
+            if room > 0 and isinstance(body, Replied):
+                await showing.search_ahead(table, body)
             if is_narration(body) and not is_open(entry.audience):
                 if body.text and body.speaker != self._person.id:
                     found.whispers.append(message_of(table, Line(entry, body)))

@@ -16,6 +16,7 @@ from bot.api.recall import Recall
 from bot.api.repairs import Repairs
 from bot.api.reviews import Reviews
 from bot.api.scenarios import Scenarios
+from bot.api.scripts import Scripts
 from bot.api.settings import Settings
 from bot.api.simulation import Simulation
 from bot.api.stories import Stories
@@ -58,6 +59,7 @@ class Channel:
         self.drafts = Drafts(*asker)
         self.settings = Settings(*asker)
         self.presets = Presets(*asker)
+        self.scripts = Scripts(*asker)
         self.scenarios = Scenarios(*asker)
         self.simulation = Simulation(*asker)
         self.recall = Recall(*asker)

@@ -40,7 +40,7 @@ class ListedPersona:
 
 @dataclass(frozen=True)
 class Origin:
-    kind: str  # One of `persona`, `world`, `preset` and `player`.
+    kind: str  # One of `persona`, `world`, `preset`, `player` and `regex`.
     id: str
     shelf: str  # Whose library has it.
     file: str
@@ -92,6 +92,7 @@ class Library(Operations):
         assets = [("persona", card.id, card.file) for card in cards]
         assets += [("world", key, file) for key, file in library.world_files().items()]
         assets += [("preset", key, file) for key, file in library.preset_files().items()]
+        assets += [("regex", key, file) for key, file in library.script_files().items()]
         players = await asyncio.to_thread(library.players)
         assets += [("player", player.id, player.file) for player in players]
         return [
@@ -160,6 +161,8 @@ class Library(Operations):
                 raise UserError("tavern.needs_text")
             for world_id in split_list(text) if field == "worlds" else ():
                 await asyncio.to_thread(table.library.find_world, world_id)
+            for set_id in split_list(text) if field == "scripts" else ():
+                await asyncio.to_thread(table.library.find_script_set, set_id)
             files = await asyncio.to_thread(editing.edit_card, table.library, card, field, text)
             await table.library.store.save(files)
 
@@ -283,8 +286,12 @@ def _check_export(table: ReadOnlyTable, asset_id: str, form: AssetFormat) -> Non
             files = [preset.file] if (preset := library.preset(asset_id)) else []
         case "player":
             files = [player.file] if (player := library.player(asset_id)) else []
+        case "regex":
+            files = [library.find_script_set(asset_id).file]
         case _:
-            files = reading_rights.files_of(table, library.find(asset_id, "en"))
+            card = library.find(asset_id, "en")
+            sets = filter(None, map(library.script_set, card.script_sets))
+            files = [*reading_rights.files_of(table, card), *(each.file for each in sets)]
     reading_rights.check(table, files)
 
 
@@ -292,7 +299,7 @@ def _own_files(own: Shelf, asset_id: str) -> dict[str, Path]:
     """Gives its main file, and that of the book that came with a card, by id."""
     key = fold(asset_id)
     racks = (own.personas.by_id, own.worlds.by_id, own.presets.by_id, own.players.by_id)
-    if not (slot := next((rack[key] for rack in racks if key in rack), None)):
+    if not (slot := next((rack[key] for rack in (*racks, own.scripts.by_id) if key in rack), None)):
         raise UserError("tavern.not_own", id=one_line(asset_id, 60))
     card, book_id = (
         own.personas.by_id[key].get() if key in own.personas.by_id else None,

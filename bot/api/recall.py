@@ -1,14 +1,18 @@
 """Searching the story, and the state of its index. None of this holds up play."""
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.api.operations import Operations, check_choice
 from bot.i18n import Text, UserError
+from bot.play import showing
+from bot.play.read_only import ReadOnlyTable
 from bot.recall import query
 from bot.recall.query import CHANNEL, LONGEST_QUESTION, OPERATOR, Hit, Query
 from bot.storage import recall_sources
 from bot.storage.recall_sources import Scope
+from bot.story.entries import Replied
 
 
 @dataclass(frozen=True)
@@ -88,12 +92,14 @@ class Recall(Operations):
             table.publish("settings")
 
     async def _passages(self, story_id: str, hits: Sequence[Hit]) -> list[Passage]:
-        services, platform = self._stage.services, self._stage.table(self._place).platform
+        services, table = self._stage.services, self._stage.table(self._place)
+        platform = table.platform
         places = await services.database.run(
             lambda reading: [recall_sources.said_in(reading, h.source.id, h.seq) for h in hits]
         )
+        texts = await asyncio.to_thread(lambda: [_shown(table, hit) for hit in hits])
         passages = []
-        for hit, place in zip(hits, places, strict=True):
+        for hit, place, text in zip(hits, places, texts, strict=True):
             found, link = hit.document, None
             if hit.message_id and place and place.platform == platform.name:
                 link = platform.link(place, hit.message_id)
@@ -101,5 +107,14 @@ class Recall(Operations):
                 None if hit.source.id == story_id else hit.story_name,
                 hit.day(services.recall.zone),
             )
-            passages.append(Passage(found.text, found.kind, found.speaker, day, other, link))
+            passages.append(Passage(text, found.kind, found.speaker, day, other, link))
         return passages
+
+
+def _shown(table: ReadOnlyTable, hit: Hit) -> str:
+    """Gives a persona's words as the channel saw them, without what its card keeps from view."""
+    found = hit.document
+    if found.kind == "message" and (card := table.library.persona(found.subject, table.language)):
+        reply = Replied(persona=card.id, name=found.speaker, text=found.text)
+        return showing.displayed(table, reply, card, fold=lambda summary, _: f"▸ {summary}")
+    return found.text

@@ -107,7 +107,8 @@ class Story(Operations):
             view, reader = table.current.view, self._reader(table)
             known = (line for line in reversed(view.history) if reader.knows(line.entry.audience))
             messages = (message_of(table, line) for line in known if not is_cue(line.body))
-            return list(islice((each for each in messages if each.text), limit))[::-1]
+            newest = islice((each for each in messages if each.text), limit)
+            return await asyncio.to_thread(lambda: list(newest)[::-1])
 
     async def use(self, persona: str = "") -> Started:
         """Starts play with a persona, or goes on with it. By default it is the story's own."""

@@ -43,7 +43,9 @@ class Tree(Operations):
                 lines = await database.fetch(replay.lines_at(story_id, wanted))
             except CorruptStory:
                 lines = await database.run(_sound_lines, story_id, wanted)
-            found = {line.entry.seq: message_of(table, line) for line in lines}
+            found = await asyncio.to_thread(
+                lambda: {line.entry.seq: message_of(table, line) for line in lines}
+            )
             return {n: replace(m, text="") if m.is_whisper else m for n, m in found.items()}
 
     async def go(self, position: int) -> None:

@@ -1,5 +1,6 @@
 """Playing a turn, and writing the last one again, swiping it, rewording it or taking it back."""
 
+import asyncio
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
@@ -15,6 +16,7 @@ from bot.play.rewinding.last_turn import LastTurn, last_turn, own_turn
 from bot.play.table import Table
 from bot.play.turns import failure_notices, pending
 from bot.play.turns.scheduler import Redo, TurnState
+from bot.prompt.scripting import Scripting
 from bot.storage.ledger import new_id
 from bot.story.audience import is_open
 from bot.story.entries import Finalized, Replied
@@ -133,6 +135,8 @@ class Turns(Operations):
                 raise ValueError("a reply has words: use undo to take one back")
             turn = await last_turn(table)
             table.turns.cancel_writing()
+            if (scene := table.scene(turn.reply.persona)).scripts:
+                text = await asyncio.to_thread(Scripting(scene).stored, text, is_edit=True)
             is_unsettled = turn.reply_id in table.current.view.books.open_turns
             attempt = turn.reply.attempt if is_unsettled else None  # Then they get a sidecar.
             # Its hidden `outputFormat` fields go too, as they belong to the old words.

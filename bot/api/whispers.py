@@ -48,7 +48,8 @@ class Whispers(Operations):
         """
         person = self._person
         async with self._as_anyone() as table:
-            text, subject = understanding.stored_text(table, text), whispering.listener(table, to)
+            text = understanding.posted_text(table, text, person.name)
+            subject = whispering.listener(table, to)
             listener = subject.id if subject else member(table, to).id
             circle = (SUBJECT + listener if subject else listener, person.id)
             if not text:

@@ -40,6 +40,7 @@ _FIELDS |= {"nickname": "nicknames", "昵称": "nicknames", "名字": "name", "�
 _FIELDS |= {"开场白": "greeting", "性格": "personality", "情境": "scenario", "标签": "tags"}
 _FIELDS |= {"描述": "description", "示例": "examples", "世界": "worlds", "备注": "notes"}
 _FIELDS |= {"旁白": "narrator"}
+_FIELDS |= {"正则": "scripts"}
 
 
 def _parts(context: Context, earlier: Mapping[str, str]) -> Iterator[Suggestion]:

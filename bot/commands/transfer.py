@@ -34,7 +34,12 @@ _MOST_LINES = 30
 def _asset_ids(context: Context, _: Mapping[str, str]) -> list[Suggestion]:
     cards = [Suggestion(card.id, f"{card.name} ({card.id})") for card in context.library.cards()]
     library = context.library
-    others = (*library.world_files(), *library.preset_files(), *(p.id for p in library.players()))
+    others = (
+        *library.world_files(),
+        *library.preset_files(),
+        *library.script_files(),
+        *(p.id for p in library.players()),
+    )
     return [*cards, *map(Suggestion, others)]
 
 

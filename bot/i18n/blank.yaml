@@ -98,6 +98,9 @@ format:
 secrets:
   en: "secrets"
   zh: "秘密"
+do:
+  en: "change"
+  zh: "操作"
 world:
   en: "world"
   zh: "世界"

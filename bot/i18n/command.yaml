@@ -106,6 +106,9 @@ persona_path:
 preset_path:
   en: "preset {id}: {origin}"
   zh: "预设 {id}：{origin}"
+regex_path:
+  en: "regex scripts {id}: {origin}"
+  zh: "正则脚本 {id}：{origin}"
 player_path:
   en: "player's character {id}: {origin}"
   zh: "玩家角色 {id}：{origin}"

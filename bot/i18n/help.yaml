@@ -296,6 +296,15 @@ story_lore:
 argument_lore:
   en: "A search, or name: text"
   zh: "查找，或 名称：内容"
+story_scripts:
+  en: "List regex scripts"
+  zh: "列出、附加或开关正则脚本"
+argument_do:
+  en: "on/off <number>, attach/detach <id>"
+  zh: "开启/关闭 <序号>，附加/移除 <id>"
+scene_unfold:
+  en: "Open a reply's folded parts"
+  zh: "展开回复里折叠的内容"
 story_note:
   en: "Set the author's note, which steers every reply; off removes it"
   zh: "设置引导每条回复的作者备注；“关闭”则清除"

@@ -11,6 +11,9 @@ report_world:
 report_preset:
   en: "✓ {file}: preset {name} ({id}). Choose it with /rp settings set preset {id}"
   zh: "✓ {file}：预设 {name}（{id}）。用 /rp settings set preset {id} 选用"
+report_regex:
+  en: "✓ {file}: regex scripts {name} ({id}). Use them with /rp story scripts attach {id}"
+  zh: "✓ {file}：正则脚本 {name}（{id}）。用 /rp story scripts 附加 {id} 启用"
 report_player:
   en: "✓ {file}: player's character {name} ({id}). Take it with /rp me use {id}"
   zh: "✓ {file}：玩家角色 {name}（{id}）。用 /rp me use {id} 使用"

@@ -14,6 +14,7 @@ from bot.library.entry import Role
 from bot.library.fields import Fields
 from bot.library.persona import Budgets, FieldType, Insert, OutputField, OutputFormat, Persona
 from bot.library.problems import Problem
+from bot.library.script_sets import MAX_SETS
 from bot.settings.values import InvalidValue, time_zone_named
 from bot.text import tokens
 from bot.text.clean import one_line
@@ -90,6 +91,7 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
         linked_world=fields.text("linkedWorld"),
         sources=tuple(Path(source) for source in (examples_file, avatar) if source),
         worlds=fields.texts("worlds", "world"),
+        script_sets=tuple(dict.fromkeys(fields.texts("scripts")))[:MAX_SETS],
         tags=fields.texts("tags", exact=bool(fields.flag("macros"))),
         skills=fields.texts("skills") if fields.has("skills") else None,
         is_default=bool(fields.flag("default")),

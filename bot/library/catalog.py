@@ -13,6 +13,7 @@ from bot.library.persona import DEFAULT_ID, Persona, default_persona
 from bot.library.players import PlayerCharacter
 from bot.library.presets import Preset
 from bot.library.problems import SEVERITIES, Problem
+from bot.library.script_sets import ScriptSet
 from bot.library.shelf import Rack, Shelf
 from bot.library.skills import Skill
 from bot.library.slots import Asset, Slot, repeated_ids
@@ -93,6 +94,21 @@ class Library:
     def players(self) -> list[PlayerCharacter]:
         return [each for slot in self._visible(_players).values() if (each := slot.get())]
 
+    def script_set(self, set_id: str) -> ScriptSet | None:
+        return slot.get() if (slot := self._slot(_scripts, set_id)) else None
+
+    def script_files(self) -> dict[str, Path]:
+        """Gives them by folded id, without reading them."""
+        return {key: slot.path for key, slot in self._visible(_scripts).items()}
+
+    def find_script_set(self, set_id: str) -> ScriptSet:
+        if found := self.script_set(set_id):
+            return found
+        shown, known = one_line(set_id, 60), self.script_files()
+        if fold(set_id) in known:
+            raise UserError("scripts.broken_set", name=shown)
+        raise UserError("scripts.no_such_set", name=shown, hint=suggestion(set_id, known))
+
     def cards(self) -> list[Persona]:
         """The server's own first, then the operator's."""
         return [card for slot in self._visible(_personas).values() if (card := slot.get())]
@@ -160,7 +176,11 @@ class Library:
             found += _problems_in(list(shelf.players.slots.values()))
             presets = [slot for slot in shelf.presets.slots.values() if every_world or slot.loaded]
             found += _problems_in(presets)
-        return found + [problem for card in self.cards() for problem in self._lost_worlds(card)]
+            scripts = [slot for slot in shelf.scripts.slots.values() if every_world or slot.loaded]
+            found += _problems_in(scripts)
+        for card in self.cards():
+            found += self._lost_worlds(card) + self._lost_scripts(card)
+        return found
 
     def problems_of(self, persona: Persona, attached: Sequence[str] = ()) -> list[Problem]:
         """Those in her own files, and in her worlds'."""
@@ -172,6 +192,7 @@ class Library:
         """Those of files that have this id, or would have had it."""
         self.world(asset_id)
         self.preset(asset_id)
+        self.script_set(asset_id)
         return [
             problem
             for problem in self.problems(every_world=False)
@@ -208,6 +229,15 @@ class Library:
         ids = (*attached, *persona.worlds, persona.linked_world)
         return list(dict.fromkeys(filter(None, (self._slot(_worlds, key) for key in ids if key))))
 
+    def _lost_scripts(self, persona: Persona) -> list[Problem]:
+        return [
+            Problem("warning", persona.file, documents.line_of(persona.file, "scripts"), text)
+            for name in persona.script_sets
+            if persona.file and not self._slot(_scripts, name)
+            for hint in [suggestion(name, self.script_files())]
+            for text in [Text("scripts.no_such_set", name=one_line(name), hint=hint)]
+        ]
+
     def _lost_worlds(self, persona: Persona) -> list[Problem]:
         return [
             Problem("error", persona.file, documents.line_of(persona.file, "worlds"), text)
@@ -238,6 +268,10 @@ def _presets(shelf: Shelf) -> Rack[Preset]:
 
 def _players(shelf: Shelf) -> Rack[PlayerCharacter]:
     return shelf.players
+
+
+def _scripts(shelf: Shelf) -> Rack[ScriptSet]:
+    return shelf.scripts
 
 
 def _problems_in(slots: Sequence[Slot[Asset]]) -> list[Problem]:

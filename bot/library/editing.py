@@ -16,7 +16,7 @@ from bot.library.store import Files
 from bot.library.world import World
 from bot.text.words import fold_key, slug
 
-LISTS = ("nicknames", "tags", "worlds")
+LISTS = ("nicknames", "tags", "worlds", "scripts")
 CARD_FIELDS = (
     "nicknames",
     "name",
@@ -49,6 +49,7 @@ def card_value(persona: Persona, field: str) -> str:
     values: dict[str, str | tuple[str, ...]] = {
         "macroName": persona.macro_name,
         "narrator": str(persona.narrator).lower(),
+        "scripts": persona.script_sets,
         "systemPrompt": persona.system_prompt,
         "postHistory": persona.post_history,
         "depthPrompt": persona.depth_prompt.text,

@@ -11,6 +11,8 @@ from typing import Literal
 from bot.i18n import Language, Text
 from bot.library.entry import Role
 from bot.library.first_names import first_name
+from bot.library.script_sets import of_card
+from bot.library.scripts import Script
 from bot.text.words import Words, fold
 
 DEFAULT_ID = "default"
@@ -103,6 +105,12 @@ class Persona:
     sources: tuple[Path, ...] = ()  # The other files that she was read from.
     # It answers actions, and voices minor characters. Not in `digest`, which checkpoints hold.
     narrator: bool = dataclasses.field(default=False, repr=False)
+    script_sets: tuple[str, ...] = dataclasses.field(default=(), repr=False)  # Not in the digest.
+
+    @cached_property
+    def scripts(self) -> tuple[Script, ...]:
+        """Gives the regex scripts that an imported card came with. They are read on first use."""
+        return of_card(self.file) if self.file and self.macros else ()
 
     def named_in(self, text: str, by_first_name: bool = False) -> list[tuple[int, int]]:
         names = self._names_with_first if by_first_name else self._names

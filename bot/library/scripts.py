@@ -1,6 +1,8 @@
 """Regex scripts, as cards, presets and files of their own carry them."""
 
+import dataclasses
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
@@ -10,6 +12,8 @@ from bot.text.words import parse_flag
 
 MAX_SCRIPTS = 200  # Of one card, preset or file.
 MAX_NAME = 80
+# In a replacement, it stands for a group or for the whole match.
+REFERENCE = re.compile(r"\$(?:([0-9]+)|<([^<>]{1,60})>)|\{\{match\}\}", re.IGNORECASE)
 
 Source = Literal["player", "reply", "lore"]  # Whose text a script sees.
 Pass = Literal["store", "display", "prompt"]
@@ -33,6 +37,9 @@ class Script:
     substitution: Substitution = "none"
     min_depth: int = 0
     max_depth: int | None = None
+
+    def switched_on(self) -> "Script":
+        return self if self.enabled else dataclasses.replace(self, enabled=True)
 
     def reaches(self, depth: int | None) -> bool:
         """The newest message has depth 0. A text that has no depth is always reached."""

@@ -1,4 +1,4 @@
-"""One folder of personas, worlds, skills, presets and players' characters.
+"""One folder of personas, worlds, skills, presets, players' characters and regex scripts.
 
 A scan learns only each file's id and marks. The rest is read on first use.
 """
@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Generic, Literal
 
 from bot.i18n import Text
-from bot.library import documents, players, presets
+from bot.library import documents, players, presets, script_sets
 from bot.library.cards import load_card
 from bot.library.labels import Labels
 from bot.library.persona import Persona
@@ -19,6 +19,7 @@ from bot.library.players import PlayerCharacter
 from bot.library.presets import Preset
 from bot.library.problems import Problem
 from bot.library.scenario import has_scenario
+from bot.library.script_sets import ScriptSet
 from bot.library.skills import Skill, load_skill
 from bot.library.slots import Asset, Slot, WorldSlot
 from bot.library.world import World
@@ -29,7 +30,15 @@ WORLD_FOLDER = "worlds"
 SKILL_FOLDER = "skills"
 PRESET_FOLDER = "presets"
 PLAYER_FOLDER = "players"
-FOLDERS = (*PERSONA_FOLDERS, WORLD_FOLDER, SKILL_FOLDER, PRESET_FOLDER, PLAYER_FOLDER)
+SCRIPT_FOLDER = "regex"
+FOLDERS = (
+    *PERSONA_FOLDERS,
+    WORLD_FOLDER,
+    SKILL_FOLDER,
+    PRESET_FOLDER,
+    PLAYER_FOLDER,
+    SCRIPT_FOLDER,
+)
 Origin = Literal["bundled", "home", "server"]
 
 
@@ -51,6 +60,7 @@ class Shelf:
         self.skills: Rack[Skill] = Rack()
         self.presets: Rack[Preset] = Rack()
         self.players: Rack[PlayerCharacter] = Rack()
+        self.scripts: Rack[ScriptSet] = Rack()
         self.problems: list[Problem] = []  # With the folders' layout.
 
     def scan(self) -> None:
@@ -70,6 +80,10 @@ class Shelf:
         files = self._imported_files(PLAYER_FOLDER, players.MAIN_FILE, problems)
         self.players = _restock(
             self.players, files, partial(Slot, load=players.load_player), labels
+        )
+        files = self._imported_files(SCRIPT_FOLDER, script_sets.MAIN_FILE, problems)
+        self.scripts = _restock(
+            self.scripts, files, partial(Slot, load=script_sets.load_set), labels
         )
         labels.save()
         self.problems = problems

@@ -54,7 +54,7 @@ async def seat(
         greeting = await greetings.prepared(table, table.scene(persona), 0, user, joining=True)
         bodies, letters = (
             [*bodies, greeting],
-            [table.letter(persona, shown_text(table, greeting, persona))],
+            [table.letter(persona, shown_text(table, greeting, persona, user))],
         )
     await table.record(*bodies, letters=letters)
     unheard = table.turns.listened_to - table.current.view.waiting.keys()
@@ -93,4 +93,5 @@ async def _introduce(table: Table, persona: Persona, user: str) -> None:
         await table.record(lead)
         return
     greeting = await greetings.prepared(table, scene, 0, user)
-    await table.record(lead, greeting, letters=[greetings.letter(table, scene, greeting)])
+    letter = greetings.letter(table, scene, greeting, user=user)
+    await table.record(lead, greeting, letters=[letter])

@@ -14,6 +14,7 @@ from bot.chat import Outgoing, Person, Place, Platform, Voice
 from bot.i18n import Language, Text, UserError, render
 from bot.library.persona import Persona, default_persona
 from bot.library.presets import Preset
+from bot.library.scripts import Script
 from bot.metering.account import Account, Allowance
 from bot.metering.metered import MeteredModel
 from bot.options import Options, StoredSettings
@@ -23,6 +24,7 @@ from bot.play.intake.bot_loops import BotLoopGuard
 from bot.play.intake.pace import Pace
 from bot.play.intake.reposts import Reposts
 from bot.play.presets import ChannelPresets
+from bot.play.scripts import ChannelScripts
 from bot.play.services import ModelProfile, Services
 from bot.play.subscribers import Changed, Topic
 from bot.play.turns.alarm import Alarm
@@ -34,6 +36,7 @@ from bot.storage.ledger import Story
 from bot.storage.outbox import Letter
 from bot.story.accounts import account_of
 from bot.story.entries import CorruptStory
+from bot.text.markup import as_spoiler
 
 if TYPE_CHECKING:
     from bot.play.table import Table
@@ -68,6 +71,7 @@ class ReadOnlyTable(ABC):
         self.channel = StoredSettings(f"channel:{place.channel}")
         self.memo = StoredSettings(f"memo:{place.channel}")  # A pause, review numbers and the like.
         self.presets = ChannelPresets(services.settings, self.library, self.channel)
+        self.scripts = ChannelScripts(self.library, self.channel, self.presets)
         self.turns = TurnScheduler(alarm)
         self.prompts = PromptMemory()
         self.letters = SendQueue()
@@ -202,6 +206,7 @@ class ReadOnlyTable(ABC):
         if not self.library.has_read(persona, attached):
             await asyncio.to_thread(self.library.worlds_of, persona, attached)
         await self.presets.read()
+        await self.scripts.read(persona)
 
     def assets(self, story: Story | None = None) -> dict[str, str]:
         """Gives a digest of each persona's card, and of its worlds."""
@@ -239,8 +244,17 @@ class ReadOnlyTable(ABC):
             },
             filters=extensions.filters,
             macros=extensions.macros,
+            scripts=self.scripts_in_force(persona),
+            stopped_scripts=self.scripts.stopped,
+            fold=self.folded,
             preset=self.presets.chosen,
         )
+
+    def scripts_in_force(self, *others: Persona) -> dict[str, tuple[Script, ...]]:
+        """Gives the regex scripts of the cast and of these others, for each who has any."""
+        seats = self.story.view.cast.seats if self.story else ()
+        personas = (*map(self.persona, seats), *others)
+        return {each.id: scripts for each in personas if (scripts := self.scripts.of(each))}
 
     @property
     def may_read_operators_library(self) -> bool:
@@ -281,6 +295,13 @@ class ReadOnlyTable(ABC):
         """Renders a notice in this platform's own terms."""
         language, platform = language or self.language, self.platform
         return platform.spelled(render(text, language, platform.capabilities.groups), language)
+
+    def folded(self, summary: str, content: str) -> str:
+        """Shows a closed `<details>`. Where there are no spoilers, a command opens it."""
+        if self.platform.capabilities.spoilers:
+            return as_spoiler(summary, content)
+        how = self.words(Text("scripts.how_to_unfold"))
+        return Text("scripts.folded", summary=summary or "…", how=how).render(self.language)
 
     def send(self, letter: Letter) -> None:
         """Puts a letter in line that no change to the story goes with."""

@@ -75,7 +75,7 @@ class PromptBuilder:
         self.recall_room = 0 if scene.model.demo else min(_MOST_RECALLED_TOKENS, max(room, 0) // 8)
         self._lookup_room = max(room, 0) // 6 if scene.lookups else 0
         room -= self.recall_room + self._lookup_room + material.past_room
-        self._recent, self.starts_at = transcript.recent(scene, room)
+        self._recent, self.starts_at = transcript.recent(scene, room, material.scripted)
         material.fit_past(self.starts_at)
 
     @property

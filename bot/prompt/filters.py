@@ -26,7 +26,8 @@ from bot.prompt.impersonation import ImpersonationFilter
 from bot.story import proposal, rolls
 from bot.story.view import View
 from bot.text.asides import in_character
-from bot.text.markup import without_html
+from bot.text.html.layout import Fold
+from bot.text.markup import as_spoiler, without_html
 
 Point = Literal["input", "output", "prompt", "display"]
 
@@ -42,6 +43,8 @@ class FilterContext:
     view: View | None = None
     is_draft: bool = False
     fields: Mapping[str, JsonValue] | None = None  # A reply's, where the channel renders JSON.
+    scripted: Callable[[str], str] | None = None  # Runs the persona's display scripts, if any.
+    fold: Fold = as_spoiler
 
 
 @dataclass(frozen=True)
@@ -91,9 +94,15 @@ def _without_own_name(text: str, context: FilterContext) -> str:
     return re.sub(label, r"\2", text, flags=re.IGNORECASE)
 
 
-def _without_markup(text: str, context: FilterContext) -> str:
-    is_imported = context.persona and context.persona.macros
-    return _AT_TAG.sub(r"@\1", without_html(text) if is_imported else text).strip()
+def _by_scripts(text: str, context: FilterContext) -> str:
+    return context.scripted(text) if context.scripted else text
+
+
+def _without_html(text: str, context: FilterContext) -> str:
+    """Imported cards and their scripts are written for a browser."""
+    if context.scripted or (context.persona and context.persona.macros):
+        return without_html(text, context.fold, context.is_draft).strip()
+    return text
 
 
 def _without_others_lines(text: str, context: FilterContext) -> str:
@@ -114,8 +123,10 @@ BUILT_IN = Filters(
         Filter("notes", "output", _without_notes),
         Filter("own_name", "output", _without_own_name),
         Filter("made_up_rolls", "output", lambda text, _: rolls.without_imitations(text)),
-        Filter("markup", "output", _without_markup),
+        Filter("markup", "output", lambda text, _: _AT_TAG.sub(r"@\1", text).strip()),
         Filter("impersonation", "output", _without_others_lines),
+        Filter("scripts", "display", _by_scripts),
+        Filter("html", "display", _without_html),
         Filter("client_side_json", "display", _as_json),
     )
 )

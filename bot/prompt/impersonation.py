@@ -15,6 +15,9 @@ _MARK = re.compile(
     re.MULTILINE,
 )
 _MOST_LABELS = 2000  # A model that writes more is stuck in a loop.
+_TAG = re.compile(r"<(/)?([\w-]{1,60})(?: [^<>]{0,200})?>")
+_LISTING = re.compile(r"stat|detail|table|update|variable|panel|状态|面板|属性", re.IGNORECASE)
+_MOST_TAGS = 400
 _DRESSING = " \t*_[]【】"
 _REMARK = re.compile(r"[(（].*")
 
@@ -28,12 +31,14 @@ class ImpersonationFilter:
 
     def cut(self, text: str) -> str:
         """The first line is spared, as it may be addressing them. So are blocks of figures."""
-        fenced = False
+        fenced, blocks = False, _blocks(text)
         for mark in islice(_MARK.finditer(text), _MOST_LABELS) if "\n" in text else ():
             if mark["name"] is None:
                 fenced = not fenced
             elif mark.start() and not (fenced or mark["figure"]) and self._names(mark["name"]):
-                return text[: mark.start()].rstrip()
+                is_listed = any(mark.start() in block for block in blocks)
+                if not is_listed:
+                    return text[: mark.start()].rstrip()
         return text
 
     def cut_draft(self, text: str) -> str:
@@ -59,6 +64,18 @@ class ImpersonationFilter:
         )
         names = {fold(name) for member in members for name in (member.name, member.label)}
         return names - {fold(name) for name in ("", persona.name, *persona.nicknames)}
+
+
+def _blocks(text: str) -> list[range]:
+    """Finds a card's own blocks, such as `<status>`, which list people and speak for nobody."""
+    opened: dict[str, int] = {}
+    found = []
+    for tag in islice(_TAG.finditer(text), _MOST_TAGS) if "</" in text else ():
+        if not tag[1]:
+            opened[tag[2]] = tag.start()
+        elif tag[2] in opened and _LISTING.search(tag[2]):
+            found.append(range(opened.pop(tag[2]), tag.start()))
+    return found
 
 
 def _bare(label: str) -> str:

@@ -13,6 +13,7 @@ from bot.prompt import preset_texts, skills
 from bot.prompt.current_view import current_view, past, room_for_past
 from bot.prompt.placeholders import chat_for, macros_for
 from bot.prompt.scene import Scene
+from bot.prompt.scripting import PromptedHistory, Scripting
 from bot.prompt.setting import characters, setting
 from bot.prompt.system_prompt import lore_text, system_prompt
 from bot.prompt.templates.renderer import Templates
@@ -46,6 +47,11 @@ class Material:
             render=partial(templates.of_entry, self.macros),
             called=templates.called,
         )
+        self.scripted: PromptedHistory | None = None
+        if scene.scripts:
+            scripting = Scripting(scene, self.macros)
+            chat = replace(chat, scripted=scripting.lore)
+            self.scripted = PromptedHistory(scene, scripting)
         for_constants = _DEMO_LORE_TOKENS if scene.model.demo else room_for_constants(self._spare)
         constants = system.lore.take_cards_own(chat, min(for_constants, self._spare))
         # The shares add up to over 100, and in what little constants leave they would all be used.

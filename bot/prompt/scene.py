@@ -9,6 +9,7 @@ from bot.library.macros import BUILT_IN as BUILT_IN_MACROS
 from bot.library.macros import Function
 from bot.library.persona import OutputFormat, Persona
 from bot.library.presets import Preset
+from bot.library.scripts import Script
 from bot.library.skills import Skill
 from bot.library.world import World
 from bot.llm.model import Message, ModelInfo, Tool
@@ -22,6 +23,8 @@ from bot.story.audience import Audience, Witness, is_open
 from bot.story.entries import Said
 from bot.story.rolls import Throw
 from bot.story.view import Line, Props, View
+from bot.text.html.layout import Fold
+from bot.text.markup import as_spoiler
 from bot.text.trees import Tree
 
 _QUICK_ENTRIES = 500
@@ -62,6 +65,9 @@ class Scene:
     thrown: tuple[Throw, ...] = ()  # For an earlier try at this reply, which it keeps.
     preset: Preset | None = None  # The imported one that the channel has chosen.
     whispers_only: bool = False  # The open calls wait for other players.
+    scripts: Mapping[str, tuple[Script, ...]] = field(default_factory=dict)  # By persona, if any.
+    stopped_scripts: set[Script] = field(default_factory=set)  # The channel's record of them.
+    fold: Fold = as_spoiler  # How the channel is shown a closed `<details>`.
 
     def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
         context = FilterContext(self.place, self.persona, self.view, is_draft)
@@ -145,4 +151,9 @@ class Scene:
         keys = any(
             world.index.patterns or len(world.entries) > _QUICK_ENTRIES for world in self.worlds
         )
-        return keys or bool(self.preset) or any(skill.triggers for skill in self.skills)
+        return (
+            keys
+            or bool(self.scripts)
+            or bool(self.preset)
+            or any(skill.triggers for skill in self.skills)
+        )

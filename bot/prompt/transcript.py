@@ -9,6 +9,7 @@ from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
 from bot.llm.request import tokens_in
 from bot.prompt import game_master
 from bot.prompt.scene import Rendered, Scene
+from bot.prompt.scripting import PromptedHistory
 from bot.story import rolls
 from bot.story.accounts import is_cue, is_narration, narrates
 from bot.story.audience import is_open
@@ -26,13 +27,13 @@ class Window(NamedTuple):
     starts_at: int  # The time of the oldest, or 0.
 
 
-def recent(scene: Scene, room: int) -> Window:
+def recent(scene: Scene, room: int, scripted: PromptedHistory | None = None) -> Window:
     """Gives what waits for this reply, and the newest other messages that fit.
 
     The start moves in blocks, for the prefix cache.
     """
     history, knows, rendered = scene.view.history, scene.witness.knows, _rendered(scene)
-    asking = {line.entry.id: _message(scene, line) for line in scene.answering}
+    asking = {line.entry.id: _message(scene, line, scripted) for line in scene.answering}
     waiting = _fitted({key: message for key, message in asking.items() if message.content}, room)
     room -= tokens_in(waiting.values())
     kept: dict[int, Message] = {}  # By place, newest first.
@@ -43,9 +44,12 @@ def recent(scene: Scene, room: int) -> Window:
             continue
         if key in scene.held_back:
             continue
-        if (message := rendered.get(key)) is None:
+        is_settled = not scripted or scripted.is_settled(key)
+        if (message := rendered.get(key) if is_settled else None) is None:
             heard = knows((line := history[place]).entry.audience)
-            message = rendered[key] = _message(scene, line) if heard else _UNHEARD
+            message = _message(scene, line, scripted) if heard else _UNHEARD
+            if is_settled:
+                rendered[key] = message
         if not message.content:
             continue
         if (room := room - message.tokens) < 0:
@@ -76,6 +80,7 @@ def _rendered(scene: Scene) -> Rendered:
         scene.persona.language,
         scene.output_format,
         scene.witness,
+        scene.scripts,
         tuple(view.edits.values()),
         tuple(member.label for member in members),
         tuple(character.name for character in view.characters.values()),
@@ -128,9 +133,10 @@ def line_of(label: str, text: str, thrown: Iterable[rolls.Throw]) -> str:
     return text and rolls.after(indented(f"{label}: {game_master.unmarked(text)}"), thrown)
 
 
-def _message(scene: Scene, line: Line) -> Message:
+def _message(scene: Scene, line: Line, scripted: PromptedHistory | None) -> Message:
     body, wanted = scene.view.heard(line), scene.output_format
-    text = body.text and scene.filtered("prompt", body.text)
+    text = scripted.text(line, body) if scripted else body.text
+    text = text and scene.filtered("prompt", text)
     if isinstance(body, Said) and is_cue(body):  # Only the persona whom it cues is shown it.
         is_ours = scene.persona.id in (body.to or scene.view.cast.founders[:1])
         cue = game_master.cue(scene.persona.name, scene.persona.language)

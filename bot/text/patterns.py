@@ -8,6 +8,7 @@ from collections.abc import Iterator
 import regex
 
 from bot.caching import cached, flat_size
+from bot.text import dialect
 
 MAX_LENGTH = 2000
 SECONDS_EACH = 0.05
@@ -19,13 +20,6 @@ _PIECE = re.compile(
     r"|\{\d++,?\d*\}|.",
     re.DOTALL,
 )
-# JavaScript has no comments, verbose patterns or versions, and they would hide a pattern's size.
-_FOREIGN = re.compile(r"\(\?(?:#|[\w-]*[xV])")
-# In JavaScript these know only ASCII, so a Chinese character is a word boundary.
-_RANGES = {r"\w": "A-Za-z0-9_", r"\d": "0-9", r"\W": r"\x00-/:-@\[-\^`{-\U0010ffff"}
-_RANGES[r"\D"] = r"\x00-/:-\U0010ffff"
-_OUTSIDE_SETS = {r"\b": r"(?a:\b)", r"\B": r"(?a:\B)", "[]": "(?!)", "[^]": r"[\s\S]", "{": r"\{"}
-_FLAGS = {"i": regex.IGNORECASE, "m": regex.MULTILINE, "s": regex.DOTALL}
 
 Pattern = regex.Pattern[str]
 
@@ -37,15 +31,18 @@ def from_literal(key: str) -> "Pattern | None":
 
 
 @cached(16, lambda *held: 3 * flat_size(*held))
-def compiled(source: str, flags: str) -> "Pattern | None":
-    if len(source) > MAX_LENGTH or len(set(flags)) < len(flags):
-        return None
-    if _FOREIGN.search(source) or _unrolled_size(source) > _MAX_UNROLLED:
+def compiled(
+    source: str, flags: str, longest: int = MAX_LENGTH, unfinished: bool = False
+) -> "Pattern | None":
+    """With `unfinished`, it also matches where the text ends before a match does."""
+    if len(source) > longest or len(set(flags)) < len(flags):
         return None
     try:
-        translated = _translate(source, flags)
-        anchored = rf"\A(?:{translated})" if "y" in flags else translated
-        chosen = sum(_FLAGS.get(flag, 0) for flag in flags)
+        if _unrolled_size(source) > _MAX_UNROLLED:
+            return None
+        written = (dialect.unfinished if unfinished else dialect.translated)(source, flags)
+        anchored = rf"\A(?:{written})" if "y" in flags else written
+        chosen = regex.DOTALL | (regex.IGNORECASE if "i" in flags else 0)
         return regex.compile(anchored, chosen, cache_pattern=False)
     except (regex.error, ValueError, OverflowError, RecursionError, KeyError):
         return None
@@ -137,32 +134,3 @@ def _unrolled_size(source: str) -> int:
             parts.append(1)
             in_set = piece == "["
     return sum(map(sum, groups))
-
-
-def _translate(source: str, flags: str) -> str:
-    pieces, in_set = [], False
-    for piece in _PIECE.findall(source):
-        if piece in _RANGES:
-            pieces.append(_RANGES[piece] if in_set else f"[{_RANGES[piece]}]")
-        elif not in_set and piece in _OUTSIDE_SETS:
-            pieces.append(_OUTSIDE_SETS[piece])
-        elif piece[0] == "\\":
-            pieces.append(_escape(piece, flags))
-        elif in_set:
-            in_set = piece[-1] != "]"
-            pieces.append("\\" + piece if piece[0] == "[" else piece)
-        else:
-            in_set = piece == "["
-            pieces.append(r"\Z" if piece == "$" and "m" not in flags else piece)
-    return "".join(pieces)
-
-
-def _escape(piece: str, flags: str) -> str:
-    if piece.startswith(r"\u{"):
-        return re.escape(chr(int(piece[3:-1], 16)))
-    if piece.startswith(r"\k<"):
-        return f"(?P={piece[3:-1]})"
-    if piece[1:3] in ("p{", "P{") and "u" not in flags:
-        return re.escape(piece[1:])
-    is_plain_letter = len(piece) == 2 and piece[1].isalpha() and piece[1] not in "bfnrstvS"
-    return piece[1] if is_plain_letter else piece

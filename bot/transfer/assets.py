@@ -1,4 +1,4 @@
-"""Importing and exporting cards, books, presets and players' characters."""
+"""Importing and exporting cards, books, presets, players' characters and regex scripts."""
 
 import asyncio
 import hashlib
@@ -14,7 +14,8 @@ from bot.library.catalog import Library
 from bot.library.editing import free_name
 from bot.library.persona import DEFAULT_ID
 from bot.library.presets import is_preset
-from bot.library.shelf import PLAYER_FOLDER, PRESET_FOLDER
+from bot.library.scripts import read_scripts
+from bot.library.shelf import PLAYER_FOLDER, PRESET_FOLDER, SCRIPT_FOLDER
 from bot.llm.model import ModelInfo
 from bot.settings.models import DEFAULT
 from bot.text.clean import one_line
@@ -30,14 +31,15 @@ from bot.transfer.cards import (
     other_kinds,
     players,
     presets,
+    regex_files,
 )
 from bot.transfer.cards.books import Book
 from bot.transfer.cards.characters import Card
 from bot.transfer.cards.containers import Json, Unpacked, json_bytes
 from bot.transfer.outcome import Outcome
 
-AssetFormat = Literal["png", "json", "v2", "world", "preset", "player"]
-AssetKind = Literal["persona", "world", "preset", "player"]
+AssetFormat = Literal["png", "json", "v2", "world", "preset", "player", "regex"]
+AssetKind = Literal["persona", "world", "preset", "player", "regex"]
 
 
 class ImportAsset(Protocol):
@@ -61,13 +63,17 @@ async def importing_assets(
 
 def kind_of(library: Library, asset_id: str, form: AssetFormat = "png") -> AssetKind | None:
     """The format may name the kind, which is needed only where several things have one id."""
-    if form == "world" or form == "preset" or form == "player":
+    if form == "world" or form == "preset" or form == "player" or form == "regex":
         return form
     if library.persona(asset_id, "en"):
         return "persona"
     if library.world(asset_id):
         return "world"
-    return "preset" if library.preset(asset_id) else "player" if library.player(asset_id) else None
+    if library.preset(asset_id):
+        return "preset"
+    if library.player(asset_id):
+        return "player"
+    return "regex" if library.script_set(asset_id) else None
 
 
 def export_asset(
@@ -85,12 +91,16 @@ def export_asset(
         if not (player := library.player(asset_id)):
             raise UserError("presets.no_such_player", name=shown, hint="")
         return f"{slug(player.id) or kind}.json", json_bytes(players.player_data(player))
+    if kind == "regex":
+        scripts = library.find_script_set(asset_id)
+        return f"{slug(scripts.id) or kind}.json", json_bytes(regex_files.data_of(scripts))
     if kind == "world":
         world = library.find_world(asset_id)
         return f"{slug(world.id) or 'world'}.json", json_bytes(books.world_info(world))
     persona = library.find(asset_id, "en")
     worlds = [w for w in library.worlds_of(persona) if w is not library.world(persona.linked_world)]
     data = characters.card_data(persona, books.card_book(worlds) if worlds else None)
+    data = regex_files.with_sets(data, filter(None, map(library.script_set, persona.script_sets)))
     v2, v3, name = characters.envelope(data, 2), characters.envelope(data, 3), slug(persona.id)
     if form != "png":
         return f"{name or 'card'}.json", json_bytes(v2 if form == "v2" else v3)
@@ -108,6 +118,8 @@ class _Importer:
         self._taken = {"personas": {DEFAULT_ID, *own.personas.by_id}, "worlds": {*own.worlds.by_id}}
         self._known |= own.presets.imported | own.players.imported
         self._taken |= {PRESET_FOLDER: {*own.presets.by_id}, PLAYER_FOLDER: {*own.players.by_id}}
+        self._known |= own.scripts.imported
+        self._taken[SCRIPT_FOLDER] = {*own.scripts.by_id}
         # The `preset` setting already means something by these.
         self._setting_words = {DEFAULT, "默认", *map(fold, sampling_presets)}
 
@@ -134,6 +146,8 @@ class _Importer:
             return self._preset(found.data, stem, outcome)
         if players.is_players(found.data):
             return self._players(found.data, outcome)
+        if scripts := regex_files.scripts_in(found.data):
+            return self._scripts(scripts, stem, outcome)
         if characters.is_card(found.data):
             outcome.kind = "card"
             files = self._card(Card(found.data, stem), found, outcome)
@@ -164,6 +178,7 @@ class _Importer:
         picture = b"" if found.picture == _plain_picture() else found.picture
         lore = card.book and list(card.book.entries.values())
         digest = _digest(card.fields, card.body, lore, hashlib.sha256(picture).hexdigest())
+        digest = self._with_scripts(digest, card.scripts)
         is_new = digest not in self._known
         outcome.id = card_id = self._claim(
             digest, "personas", slug(card.name) or "persona", outcome
@@ -187,6 +202,21 @@ class _Importer:
                 files[f"personas/{card_id}/{avatar}"] = picture
             files |= card.files(f"personas/{card_id}", more | {"imported": digest})
         return files
+
+    def _with_scripts(self, digest: str, scripts: object) -> str:
+        """Cards that differ only in their scripts are two. Format 1's digest left those out."""
+        read = read_scripts(scripts)
+        known = self._library.persona(self._known[digest], "en") if digest in self._known else None
+        return digest if not read or (known and known.scripts == read) else _digest(digest, scripts)
+
+    def _scripts(self, data: object, stem: str, outcome: Outcome) -> dict[str, bytes]:
+        outcome.kind = "regex"
+        read, digest = regex_files.ImportedScripts(data, stem), _digest("regex", data)
+        is_new = digest not in self._known
+        outcome.id = self._claim(digest, SCRIPT_FOLDER, slug(stem) or "regex", outcome)
+        outcome.name = read.name
+        outcome.warnings += read.warnings
+        return read.files(f"{SCRIPT_FOLDER}/{outcome.id}", digest) if is_new else {}
 
     def _book(
         self, book: Book, wanted: str, owner: str, outcome: Outcome

@@ -4,6 +4,7 @@ import asyncio
 import io
 import re
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -13,7 +14,9 @@ from bot.chat import File
 from bot.i18n import Language, Text, UserError
 from bot.library.catalog import Library
 from bot.library.portrait import square_png
+from bot.library.scripts import Script
 from bot.storage.database import Database
+from bot.transfer import as_shown
 from bot.transfer.chronicle import Chronicle, chronicle_of
 from bot.transfer.formats import markdown, pi, tavern
 
@@ -29,6 +32,8 @@ class Exporter:
     language: Language
     time_zone: str
     open_minds: bool = False
+    # A channel's regex scripts, by persona. Without a channel, each card's own are used.
+    scripts: Mapping[str, tuple[Script, ...]] | None = None
 
     async def story(self, story_id: str, form: StoryFormat, secrets: bool) -> tuple[File, Text]:
         """The file, and what to say of it."""
@@ -40,6 +45,8 @@ class Exporter:
         return File(f"{_stem(story.title)}.{_SUFFIXES[form]}", data), news
 
     def _write(self, story: Chronicle, form: StoryFormat) -> bytes:
+        if form in ("html", "markdown"):  # The others are for programs, and keep what is stored.
+            as_shown.rewrite(story, self.library, self.language, self.scripts)
         if form == "html":
             from bot.transfer.formats import page  # Jinja is slow to import.
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -46,7 +46,9 @@ async def import_files(
 async def export_story(
     table: ReadOnlyTable, language: Language, story_id: str, form: StoryFormat, secrets: bool
 ) -> tuple[File, Text]:
-    return await apart(run_export, _whereabouts(table, language), story_id, form, secrets)
+    cast = map(table.persona, table.story.view.cast.seats if table.story else ())
+    scripts = {persona.id: table.scripts.of(persona) for persona in cast}
+    return await apart(run_export, _whereabouts(table, language), story_id, form, secrets, scripts)
 
 
 @asynccontextmanager

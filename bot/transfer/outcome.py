@@ -5,7 +5,7 @@ from typing import Literal
 
 from bot.i18n import Language, Text
 
-Kind = Literal["card", "world", "chat", "log", "preset", "player", "unknown"]
+Kind = Literal["card", "world", "chat", "log", "preset", "player", "regex", "unknown"]
 
 
 @dataclass

@@ -7,7 +7,6 @@ import pytest
 
 from bot.library.macros import Macros
 from bot.text import patterns
-from bot.text.markup import without_html
 from tests.harness import BOB, GM, LIN
 from tests.rig.model import Reply, ToolCall
 from tests.support.tavern import add, book, card, entry
@@ -275,25 +274,6 @@ async def test_ignore_budget_file_names_and_unused_outlets(home, game, fired):
     await game.rp("use ann")
     assert await fired("hello") == "vast hers"
     assert "nothing in the prompt has {{outlet::o}}" in await game.rp("inspect world")
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        (
-            '<button onclick="a>b">Go</button> <audio controls src=x></audio><del>no</del>',
-            "Go ~~no~~",
-        ),
-        ("```html\n<!DOCTYPE html><style>" + "p{}" * 9000 + "</style><p>Hi</p>```", "Hi"),
-        ("&quot;Hi&quot; &amp; R&D <a long pause> 1 < 2", '"Hi" & R&D <a long pause> 1 < 2'),
-        ("<Sigh>x <y and <B>z</b></Sigh> ?a=1&copy=2", "<Sigh>x <y and **z**</Sigh> ?a=1&copy=2"),
-        ("a<!-- <b>x</b> -->b<svg/>c<script>if (a<b) '<p>'</SCRIPT >d<style>p{", "abcd"),
-        ("a<br/>b ![map](maps/a(1).png) <title>c <!-- d", "a\nb  c"),
-    ],
-    ids=["tags", "page", "text", "prose", "unseen", "unclosed"],
-)
-def test_html_is_not_shown(text, shown):
-    assert without_html(text) == shown
 
 
 def test_the_work_of_macros_is_bounded():

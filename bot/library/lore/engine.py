@@ -198,7 +198,9 @@ class LoreSelection:
 
     def _admit(self, hit: Hit, is_part_of_card: bool = False) -> bool:
         try:
-            hit.outcome = self._allowance.take(hit, lambda: self._read(hit), is_part_of_card)
+            hit.outcome = self._allowance.take(
+                hit, lambda: self._chat.scripted(hit.entry, self._read(hit)), is_part_of_card
+            )
         except NotRun as error:
             hit.outcome, hit.detail = "not_run", error.text
         return hit.outcome == "included"

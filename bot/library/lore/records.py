@@ -51,6 +51,7 @@ class Chat:
     threads: str = ""  # What is unfinished in the story. Our own worlds scan it after the chat.
     render: Callable[[World, LoreEntry], str] | None = None  # An imported entry. Raises NotRun.
     called: Sequence[LoreEntry] = ()  # By templates, which add to it as they run.
+    scripted: Callable[[LoreEntry, str], str] = lambda _, text: text  # Runs regex scripts.
 
 
 @dataclass(eq=False)

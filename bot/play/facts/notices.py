@@ -10,9 +10,9 @@ from collections.abc import Sequence
 from bot.chat import Action, Outgoing, Tone
 from bot.i18n import Text
 from bot.library.persona import Persona
+from bot.play import showing
 from bot.play.facts import describe, news, turn_notice
 from bot.play.read_only import ReadOnlyTable
-from bot.prompt.filters import FilterContext
 from bot.storage.outbox import Letter
 from bot.story import rolls, secrecy
 from bot.story.entries import Decided, Finalized, Replied, Said
@@ -38,15 +38,12 @@ def swipe_buttons(command: str, position: int, count: int) -> tuple[Action, ...]
     return Action("◀", f"{command} previous"), counter, Action("▶", f"{command} next")
 
 
-def shown_text(table: ReadOnlyTable, body: Replied, persona: Persona | None = None) -> str:
+def shown_text(
+    table: ReadOnlyTable, body: Replied, persona: Persona | None = None, user: str = ""
+) -> str:
     """Gives a stored reply as players are shown it."""
     persona = persona or table.persona(body.persona)
-    fields = body.output if table.options_for(persona).client_side_json_rendering else None
-    context = FilterContext(
-        table.place, persona, table.story.view if table.story else None, fields=fields
-    )
-    text = body.text and table.services.extensions.filters.run("display", body.text, context)
-    return rolls.above(text, body.rolls)
+    return rolls.above(showing.displayed(table, body, persona, user), body.rolls)
 
 
 def reply(
@@ -59,8 +56,8 @@ def reply(
 ) -> Letter:
     """With `again`, it takes the place of the turn's earlier reply, as one of `count`."""
     slot, text = slot_of(table, body), shown_text(table, body)
-    if again and not text:
-        text = "…"  # Silence in place of a reply must not look like a loss.
+    if (again or body.text) and not text:
+        text = "…"  # Silence in place of a reply, or a hidden one, must not look like a loss.
     letter = table.letter(table.persona(body.persona), text, asked[-1].message_id)
     letter.message = dataclasses.replace(letter.message, bubbles=table.options.bubbles)
     if table.platform.capabilities.edits:

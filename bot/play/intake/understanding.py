@@ -7,7 +7,9 @@ from bot.play.intake import actions, addressing, conversation, quotes
 from bot.play.read_only import ReadOnlyTable
 from bot.play.turns import unprompted
 from bot.prompt.filters import FilterContext
+from bot.prompt.scripting import Scripting
 from bot.story.entries import Replied, Said
+from bot.story.roster import plain_name
 from bot.story.view import Line, View
 from bot.text.asides import in_character
 from bot.text.clean import clean, one_line
@@ -23,11 +25,22 @@ def stored_text(table: ReadOnlyTable, text: str) -> str:
     return clean(filtered)[:MAX_MESSAGE].strip()
 
 
+def posted_text(table: ReadOnlyTable, text: str, name: str = "", is_edit: bool = False) -> str:
+    """Gives a player's own message as it is stored, which regex scripts have a say in."""
+    text = stored_text(table, text)
+    scripts = (each for own in table.scripts_in_force().values() for each in own)
+    if not (table.playing and any("player" in each.sources for each in scripts)):
+        return text
+    scripted = Scripting(table.scene(), user=plain_name(name) if name else "").posted(text, is_edit)
+    return clean(scripted)[:MAX_MESSAGE].strip()
+
+
 def cleaned(table: ReadOnlyTable, message: Incoming) -> Incoming | None:
     """Gives None for a message that is no part of any story."""
     typed = in_character(message.typed)
     is_aside = typed != message.typed and not typed
-    message = dataclasses.replace(message, text=stored_text(table, message.text), typed=typed)
+    text = posted_text(table, message.text, message.author.name)
+    message = dataclasses.replace(message, text=text, typed=typed)
     return (
         None if is_aside or not message.text or addressing.is_foreign_command(message) else message
     )

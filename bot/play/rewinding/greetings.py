@@ -1,5 +1,6 @@
 """A persona's first message, and swiping among the others until the first turn."""
 
+import asyncio
 import dataclasses
 from functools import partial
 
@@ -7,18 +8,19 @@ from bot import clock
 from bot.i18n import UserError
 from bot.library.macros import OUTLET
 from bot.play import templating
+from bot.play import showing
 from bot.play.facts.notices import shown_text, swipe_buttons
 from bot.play.rewinding import moves
 from bot.play.table import Table
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
 from bot.prompt.templates.renderer import Templates
+from bot.prompt.scripting import Scripting
 from bot.storage import replay
 from bot.storage.outbox import Letter
 from bot.story.entries import Replied
 from bot.story.hashing import digest
 from bot.story.view import Line
-from bot.text.markup import without_html
 
 _SLOT = "greeting"
 
@@ -30,7 +32,9 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
     macros = macros_for(scene, clock.moment(), user)
     if persona.macros:
         macros.run_template = Templates(scene).of_card
-        text = OUTLET.sub("", without_html(macros.render(text))).strip()
+        text = OUTLET.sub("", macros.render(text)).strip()
+    if persona.id in scene.scripts:
+        text = Scripting(scene, macros).stored(text)
     return Replied(
         persona=persona.id, name=persona.name, text=text, greeting=index, variables=macros.changed
     )
@@ -39,15 +43,18 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
 async def prepared(
     table: Table, scene: Scene, index: int, user: str, joining: bool = False
 ) -> Replied:
-    """Gives a greeting whose template has run in the sandbox."""
+    """Gives a greeting whose template has run in the sandbox, and its scripts on a thread."""
     write = partial(greeting, index=index, user=user, joining=joining)
-    return await templating.run(table, scene, write, is_slow=False)
+    body = await templating.run(table, scene, write, is_slow=bool(scene.scripts))
+    await showing.search_ahead(table, body, scene.persona)
+    return body
 
 
-def letter(table: Table, scene: Scene, body: Replied, again: bool = False) -> Letter:
-    letter = table.letter(
-        scene.persona, shown_text(table, body, scene.persona) if body.text else "…" * again
-    )
+def letter(
+    table: Table, scene: Scene, body: Replied, again: bool = False, user: str = ""
+) -> Letter:
+    text = shown_text(table, body, scene.persona, user)
+    letter = table.letter(scene.persona, text or "…" * again)
     if len(scene.persona.greetings) > 1:
         letter.slot, letter.replaces = _SLOT, _SLOT if again else None
         if table.platform.capabilities.edits:
@@ -73,4 +80,5 @@ async def swipe(table: Table, index: int, user: str) -> None:
     new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     tail = await table.services.database.run(replay.since, table.current, old.seq)
     table.turns.cancel_writing()
-    await moves.rebuild(table, tail, [new, *tail[1:]], letters=[letter(table, scene, body, True)])
+    letters = [letter(table, scene, body, True, user)]
+    await moves.rebuild(table, tail, [new, *tail[1:]], letters=letters)

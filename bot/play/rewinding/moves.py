@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bot.chat import Outgoing, Person
 from bot.i18n import Text, UserError
+from bot.play import showing
 from bot.play.facts import notices, numbering, plain, turn_notice
 from bot.play.rewinding import retraction
 from bot.play.rewinding.last_turn import LastTurn, last_turn
@@ -24,6 +25,7 @@ async def swipe(table: Table, turn: LastTurn, sibling: Entry) -> None:
     assert isinstance(sibling.body, Replied)
     results = await table.services.database.run(branches.referring_to, table.current.id, sibling.id)
     table.turns.cancel_writing()
+    await showing.search_ahead(table, sibling.body)
     position = [entry.id for entry in turn.siblings].index(sibling.id) + 1
     letter = notices.reply(table, sibling.body, turn.asked, True, position, len(turn.siblings))
     await rebuild(table, turn.tail, [*turn.others, sibling, *results], letters=[letter])
@@ -36,6 +38,7 @@ async def reword(table: Table, turn: LastTurn, reply: Replied) -> None:
     """Writes a sibling that keeps the facts which its text still backs."""
     copies = carry.reworded(turn.own, reply, new_id())
     count = len(turn.siblings) + 1
+    await showing.search_ahead(table, reply)
     letter = notices.reply(table, reply, turn.asked, True, count, count)
     await rebuild(table, turn.tail, [*turn.others, *copies], letters=[letter])
 
@@ -60,6 +63,7 @@ async def undo(table: Table, turn: LastTurn) -> None:
         return
     if await table.services.database.run(posts.parts, table.place.channel, newest.slot):
         place = newest.position, len(newest.siblings)
+        await showing.search_ahead(table, newest.reply)
         await table.record(letters=[notices.reply(table, newest.reply, newest.asked, True, *place)])
 
 

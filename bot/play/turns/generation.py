@@ -4,8 +4,8 @@ import asyncio
 import dataclasses
 import logging
 import time
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 
 from pydantic import JsonValue
@@ -17,9 +17,11 @@ from bot.play.delivery.drafts import Draft
 from bot.play.turns.prompts import ToolBackoff
 from bot.prompt import replies, transcript
 from bot.prompt.builder import Prompt
+from bot.prompt.filters import FilterContext
 from bot.prompt.impersonation import ImpersonationFilter
 from bot.prompt.replies import BadFormat, Reply
 from bot.prompt.scene import FINALIZE, Scene
+from bot.prompt.scripting import Scripting
 from bot.prompt.tools import Lookup
 from bot.story.proposal import LISTS, lists_of, unwrapped
 from bot.story.records import Attempt
@@ -39,6 +41,7 @@ class GeneratedReply:
     proposal: dict[str, JsonValue] | None
     attempt: Attempt
     proposed_early: bool  # Before there was any prose to quote.
+    variables: Mapping[str, str | None] = field(default_factory=dict)  # Set by regex scripts.
 
 
 def read_proposal(arguments: str) -> dict[str, JsonValue] | None:
@@ -87,10 +90,17 @@ class ReplyGenerator:
         self._draft = draft
         self._tools = scene.tools
         self._early = False
+        self._variables = prompt.variables
+        self._has_scripts = scene.persona.id in scene.scripts
 
     async def write(self) -> GeneratedReply:
         started, scene = time.monotonic(), self._scene
         reply, calls = await self._reply()
+        variables: Mapping[str, str | None] = {}
+        if self._has_scripts and reply.text:
+            scripting = self._scripting()
+            reply = await asyncio.to_thread(self._scripted, reply, scripting)
+            variables = scripting.macros.changed
         proposal = read_proposals(call.arguments for call in calls)
         # A call without prose takes a second request, so it saves nothing over a sidecar.
         was_worth_it = bool(proposal) and not self._early
@@ -101,7 +111,28 @@ class ReplyGenerator:
             tool_calls=len(calls),
             milliseconds=round((time.monotonic() - started) * 1000),
         )
-        return GeneratedReply(reply, proposal, attempt, self._early)
+        return GeneratedReply(reply, proposal, attempt, self._early, variables)
+
+    def _scripting(self) -> Scripting:
+        scripting = Scripting(self._scene)
+        scripting.macros.changed.update(self._variables)
+        return scripting
+
+    def _scripted(self, reply: Reply, scripting: Scripting) -> Reply:
+        """Gives what is stored. Display scripts run too, for their matches and their variables."""
+        text, wanted = scripting.stored(reply.text), self._scene.output_format
+        self._displayed(text, scripting, is_draft=False)
+        if wanted and reply.output:
+            return Reply(text, reply.output | {wanted.reply_field: text})
+        return Reply(text)
+
+    def _displayed(self, text: str, scripting: Scripting | None, is_draft: bool) -> str:
+        scene = self._scene
+        scripted = partial(scripting.shown, is_draft=is_draft) if scripting else None
+        context = FilterContext(
+            scene.place, scene.persona, scene.view, is_draft, scripted=scripted, fold=scene.fold
+        )
+        return text and scene.filters.run("display", text, context)
 
     async def _reply(self) -> tuple[Reply, tuple[ToolCall, ...]]:
         scene, persona = self._scene, self._scene.persona
@@ -190,7 +221,9 @@ class ReplyGenerator:
         def spoken() -> str:
             filtered = partial(scene.filtered, "output", is_draft=True)
             text = replies.read_draft(read(), scene.persona, filtered)
-            return text and scene.filtered("display", text, is_draft=True)
+            if scripting := self._scripting() if self._has_scripts else None:
+                text = scripting.stored(text, is_draft=True)
+            return self._displayed(text, scripting, is_draft=True)
 
         scene = self._scene
         if self._draft and not scene.output_format:

@@ -109,14 +109,14 @@ class IdleSpeechJob(Job[Replied]):
         table, scene = self._table, self._scene
         prompt = await prompting.complete(table, scene, self._builder)
         generator = ReplyGenerator(self._model, table.tool_backoff, scene, prompt, None, ())
-        reply = (await generator.write()).reply
+        reply = (generated := await generator.write()).reply
         return Replied(
             persona=scene.persona.id,
             name=scene.persona.name,
             text=reply.text,
             output=reply.output,
             timers=prompt.timers,
-            variables=prompt.variables,
+            variables={**prompt.variables, **generated.variables},
             updates=prompt.updates,
         )
 

@@ -216,7 +216,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
             output=generated.reply.output,
             attempt=generated.attempt if to_finalize else None,
             timers=prompt.timers,
-            variables=prompt.variables,
+            variables={**prompt.variables, **generated.variables},
             updates=prompt.updates,
             skills=(*prompt.skills, *self._loaded_skills),
             rolls=tuple(self._thrown),

@@ -87,6 +87,7 @@ class Card:
             "depthPromptDepth": None if messages in (None, Insert.depth) else messages,
             "depthPromptRole": role if role in get_args(Role)[1:] else None,
         }
+        self.scripts = extensions.data.get("regex_scripts")
         self.warnings += repairs(repaired) + scripts.in_extensions(extensions.data)
         self.warnings += scripts.in_texts([text for name, text in parts if name != "notes"])
         if "character_book" in repaired or not book:

@@ -1,4 +1,4 @@
-"""Naming what a file expects to be run. None of it ever is."""
+"""Naming what a file expects to be run, and will not be."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from bot.library.macros import unknown_macros
 from bot.library.template_syntax import has_template
 from bot.text.clean import one_line
 from bot.transfer.cards import helper_scripts
+from bot.transfer.cards import regex_files
 
 _MARKERS = {
     "variables": re.compile(r"\[InitVar\]|<UpdateVariable", re.IGNORECASE),
@@ -49,4 +50,6 @@ def in_extensions(extensions: Mapping[str, object]) -> list[Text]:
 
 def _in_other_extensions(extensions: Mapping[str, object]) -> list[Text]:
     names = [name for name, value in extensions.items() if value and _EXTENSIONS.search(name)]
-    return [Text("cards.scripts", names=tuple(map(one_line, names[:10])))] if names else []
+    names = [name for name in names if name != "regex_scripts"]
+    found = [Text("cards.scripts", names=tuple(map(one_line, names[:10])))] if names else []
+    return [*found, *regex_files.remarks(extensions.get("regex_scripts"))]

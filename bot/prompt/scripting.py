@@ -1,0 +1,95 @@
+"""A scene's regex scripts, over the texts that are stored, shown and prompted."""
+
+import re
+from collections.abc import Sequence
+from itertools import islice
+
+from bot import clock
+from bot.library.entry import LoreEntry
+from bot.library.macros import OUTLET, Macros
+from bot.library.script_runner import Runner
+from bot.library.scripts import Script
+from bot.prompt.placeholders import macros_for
+from bot.prompt.scene import Scene
+from bot.story.accounts import is_cue, is_post
+from bot.story.entries import Replied, Said
+from bot.story.view import Line
+
+_CHANGEABLE_MACRO = re.compile(r"\{\{(?!(?:match|char|user)\}\})", re.IGNORECASE)
+_OPENING_TAG = re.compile(r"<([^\W\d_][\w-]{0,60}+)>")
+_MOST_TAGS = 200
+
+
+class Scripting:
+    """Is for one piece of work, such as a prompt or a draft, and has one allowance of time."""
+
+    def __init__(self, scene: Scene, macros: Macros | None = None, user: str = "") -> None:
+        self._scene = scene
+        self._own = scene.scripts.get(scene.persona.id, ())
+        self.macros = macros or macros_for(scene, clock.moment(), user)
+        self._runner = Runner(self._expand, scene.stopped_scripts)
+
+    def posted(self, text: str, is_edit: bool) -> str:
+        """A player's message is stored once for the whole cast, so all their scripts see it."""
+        scripts = dict.fromkeys(each for own in self._scene.scripts.values() for each in own)
+        return self._runner.run(scripts, text, "player", "store", is_edit=is_edit)
+
+    def stored(self, text: str, is_edit: bool = False, is_draft: bool = False) -> str:
+        if text.endswith("…") and not (is_draft or is_edit):
+            text = _with_blocks_closed(text, self._own)
+        return self._runner.run(self._own, text, "reply", "store", None, is_edit, is_draft).strip()
+
+    def shown(self, text: str, is_draft: bool = False) -> str:
+        """A chat shows a message once, while it is the newest."""
+        self.macros.seed = text[:200]  # So it reads the same each time that it is shown.
+        return self._runner.run(self._own, text, "reply", "display", 0, is_draft=is_draft)
+
+    def lore(self, entry: LoreEntry, text: str) -> str:
+        depth = entry.depth if entry.position == "depth" else None
+        return self._runner.run(self._own, text, "lore", "prompt", depth)
+
+    def prompted(self, body: Said | Replied, depth: int) -> str:
+        """A reply is in its own persona's format, and so passes that persona's scripts."""
+        if isinstance(body, Replied):
+            scripts = self._scene.scripts.get(body.persona, ())
+            return self._runner.run(scripts, body.text, "reply", "prompt", depth).strip()
+        if not is_post(body):
+            return body.text
+        values = self.macros.values
+        self.macros.values = {**values, "user": self._scene.view.roster.label(body.speaker)}
+        try:
+            return self._runner.run(self._own, body.text, "player", "prompt", depth).strip()
+        finally:
+            self.macros.values = values
+
+    def _expand(self, text: str) -> str:
+        return OUTLET.sub("", self.macros.expand(text))
+
+
+class PromptedHistory:
+    """Gives messages as one prompt has them. The newest may read otherwise in the next."""
+
+    def __init__(self, scene: Scene, scripting: Scripting) -> None:
+        self._scripting = scripting
+        scripts = [s for own in scene.scripts.values() for s in own if "prompt" in s.passes]
+        self._is_changeable = any(_CHANGEABLE_MACRO.search(s.replace + s.find) for s in scripts)
+        # From this depth on, the same scripts reach every message.
+        limits = (max(s.min_depth, 0 if s.max_depth is None else s.max_depth + 1) for s in scripts)
+        self._deep = min(max(limits, default=0), len(scene.view.history))
+        said = (n for n in scene.witnessed() if scene.view.heard(n).text and not is_cue(n.body))
+        self._depths = {line.entry.id: n for n, line in enumerate(islice(said, self._deep))}
+
+    def is_settled(self, entry_id: str) -> bool:
+        """Says whether the message will read the same in later prompts."""
+        return not (self._is_changeable or entry_id in self._depths)
+
+    def text(self, line: Line, body: Said | Replied) -> str:
+        return self._scripting.prompted(body, self._depths.get(line.entry.id, self._deep))
+
+
+def _with_blocks_closed(text: str, scripts: Sequence[Script]) -> str:
+    """A reply that is cut short inside a block would escape the script that hides the block."""
+    finds = "\n".join(script.find for script in scripts).replace("\\", "").lower()
+    names = dict.fromkeys(found[1] for found in islice(_OPENING_TAG.finditer(text), _MOST_TAGS))
+    unclosed = (name for name in names if text.rfind(f"</{name}>") < text.rfind(f"<{name}>"))
+    return text + "".join([f"</{name}>" for name in unclosed if f"</{name.lower()}" in finds][::-1])
