@@ -75,8 +75,8 @@ pages:
   en: "Regex scripts whose JavaScript needs a browser, and will not run ({count}): {names}. A chat shows their plain text at most."
   zh: "有 {count} 个正则脚本里的 JavaScript 需要浏览器，不会运行：{names}。聊天里最多只显示其中的文字。"
 bad_data:
-  en: "scripts.json holds no regex scripts that can be read ({reason}). Correct it, or import the file again."
-  zh: "scripts.json 里没有可读取的正则脚本（{reason}）。请改正，或重新导入。"
+  en: "regex.json holds no regex scripts that can be read ({reason}). Correct it, or import the file again."
+  zh: "regex.json 里没有可读取的正则脚本（{reason}）。请改正，或重新导入。"
 folded:
   en: "▸ {summary} ({how})"
   zh: "▸ {summary}（{how}）"

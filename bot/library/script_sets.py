@@ -11,7 +11,7 @@ from bot.text.clean import one_line
 from bot.text.files import UnreadableFile, decode
 
 MAIN_FILE = "SCRIPTS.md"
-DATA_FILE = "scripts.json"
+DATA_FILE = "regex.json"
 MAX_MIB = 8
 MAX_SETS = 50  # Attached to one channel, or to one card.
 _CARD_SOURCE = "source.json"

@@ -28,8 +28,10 @@ def displayed(
     return table.services.extensions.filters.run("display", body.text, context)
 
 
-async def search_ahead(table: ReadOnlyTable, body: Replied, persona: Persona | None = None) -> None:
+async def search_ahead(
+    table: ReadOnlyTable, body: Replied, persona: Persona | None = None, user: str = ""
+) -> None:
     """Runs a reply's scripts on a thread, where they have more time. Their matches are kept."""
     persona = persona or table.persona(body.persona)
     if table.scripts.of(persona):
-        await asyncio.to_thread(displayed, table, body, persona)
+        await asyncio.to_thread(displayed, table, body, persona, user)

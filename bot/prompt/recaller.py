@@ -9,6 +9,7 @@ from bot.i18n import Text, UserError, render
 from bot.llm.model import Tool
 from bot.prompt import game_master
 from bot.prompt.scene import Scene
+from bot.prompt.scripting import Scripting
 from bot.prompt.tools import Lookup
 from bot.recall import terms
 from bot.recall.excerpt import weightiest_part
@@ -70,10 +71,14 @@ class Recaller:
         """The first hits that fit, in the order in which they happened."""
         hits, kept = hits[: max(0, room // LEAST_TOKENS)], []
         weights = terms.of_question(about) if hits else {}
+        scripting = Scripting(self.scene) if hits and self.scene.scripts else None
         for number, hit in enumerate(hits):
-            label = self._label(hit)
+            label, found = self._label(hit), hit.document
+            whole = found.text
+            if scripting and found.kind == "message":
+                whole = scripting.recalled(found.subject, whole)
             share = min(_MOST_TOKENS, room // (len(hits) - number)) - tokens.estimate(label) - 1
-            if text := weightiest_part(hit.document.text, weights, share):
+            if text := weightiest_part(whole, weights, share):
                 kept.append((hit.at, hit.seq, label + game_master.unmarked(text)))
                 room -= tokens.estimate(label + text) + 1
         return [line for *_, line in sorted(kept)]

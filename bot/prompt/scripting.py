@@ -62,6 +62,12 @@ class Scripting:
         finally:
             self.macros.values = values
 
+    def recalled(self, speaker: str, text: str) -> str:
+        """Scripts for some depths only make room in the history, so they spare what is recalled."""
+        scripts = self._scene.scripts.get(speaker, ())
+        always = (each for each in scripts if not each.min_depth and each.max_depth is None)
+        return self._runner.run(always, text, "reply", "prompt")
+
     def _expand(self, text: str) -> str:
         return OUTLET.sub("", self.macros.expand(text))
 

@@ -30,7 +30,8 @@ class Window(NamedTuple):
 def recent(scene: Scene, room: int, scripted: PromptedHistory | None = None) -> Window:
     """Gives what waits for this reply, and the newest other messages that fit.
 
-    The start moves in blocks, for the prefix cache.
+    The start moves in blocks, for the prefix cache. Without `scripted`, regex scripts are not
+    run, which will do for an estimate.
     """
     history, knows, rendered = scene.view.history, scene.witness.knows, _rendered(scene)
     asking = {line.entry.id: _message(scene, line, scripted) for line in scene.answering}
@@ -44,7 +45,7 @@ def recent(scene: Scene, room: int, scripted: PromptedHistory | None = None) -> 
             continue
         if key in scene.held_back:
             continue
-        is_settled = not scripted or scripted.is_settled(key)
+        is_settled = scripted.is_settled(key) if scripted else not scene.scripts
         if (message := rendered.get(key) if is_settled else None) is None:
             heard = knows((line := history[place]).entry.audience)
             message = _message(scene, line, scripted) if heard else _UNHEARD
@@ -59,6 +60,8 @@ def recent(scene: Scene, room: int, scripted: PromptedHistory | None = None) -> 
             break
         kept[place] = message
     oldest = next(reversed(kept), len(history))
+    if scripted and room >= 0:  # What scripts have emptied is not missing for lack of room.
+        oldest = place
     if len(rendered) > len(history) - place + _SPARE_RENDERINGS:
         for key in rendered.keys() - history.ids[place:]:
             del rendered[key]

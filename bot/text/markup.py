@@ -19,7 +19,7 @@ def as_spoiler(summary: str, content: str) -> str:
 
 def without_html(text: str, fold: Fold = as_spoiler, is_draft: bool = False) -> str:
     """Gives the text as Markdown, without pages, data or a card's own tags. `<sigh>` stays."""
-    if not _MAY_BE_MARKED.search(text):
+    if not (_MAY_BE_MARKED.search(text) or (is_draft and "`" in text)):
         return text
     return Layout(tree.parse(text, is_draft), fold).text()
 

@@ -3,7 +3,7 @@
 It is a module of its own so that the process loads no model client, and so refuses a file sooner.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from pathlib import Path
 from bot.chat import File, Place
 from bot.i18n import Language, Text
 from bot.library.catalog import Library
+from bot.library.scripts import Script
 from bot.llm.model import ModelInfo
 from bot.metering.quota import Quota
 from bot.play import uploads
@@ -62,8 +63,14 @@ async def run_import(
 
 
 async def run_export(
-    where: Whereabouts, story_id: str, form: StoryFormat, secrets: bool
+    where: Whereabouts,
+    story_id: str,
+    form: StoryFormat,
+    secrets: bool,
+    scripts: Mapping[str, tuple[Script, ...]] | None = None,
 ) -> tuple[File, Text]:
     async with where.opened() as at:
-        exporter = Exporter(at.database, at.library, at.language, at.time_zone, where.open_minds)
+        exporter = Exporter(
+            at.database, at.library, at.language, at.time_zone, where.open_minds, scripts
+        )
         return await exporter.story(story_id, form, secrets)

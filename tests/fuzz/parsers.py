@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from bot.commands import json_argument, parser
@@ -126,6 +127,19 @@ def _agents_text(text):
     _log(json.dumps({"type": "user", "message": {"content": text}, "timestamp": text[:9999]}))
 
 
+_LAYOUT = (
+    "```html",
+    "<div ",
+    "<div>",
+    "<details>",
+    "<html>",
+    "<li>",
+    "<td>",
+    "<x>",
+    "</x>",
+    "a b\n",
+)
+
 PARSERS = {
     "message": Parser(_message, MESSAGE, ("((", "))", "//", "\x1b[", "\x1b]", "may ", "'", "同意")),
     "command": Parser(
@@ -153,7 +167,16 @@ PARSERS = {
     "reply in JSON": Parser(_reply, 20_000, _JSON, (('{"reply":', ""), ('```json\n{"a":', "}```"))),
     "tool call": Parser(replies.whole_object, REPLY, _JSON, (('{"a":', "}"), ("", ""))),
     "quotation": Parser(_quotation, MESSAGE, (*"*_'-…", "...", "one ", "十", "n't")),
-    "HTML": Parser(markup.without_html, REPLY, (*_HTML, "```html", "<div ")),
+    "HTML": Parser(markup.without_html, REPLY, (*_HTML, *_LAYOUT)),
+    "HTML in a draft": Parser(
+        partial(markup.without_html, is_draft=True), REPLY, (*_HTML, *_LAYOUT)
+    ),
+    "CSS": Parser(
+        markup.without_html,
+        REPLY,
+        ("a{display:none}", "a a ", ",", "{", "}", "/*", ".a", "margin "),
+        (("<style>", "</style>" + "<a>" * 30 + "<a>x</a>" * 500),),
+    ),
     "macros": Parser(_macros, REPLY, _MACROS, (("", ""), ("{{pick:", "}}"))),
     "pattern": Parser(
         patterns.from_literal,

@@ -131,11 +131,11 @@ async def test_namesakes_stay_apart_and_importing_again_changes_nothing(library)
 
 
 async def test_what_will_not_run_is_reported(library):
-    scripted = {"regex_scripts": [{"findRegex": "a"}], "world": "Far Lands"}
+    scripted = {"quick_replies": [{"label": "a"}], "world": "Far Lands"}
     text = "<% run() %> {{getwi::x}} <script>x</script>"
     report = said(await add(library, card(description=text, extensions=scripted)))
     assert all(
-        word in report for word in ("regex_scripts", "templates", "getwi", "HTML", "far-lands")
+        word in report for word in ("quick_replies", "templates", "getwi", "HTML", "far-lands")
     )
     await add(library, book(entry("a", "b")), "Far Lands.json")
     assert [world.id for world in library.worlds_of(library.persona("ann", "en"))] == ["far-lands"]

@@ -53,7 +53,10 @@ SHOWN = {
     "a tag alone": ("<MORIARTY_CREATE>", ""),
     "fields": ("<status><hp>7</hp>\n<mood>calm</mood></status>", "hp: 7\nmood: calm"),
     "JSON": ('Rain.<hsr_status>\n```json\n{"hp": 7}\n```</hsr_status>', "Rain."),
-    "folded JSON": ('Rain.<details><summary>Data</summary><pre>[{"a": 1}]</pre></details>', "Rain."),
+    "folded JSON": (
+        'Rain.<details><summary>Data</summary><pre>[{"a": 1}]</pre></details>',
+        "Rain.",
+    ),
     "updates": ("Rain.<UpdateVariable>_.set('hp', 7);</UpdateVariable>", "Rain."),
 }
 

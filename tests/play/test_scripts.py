@@ -120,7 +120,7 @@ async def test_players_messages_and_edits(play, answer, game, model):
 async def test_a_moderators_edit_passes_only_the_scripts_for_edits(play, answer, game):
     await play(script("cat", "dog", "store", runOnEdit=True), script("red", "blue", "store"))
     assert await answer("A red cat.") == ["A blue dog."]
-    await game.rp("edit My red cat.")
+    await game.rp("turn edit My red cat.")
     assert stored(game)[-1] == "My red dog."
 
 
@@ -243,6 +243,16 @@ async def test_recall_and_readable_exports_keep_hidden_what_is_hidden(play, answ
     story = Channel(game.stage, TAVERN, GM).story
     assert b"did it" not in (await story.export("markdown")).file.data
     assert b"did it" in (await story.export("jsonl")).file.data
+
+
+async def test_what_is_kept_from_the_model_is_not_recalled_to_it(home, play, answer, model):
+    home.configure(model={"context_tokens": 4000})
+    await play(script(SECRET, "", "prompt"))
+    await answer("The lantern is in the cellar.<secret>The lantern is cursed.</secret>")
+    for _ in range(6):
+        await answer("Rain falls and falls. " * 120)
+    await answer("Yes.", "Ann, where is the lantern?")
+    assert "in the cellar" in model.prompt and "cursed" not in model.prompt
 
 
 async def test_a_card_takes_a_file_of_scripts_along(home, play, answer, game):

@@ -45,7 +45,13 @@ _NO_BUGS = (*FAULTS, StorageError, Undeliverable, Unreachable)
 class DiscordPlatform(Platform):
     name = inbound.PLATFORM
     capabilities = Capabilities(
-        draft_interval=1.2, actions=True, forms=True, edits=True, reactions=True, pings=True, spoilers=True
+        draft_interval=1.2,
+        actions=True,
+        forms=True,
+        edits=True,
+        reactions=True,
+        pings=True,
+        spoilers=True,
     )
 
     def __init__(self, settings: DiscordSettings, token: str, dispatcher: Dispatcher) -> None:

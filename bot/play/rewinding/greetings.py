@@ -1,21 +1,19 @@
 """A persona's first message, and swiping among the others until the first turn."""
 
-import asyncio
 import dataclasses
 from functools import partial
 
 from bot import clock
 from bot.i18n import UserError
 from bot.library.macros import OUTLET
-from bot.play import templating
-from bot.play import showing
+from bot.play import showing, templating
 from bot.play.facts.notices import shown_text, swipe_buttons
 from bot.play.rewinding import moves
 from bot.play.table import Table
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
-from bot.prompt.templates.renderer import Templates
 from bot.prompt.scripting import Scripting
+from bot.prompt.templates.renderer import Templates
 from bot.storage import replay
 from bot.storage.outbox import Letter
 from bot.story.entries import Replied
@@ -46,7 +44,7 @@ async def prepared(
     """Gives a greeting whose template has run in the sandbox, and its scripts on a thread."""
     write = partial(greeting, index=index, user=user, joining=joining)
     body = await templating.run(table, scene, write, is_slow=bool(scene.scripts))
-    await showing.search_ahead(table, body, scene.persona)
+    await showing.search_ahead(table, body, scene.persona, user)
     return body
 
 

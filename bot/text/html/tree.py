@@ -50,7 +50,9 @@ _PAGE_START = re.compile(
 _WHOLE_PAGE = re.compile(r"<(?:!doctype|html)\b", re.IGNORECASE)
 _SCRIPT = re.compile(r"<script\b", re.IGNORECASE)
 _HAS_VALUE = re.compile(r"\w=")
-_UNFINISHED = re.compile(r"(?:</?(?:[^\W\d_][^<>]*+|!-?)?|(?<!`)`{1,2}|```\w{0,10}\s*+)\Z")
+_UNFINISHED = re.compile(
+    r"(?:(?:```\w{0,10}\s*+)?<(?:[/!]?[^\W\d_][^<>]*+|/|!-?)?|(?<!`)`{1,2}|```\w{0,10}\s*+)\Z"
+)
 _CUT_SHORT = re.compile(r"""<[a-z]{1,20} [a-z-]{1,20}=["'][^<>]*+\Z""")
 
 

@@ -8,8 +8,7 @@ from bot.library.lore.shortfall import listed
 from bot.library.macros import unknown_macros
 from bot.library.template_syntax import has_template
 from bot.text.clean import one_line
-from bot.transfer.cards import helper_scripts
-from bot.transfer.cards import regex_files
+from bot.transfer.cards import helper_scripts, regex_files
 
 _MARKERS = {
     "variables": re.compile(r"\[InitVar\]|<UpdateVariable", re.IGNORECASE),
