@@ -18,7 +18,7 @@ _MOST_REASONS = 3
 
 
 async def warnings(table: Table, persona: Persona) -> tuple[Text, ...]:
-    """Is `of_next_prompt`, with a warning too for a card that does not fit at all."""
+    """Gives those of `of_next_prompt`, or one for a card that does not fit at all."""
     try:
         return await of_next_prompt(table, persona)
     except CardTooLarge as error:

@@ -12,7 +12,6 @@ from bot.i18n import Text, UserError
 from bot.library.presets import HISTORY, Preset, PresetPrompt
 from bot.play.presets import switches_key
 from bot.play.table import Table
-from bot.prompt.system_prompt import CardTooLarge
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
 
@@ -78,10 +77,7 @@ class Presets(Operations):
     async def warnings(self) -> tuple[Text, ...]:
         """Says what of the lead's next prompt does not fit, under the preset as it now stands."""
         async with self._as_moderator() as table:
-            try:
-                return await omissions.of_next_prompt(table) if table.playing else ()
-            except CardTooLarge as error:
-                return (error.text,)
+            return await omissions.warnings(table, table.scene().persona) if table.playing else ()
 
 
 async def _chosen(table: Table) -> Preset:

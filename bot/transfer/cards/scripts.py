@@ -34,9 +34,8 @@ def with_verdict(warnings: Sequence[Text], refusal: Text | None) -> list[Text]:
     counts = (each.arguments["count"] for each in warnings if each.key == _TEMPLATES)
     count = sum(number for number in counts if isinstance(number, int))
     verdict = Text("templates.will_not_run", count=count, reason=refusal)
-    return [each for each in warnings if each.key != _TEMPLATES] + [verdict] * bool(
-        count and refusal
-    )
+    others = [each for each in warnings if each.key != _TEMPLATES]
+    return [*others, verdict] if count and refusal else others
 
 
 def in_extensions(extensions: Mapping[str, object]) -> list[Text]:
