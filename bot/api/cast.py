@@ -15,7 +15,8 @@ from bot.play.facts import describe
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.story import minors
-from bot.story.entries import Introduced, Status
+from bot.story.entries import Introduced, MinorAdded, Status
+from bot.story.records import Minor
 from bot.story.roster import plain_name
 from bot.text.clean import one_line
 from bot.text.words import fold, suggestion
@@ -72,6 +73,21 @@ class Cast(Operations):
         """Gives the names of the minor characters whom everyone knows of, oldest first."""
         async with self._as_anyone() as table:
             return _known_minors(table)
+
+    async def add_minor(self, name: str) -> str:
+        """Brings in someone who can have state and has no card. Gives their name in the story."""
+        async with self._as_moderator() as table:
+            view, name = table.current.view, minors.tidied(name)
+            if len(name) > minors.MAX_NAME:
+                raise UserError("cast.too_long", most=minors.MAX_NAME)
+            if len(view.cast.minors) >= minors.MAX_MINORS:
+                raise UserError("narrator.too_many_minors", most=minors.MAX_MINORS)
+            key = promotion.id_for(table.library, name)
+            if key in view.roster.members or view.roster.is_taken(name, key):
+                raise UserError("cast.name_taken", name=describe.safe(name))
+            narrator = next((each for each in view.cast.seats if table.persona(each).narrator), "")
+            await table.record(MinorAdded(minor=Minor(id=key, name=name), narrator=narrator))
+            return name
 
     async def promote(self, name: str, description: str = "") -> Promoted:
         """Seats a minor character, or anyone whom replies have named, with a card of its own."""

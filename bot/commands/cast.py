@@ -45,6 +45,10 @@ class Member(Arguments):
     persona: Annotated[str, Suggest(cast_choices)]
 
 
+class NewMinor(Arguments):
+    name: Annotated[str, Worded("minor")]
+
+
 class Minor(Arguments):
     name: Annotated[str, Suggest(minor_choices), Worded("minor")]
 
@@ -62,10 +66,18 @@ async def add(context: Context, arguments: Newcomer) -> Answer:
     has_begun = context.table.story and context.table.story.view.lead
     added = await context.channel.cast.add(arguments.persona)
     joined = "cast.joined" if has_begun else "command.joined"
+    if has_begun and added.narrates:
+        joined = "narrator.joined"
     lines = [Text(joined if added.is_new else "cast.now_present", name=added.name)]
     if added.is_new and added.narrates and context.table.options.answer_actions:
-        lines.append(Text("narrator.joined", name=added.name))
+        lines.append(Text("narrator.answers_actions", name=added.name))
     return Answer([*lines, *added.warnings])
+
+
+@command("cast minor", "阵容 配角", Who.MODERATOR, shorthands=("npc", "配角"))
+async def minor(context: Context, arguments: NewMinor) -> Answer:
+    name = await context.channel.cast.add_minor(arguments.name)
+    return Answer(Text("narrator.minor_added", name=describe.safe(name)))
 
 
 @command("cast promote", "阵容 转正", Who.MODERATOR, shorthands=("promote", "转正"))
@@ -89,7 +101,7 @@ async def remove(context: Context, arguments: Member) -> Answer:
 @command("cast away", "阵容 离场", Who.MODERATOR)
 async def away(context: Context, arguments: Member) -> Answer:
     gone = await context.channel.cast.set_present(arguments.persona, False)
-    return Answer(Text("cast.now_away", name=gone.name))
+    return Answer(Text("narrator.away" if gone.narrates else "cast.now_away", name=gone.name))
 
 
 @command("cast back", "阵容 归队", Who.MODERATOR, shorthands=("阵容 回场", "阵容回场", "cast 回场"))

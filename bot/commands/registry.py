@@ -132,6 +132,7 @@ COMMANDS: tuple[Command, ...] = (
     story.off,
     story.pause,
     cast.add,
+    cast.minor,
     cast.promote,
     cast.remove,
     cast.away,

@@ -68,6 +68,9 @@ example_story_pause:
 example_cast_add:
   en: "/rp cast add pip\n/rp cast add narrator"
   zh: "/rp cast add 皮普\n/rp cast add 旁白"
+example_cast_minor:
+  en: "/rp cast minor Ogre"
+  zh: "/rp cast minor 山贼头目"
 example_cast_promote:
   en: "/rp cast promote Grik: a goblin with a grudge"
   zh: "/rp cast promote 王掌柜：精明的客栈老板"

@@ -338,6 +338,9 @@ group_me:
 cast_add:
   en: "Bring a persona into this story, who knows only what follows"
   zh: "让一个角色加入故事，只知道此后发生的事"
+cast_minor:
+  en: "Add a monster or minor character"
+  zh: "添加一个怪物或配角"
 cast_promote:
   en: "Make a persona of a minor character"
   zh: "把配角变成独立角色"

@@ -24,6 +24,12 @@ try_next:
   en: "Try “{name}, we are smugglers in a flooded city.” Players name their characters with /rp me name, /rp cast promote makes a persona of someone you meet, and /rp help has the rest."
   zh: "试试说“{name}，我们是一伙押镖的，刚到一座荒村。”玩家可用 /rp me name 给自己的角色起名；/rp cast promote 把遇到的配角变成独立角色；其余见 /rp help。"
 joined:
+  en: "{name} joins the story, and has read all of it but its secrets."
+  zh: "{name}加入了故事，除秘密之外的前情都已读过。"
+away:
+  en: "{name} is away, and answers nothing until /rp cast back."
+  zh: "{name}已离场。在用 /rp cast back 归队之前不会回应。"
+answers_actions:
   en: "{name} answers actions that call nobody, such as “I try the door”."
   zh: "没有点名的行动（如“我推开门”）由{name}回应。"
 bad_flag:
@@ -32,6 +38,12 @@ bad_flag:
 minors:
   en: "Minor characters, whom /rp cast promote makes personas: {names}"
   zh: "配角（可用 /rp cast promote 变成独立角色）：{names}"
+minor_added:
+  en: "{name} is in the story now. Give them a sheet, as in /rp state set {name} HP 12/12."
+  zh: "{name}已加入故事。可以设置状态了，例如 /rp state set {name} 生命 12/12。"
+too_many_minors:
+  en: "A story can have at most {most} minor characters. Use one of them again, or begin another story with /rp story new."
+  zh: "一个故事最多 {most} 个配角。请沿用已有的配角，或用 /rp story new 开始新故事。"
 glimpses:
   en: "How {name} has been seen so far. Keep to this voice and manner:\n{lines}"
   zh: "{name}此前的样子如下，请保持这样的口吻和举止：\n{lines}"

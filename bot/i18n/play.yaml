@@ -11,8 +11,8 @@ terminal_player:
   en: "Traveller"
   zh: "旅人"
 lead_locked:
-  en: "{lead} has already replied in this story, so the lead is locked. To change, use /rp story new and then /rp use {wanted}. This story is kept."
-  zh: "{lead}已经在这个故事里回复过，主角已锁定。要换人，请先 /rp story new，再 /rp use {wanted}。当前故事会保留。"
+  en: "{lead} has already replied in this story, so the lead is locked. To change, use /rp story new and then /rp use {wanted}. This story is kept. To have both, use /rp cast add {wanted}."
+  zh: "{lead}已经在这个故事里回复过，主角已锁定。要换人，请先 /rp story new，再 /rp use {wanted}。当前故事会保留。想让两位同场，请用 /rp cast add {wanted}。"
 model_failed:
   en: "{name} cannot answer just now. Your message is kept: call again in a moment. (Moderators: /rp inspect model)"
   zh: "{name}暂时无法回复。你的消息已保留，请稍后再叫一次。（管理员可用 /rp inspect model 查看原因）"

@@ -9,8 +9,8 @@ incomplete:
   en: "Nothing was written. Say whose it is, what, and its value:\n{examples}"
   zh: "没有写入任何内容。请依次写出是谁的、什么、值是多少：\n{examples}"
 nobody:
-  en: "Nothing was written: nobody in this story is called “{name}”. Start with one of: {people}. A player joins by speaking."
-  zh: "没有写入任何内容：故事里没有叫“{name}”的人。请以其中一个名字开头：{people}。玩家发言后才算加入。"
+  en: "Nothing was written: nobody in this story is called “{name}”. Start with one of: {people}. A player joins by speaking, and a monster with /rp cast minor."
+  zh: "没有写入任何内容：故事里没有叫“{name}”的人。请以其中一个名字开头：{people}。玩家发言后才算加入；怪物或配角请先用 /rp cast minor 添加。"
 not_playing:
   en: "Nothing was written, since you are not in this story yet. Join it with /rp me name <name>."
   zh: "没有写入任何内容，因为你还不在这个故事里。请先用 /rp me name <名字> 加入。"

@@ -47,7 +47,13 @@ async def seat(
     if status != "present":
         table.turns.cancel_writing()
     await table.read_worlds(persona)
-    change = CastChanged(persona=persona.id, name=persona.name, status=status, promoted=promoted)
+    change = CastChanged(
+        persona=persona.id,
+        name=persona.name,
+        status=status,
+        promoted=promoted,
+        narrates=persona.narrator,
+    )
     bodies: list[Body] = [change]
     letters = []
     if joining and not promoted and persona.group_greetings:

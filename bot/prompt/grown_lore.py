@@ -33,7 +33,7 @@ def _world(known: tuple[Learnt, ...]) -> World:
             name=unmarked(each.keys[0]),
             file=Path(),
             body=functools.partial(unmarked, each.text),
-            keys=each.keys,
+            keys=tuple(filter(None, each.keys)),  # One may have been erased.
             secret=not is_open(each.audience),
         )
         for number, each in enumerate(known, 1)

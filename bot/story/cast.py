@@ -10,6 +10,7 @@ from bot.story.entries import CastChanged, LeadChosen, Replied, Said
 class Seat:
     name: str
     present: bool = True
+    narrates: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Cast:
     def witness(self, persona: str, reads_minds: bool = False) -> Witness:
         """A narrator also knows what its minor characters do."""
         subjects = frozenset({persona, *self.voiced_by(persona)} - {OPENLY})
+        if (seat := self.seats.get(persona)) and seat.narrates:
+            return Witness(subjects | {OPENLY}, True, reads_minds)
         return Witness(subjects, persona in self.founders, reads_minds)
 
     def voiced_by(self, persona: str) -> list[str]:
@@ -59,7 +62,7 @@ class Cast:
 
     def change(self, change: CastChanged) -> None:
         self.minors.pop(change.persona, None)
-        self.seats[change.persona] = Seat(change.name, change.status == "present")
+        self.seats[change.persona] = Seat(change.name, change.status == "present", change.narrates)
         if change.status != "present":
             self._leave(change.persona, for_good=change.status == "removed")
         if change.status == "removed":

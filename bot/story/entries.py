@@ -49,6 +49,15 @@ class CastChanged(Record):
     status: Status = "present"
     founding: bool = False  # She has been there from the start, as in an imported group chat.
     promoted: bool = False  # It was a minor character, and keeps what it knew as one.
+    narrates: bool = False  # It reads all that is open to the players, whenever that was told.
+
+
+class MinorAdded(Record):
+    """A minor character that a moderator has brought in. A narrator's own come with their turn."""
+
+    kind: Literal["minor"] = "minor"
+    minor: Minor
+    narrator: str = ""  # The persona who voices it.
 
 
 class Introduced(Record):
@@ -219,6 +228,7 @@ class Checkpoint(Record):
 Body = (
     LeadChosen
     | CastChanged
+    | MinorAdded
     | Introduced
     | WorldsChosen
     | Noted
@@ -240,7 +250,7 @@ Body = (
 )
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="kind")])
 VERSION = 1
-SNAPSHOT_VERSION = 8  # Raise it when `view.Summary` changes: older snapshots are passed over.
+SNAPSHOT_VERSION = 9  # Raise it when `view.Summary` changes: older snapshots are passed over.
 # By the version that each one upgrades from. Stored entries are never rewritten.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 

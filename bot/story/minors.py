@@ -77,7 +77,7 @@ def admitted(
 
     Only `subjects` can be new. The `others` are receivers, who may as well be a river.
     """
-    wider, aliases = Roster(dict(roster.members), dict(roster.owners)), dict(turn.others)
+    wider, aliases = roster.copy(), dict(turn.others)
     room = MAX_MINORS - sum(member.minor for member in roster.members.values())
     posts = (said.text for said in (*turn.overheard, *turn.asked))
     words, new = fold(" ".join((*posts, turn.reply))), list[Minor]()

@@ -307,7 +307,7 @@ def schema_for(narrates: bool, grows_lore: bool) -> Schema:
     if narrates:
         lists["stateChanges"]["items"]["properties"]["subject"] = string(
             "anyone, by name, also a person or monster that you invent (Goblin 1, Goblin 2)."
-            " Give a new one its appearance, and a foe its conditions.hp"
+            " Give a new one its appearance, and a foe its conditions.hp, as 7/7"
         )
         lists["memories"]["items"]["properties"]["owner"] = string("a character that you play")
     if grows_lore:

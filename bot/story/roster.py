@@ -40,6 +40,10 @@ class Roster:
             member.label = label
         member.name = name
 
+    def copy(self) -> "Roster":
+        """Gives one that may meet newcomers. Those who are members already are shared."""
+        return Roster(dict(self.members), dict(self.owners))
+
     def is_taken(self, name: str, subject: str) -> bool:
         """Tells whether this name would let the subject pass for someone else."""
         return any(self.owners.get(key, subject) != subject for key in _readings(name, subject))

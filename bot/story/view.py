@@ -22,6 +22,7 @@ from bot.story.entries import (
     Finalized,
     Introduced,
     LeadChosen,
+    MinorAdded,
     Noted,
     Ordered,
     Replied,
@@ -32,6 +33,7 @@ from bot.story.entries import (
 )
 from bot.story.history import History
 from bot.story.history import Line as Line
+from bot.story.records import Minor
 from bot.story.roster import Roster
 from bot.story.simulation.records import Confided, Seated, Staged, Switched, Ticked
 from bot.story.simulation.running import Simulation
@@ -171,6 +173,8 @@ class View(Summary):
                 self.cast.change(body)
                 self.roster.meet(body.persona, body.name)
                 self._drop_settled()
+            case MinorAdded():
+                self._meet_minor(body.minor, body.narrator)
             case Introduced():
                 self.characters[body.speaker] = body
                 self.roster.meet(body.speaker, body.name or body.account_name)
@@ -185,7 +189,8 @@ class View(Summary):
             case Replied():
                 self._reply(Line(entry, body), body)
             case Finalized():
-                self._meet_minors(body)
+                for minor in body.minors:
+                    self._meet_minor(minor, body.narrator)
                 self.books.finalize(body, when)
             case Decided(skipped=False):
                 self.books.decide(body, when)
@@ -223,12 +228,11 @@ class View(Summary):
         self._drop_settled()
         self.roster.meet(lead.persona, lead.name)
 
-    def _meet_minors(self, result: Finalized) -> None:
+    def _meet_minor(self, minor: Minor, narrator: str) -> None:
         """One may have been seated already, if its turn was carried here from another branch."""
-        for minor in result.minors:
-            if minor.id not in self.roster.members:
-                self.roster.meet(minor.id, minor.name, minor=True)
-                self.cast.minors[minor.id] = result.narrator
+        if minor.id not in self.roster.members:
+            self.roster.meet(minor.id, minor.name, minor=True)
+            self.cast.minors[minor.id] = narrator
 
     def _hear(self, line: Line, said: Said) -> None:
         character = self.characters.get(said.speaker)

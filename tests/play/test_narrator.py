@@ -191,7 +191,8 @@ async def test_a_minor_character_is_paid_and_leaves_with_its_turn(ambushed, game
     await game.rp("state set Lin gold 5")
     toll = fact("Lin", "inventory.gold", "3", "remove", "pay three gold", to="Grik the goblin")
     model.will(finalized(toll, fact("Troll", quote="A troll"), text="A troll looks on."))
-    assert "Grik +3 gold" in "".join(await game.say("I pay three gold."))
+    notice = "".join(await game.say("I pay three gold."))
+    assert "Grik +3 gold" in notice and "Troll: hp 7" in notice
     await game.rp("undo")
     assert (await game.rp("cast list")).endswith(": Grik")
 
@@ -237,3 +238,38 @@ async def test_a_card_of_the_same_name_is_used_and_a_strangers_id_is_not(home, g
     assert "card-of-grik" in model.prompt and "hp = 7" in model.prompt
     await game.say("Goblin?", at=CELLAR)
     assert "snag" not in model.prompt and "hp = 4" in model.prompt
+
+
+async def test_a_moderator_brings_in_a_monster_with_no_narrator(home, game, model):
+    home.write("personas/ann.yaml", "name: Ann\nprompt: card-of-ann")
+    await game.rp("use ann")
+    assert "/rp cast minor" in await game.rp("state set Ogre hp 12")
+    await game.rp("npc the ogre")
+    assert "Someone else" in await game.rp("npc Ogre") and "Someone else" in await game.rp(
+        "npc Ann"
+    )
+    await game.rp("state set Ogre hp 12/12")
+    model.will(finalized(fact("the ogre", value="5", op="remove"), text=AMBUSH))
+    await game.say("Ann, strike!")
+    assert "7/12" in await game.rp("state show Ogre", BOB)
+
+
+async def test_a_narrator_who_joins_late_has_read_all_but_the_secrets(home, game, model):
+    await game.rp("use mira")
+    await game.rp("cast add pip")
+    await game.say("Mira, the bridge is out.")
+    await game.rp("whisper mira I cut the ropes.", LIN)
+    assert "cast add default" in await game.rp("use narrator")
+    assert "answers actions" in await game.rp("cast add narrator")
+    await game.say("I wade in.")
+    assert "You narrate" in model.prompt
+    assert "the bridge is out" in model.prompt and "ropes" not in model.prompt
+
+
+async def test_an_adventure_from_nothing_in_a_real_process(home, model, fast_players):
+    lore = {"name": "Toll Bridge", "text": "Goblins have held it for years.", "quote": "Toll"}
+    model.will(finalized(fact("Grik", value="7/7"), text=AMBUSH, lore=[lore]), "Grik grins.")
+    typed = ("I step inside.", "/rp review accept 1", "/rp promote Grik", "Grik, the toll bridge?")
+    code, output = await home.cli("chat", "narrator", stdin="\n".join((*typed, "/rp state\n")))
+    assert code == 0 and "Grik is now a persona" in output and "Grik grins." in output
+    assert "You are Grik" in model.prompt and "held it for years" in model.prompt

@@ -97,3 +97,13 @@ async def test_the_setting_offers_it_to_every_persona_or_to_none(game, model):
         await game.say(post)
         tool = model.requests[-1].body["tools"][0]["function"]["parameters"]
         assert ("lore" in tool["properties"]) == is_offered
+
+
+async def test_an_entry_that_repeats_a_players_words_is_erased_with_them(home, game, model):
+    words = "my grandmother drowned in the millrace"
+    model.will(told(f"They say: {words}.", quote=words))
+    await game.say(f"I tell them that {words}.")
+    await game.rp("review accept 1")
+    await game.rp("me forget yes", LIN)
+    assert "millrace" not in repr(home.query("SELECT * FROM entries"))
+    assert "No lore" in await game.rp("lore")

@@ -9,7 +9,7 @@ from bot.storage import branches
 from bot.story import amounts, secrecy
 from bot.story.audience import Audience, player
 from bot.story.entries import Body, Decided, Finalized
-from bot.story.records import Change, Commit, Review, TurnStatus
+from bot.story.records import Change, Commit, Minor, Review, TurnStatus
 from bot.story.simulation.records import Roll, Ticked
 from bot.story.state import Lapse, State, may_know
 
@@ -31,6 +31,7 @@ class News:
     status: TurnStatus = "finalized"
     backlog: int = 0  # Items of earlier turns, when it is time to mention them.
     turned_away: bool = False  # There was no room for something to wait.
+    minors: list[Minor] = field(default_factory=list)  # The story may not have met them yet.
     after: State | None = None  # What the turn will leave, where that moves a gauge.
 
 
@@ -76,6 +77,7 @@ def add(table: ReadOnlyTable, news: News, body: Body, audience: Audience) -> Non
         return
     everyone = player(reads_minds=table.options.open_minds)
     news.number = body.turn_number
+    news.minors += body.minors
     news.waiting += [review for review in body.reviews if review.notice]
     if everyone.knows(audience):
         changes: Sequence[Change] = body.commit.changes if body.commit else ()

@@ -4,6 +4,7 @@ With a review channel, what waits is a message of its own there.
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import groupby
 
 from bot.chat import Action, Embed, Outgoing, Place
@@ -17,6 +18,7 @@ from bot.storage import cards
 from bot.storage.outbox import Letter
 from bot.story import secrecy
 from bot.story.records import Review
+from bot.story.view import View
 
 _MOST_ITEM_BUTTONS = 20  # A message has room for 25 buttons.
 
@@ -77,6 +79,7 @@ def grounds(table: ReadOnlyTable, review: Review) -> list[Text]:
 class _Draft:
     def __init__(self, table: ReadOnlyTable, told: News, place: Place) -> None:
         self._table, self._news, self._place = table, told, place
+        self._view = _with_newcomers(table.current.view, told)
         self._lines: list[Text] = []
         self._items: dict[int, tuple[Text, list[Text]]] = {}
         self._numbered: Mapping[int, Review] = {}
@@ -85,7 +88,7 @@ class _Draft:
         self._failed = False
 
     def of_changes(self) -> "_Draft":
-        told, view = self._news, self._table.current.view
+        told, view = self._news, self._view
         for roll in told.rolls:
             key = "review.roll_made" if roll.total >= roll.target else "review.roll_missed"
             attempt = describe.safe(roll.attempt)
@@ -117,11 +120,12 @@ class _Draft:
             self._lines.append(Text("review.rewound"))
         for number, review in numbered.items():
             is_hidden = self._hides(review)
+            what = Text("review.a_secret") if is_hidden else plain.review(self._view, review)
             key = (
                 "review.weighty_item" if review.risk == "high" and not is_hidden else "review.item"
             )
             self._items[number] = (
-                Text(key, number=number, what=title(table, review, self._is_open)),
+                Text(key, number=number, what=what),
                 [self._how_to_open()] if is_hidden else grounds(table, review),
             )
         self._actions = self._deciding()
@@ -210,6 +214,16 @@ class _Draft:
 
     def _label(self, key: str, **arguments: object) -> str:
         return Text(key, **arguments).render(self._table.language)
+
+
+def _with_newcomers(view: View, told: News) -> View:
+    """A notice is written before its turn's facts are saved, and must name who is new in them."""
+    if not (new := [minor for minor in told.minors if minor.id not in view.roster.members]):
+        return view
+    roster = view.roster.copy()
+    for minor in new:
+        roster.meet(minor.id, minor.name, minor=True)
+    return replace(view, roster=roster)
 
 
 def _indented(text: str) -> str:

@@ -46,7 +46,7 @@ def narrator_for(table: ReadOnlyTable, message: Incoming, present: Sequence[Pers
     own_name = character.name if character else message.author.name if message.relayed else ""
     if is_deed(message.typed, own_name):
         return narrator
-    voiced = tuple(view.roster.members[key].name for key in view.cast.voiced_by(narrator))
+    voiced = tuple(view.roster.members[key].name for key in view.cast.minors)
     return narrator if voiced and _names(voiced).find(message.typed) else ""
 
 

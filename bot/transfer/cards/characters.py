@@ -41,6 +41,7 @@ _OUR_FIELDS = (  # What a card has no place for. None of them names a file.
     "statePersistence",
     "timeInjection",
     "timeZone",
+    "narrator",
 )
 
 
@@ -152,7 +153,7 @@ def card_data(persona: Persona, book: Json | None) -> Json:
 
 
 def _our_fields(persona: Persona) -> Json:
-    written = documents.read_source(persona.file)[0] if persona.file else {}
+    written = documents.read_source(persona.file)[0] if persona.file else {"narrator": True}
     by_key = {fold_key(name): value for name, value in written.items()}
     ours: Json = {name: by_key[fold_key(name)] for name in _OUR_FIELDS if fold_key(name) in by_key}
     return ours if persona.macros else ours | {"macros": False}
