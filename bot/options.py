@@ -53,6 +53,7 @@ class Options:
     answer_actions: bool = True
     grow_lore: bool | None = None  # None leaves it to narrators.
     player_retries: int | None = None
+    review_variables: bool = False
     reply_length: str = ""
     tense: str = ""
     point_of_view: str = ""
@@ -236,6 +237,7 @@ OPTIONS = (
     Option("moderator_role", "server", _role, ()),
     Option("review_channel", "server", _channel, ()),
     Option("review_policy", "server", _policy, _POLICIES),
+    Option("review_variables", "server", _flag),
     Option("turn_summary", "server", _flag),
     Option("open_minds", "server", _flag),
 )

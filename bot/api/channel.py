@@ -24,6 +24,7 @@ from bot.api.story import Story
 from bot.api.tree import Tree
 from bot.api.turn_order import TurnOrder
 from bot.api.turns import Turns
+from bot.api.values import Values
 from bot.api.whispers import Whispers
 from bot.chat import Person, Place
 from bot.i18n import Language
@@ -50,6 +51,7 @@ class Channel:
         self.catching_up = CatchingUp(*asker)
         self.facts = Facts(*asker)
         self.lore = GrownLore(*asker)
+        self.values = Values(*asker)
         self.reviews = Reviews(*asker)
         self.repairs = Repairs(*asker)
         self.cast = Cast(*asker)

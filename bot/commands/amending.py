@@ -13,7 +13,7 @@ from bot.commands.json_argument import (
 )
 from bot.i18n import Text
 from bot.story import amounts, payments
-from bot.story.records import Change, Review
+from bot.story.records import Change, Review, Update
 from bot.story.view import View
 from bot.text.words import fold
 
@@ -28,6 +28,8 @@ def form(context: Context, review: Review, number: int) -> Answer:
             other = label(review.others[0].subject) if len(review.others) == 1 else ""
             fields["to" if item.op == "remove" else "payer"] = other
         fields |= {"durability": item.durability, "op": item.op, "subject": label(item.subject)}
+    elif isinstance(item, Update):
+        fields = {"value": form_text(item.value)}
     else:
         fields = {"summary": item.summary}
     asking = ask_for(context, f"review amend {review.id}", "", 0, fields)
@@ -39,6 +41,8 @@ def fields_in(view: View, review: Review, source: str) -> dict[str, JsonValue]:
         return read_object(source)
     if isinstance(review.item, Change):
         return _from_words(view, review.item, source.strip())
+    if isinstance(review.item, Update):
+        return read_object(from_form({"value": source.strip()}))
     return {"summary": source.strip()}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Annotated
 
-from bot.commands import fact_words, sheet_layout
+from bot.commands import fact_words, sheet_layout, values
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -52,10 +52,17 @@ class Whose(Arguments):
 @command("state show", "状态 查看", Who.ANYONE, Visibility.QUIET, ("state", "sheet", "角色卡"))
 async def show_state(context: Context, arguments: Whose) -> Answer:
     who = context.person.id if fold(arguments.who) in fact_words.ONESELF else arguments.who
-    sheet, view = await context.channel.facts.sheet(who), context.table.current.view
+    cards, view = await context.channel.values.of_cast(), context.table.current.view
+    name = who and view.roster.label(who)
+    of_cards, is_secret = values.on_sheet(cards, name)
+    if who and of_cards and not view.roster.find(who):  # Only the card's values have that name.
+        return sheet_layout.answer(of_cards, context.language, secret_if(is_secret))
+    sheet = await context.channel.facts.sheet(who)
     own_first = sorted(sheet.facts, key=lambda subject: subject != context.person.id)
-    if blocks := [_block(view, subject, sheet.facts[subject]) for subject in own_first]:
-        return sheet_layout.answer(blocks, context.language, secret_if(sheet.is_secret))
+    if blocks := [_block(view, subject, sheet.facts[subject]) for subject in own_first] + of_cards:
+        return sheet_layout.answer(
+            blocks, context.language, secret_if(sheet.is_secret or is_secret)
+        )
     if not who:
         return Answer(Text("state.empty"))
     return Answer(Text("sheet.empty", name=tuple(map(describe.safe, sheet.names.values()))))

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from bot.api.facts import Recorded
-from bot.commands import fact_words
+from bot.commands import fact_words, values
 from bot.commands.command import Answer, Arguments, Context, Who, Worded, command, secret_if
 from bot.commands.json_argument import JsonArgument, ask_for, read_object
 from bot.i18n import Text
@@ -27,6 +27,8 @@ async def set_state(context: Context, arguments: Change) -> Answer:
         fields = dict.fromkeys(("path", "value", "subject", "op", "reason"), "") | {"op": "replace"}
         how = Text("words.how_to_set", examples=Text("guide.example_state_set"))
         return replace(ask_for(context, "state set", "", 1, fields), text=how)
+    if answer := await values.correct(context, arguments.source):
+        return answer
     if fact_words.is_json(line := arguments.source):
         changes = [read_object(line)]
     else:
@@ -40,6 +42,8 @@ async def correct_state(context: Context, arguments: JsonArgument) -> Answer:
         example = '{"path": "/location", "from": "…", "value": "…", "reason": "…"}'
         fields = dict.fromkeys(("path", "value", "reason", "from", "subject"), "")
         return ask_for(context, "state correct", example, 3, fields)
+    if answer := await values.correct(context, arguments.source):
+        return answer
     return _written(context, await context.channel.facts.correct(read_object(arguments.source)))
 
 

@@ -35,6 +35,7 @@ from bot.commands import (
     transfer,
     tree,
     turn_order,
+    values,
     whisper,
 )
 from bot.commands.command import (
@@ -114,6 +115,7 @@ COMMANDS: tuple[Command, ...] = (
     inspection.status,
     library.list_personas,
     character_sheet.show_state,
+    values.show_values,
     sheets.show_turn,
     cast.name,
     cast.describe_self,

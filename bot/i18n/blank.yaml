@@ -26,6 +26,9 @@ wish:
 topic:
   en: "topic"
   zh: "主题"
+variable:
+  en: "name"
+  zh: "名称"
 fact:
   en: "who what value"
   zh: "谁 什么 值"

@@ -62,9 +62,6 @@ decorators:
 scripts:
   en: "Its scripts will not run, and are kept for export: {names}."
   zh: "它的脚本不会运行，仅保留用于导出：{names}。"
-variables:
-  en: "Its variable scripts (InitVar, UpdateVariable) will not run. Talekeep keeps the story's state itself."
-  zh: "它的变量脚本（InitVar、UpdateVariable）不会运行。故事状态由 Talekeep 自己维护。"
 html_scripts:
   en: "Its HTML scripts need a browser, so they never run."
   zh: "它的 HTML 脚本需要浏览器，不会运行。"

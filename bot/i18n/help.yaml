@@ -137,6 +137,12 @@ group_event:
 group_memory:
   en: "Memories"
   zh: "记忆"
+state_vars:
+  en: "Show a card's variables"
+  zh: "查看角色卡的变量"
+argument_variable:
+  en: "One part of them"
+  zh: "只看其中一部分"
 state_show:
   en: "Show the character sheets"
   zh: "查看角色的当前状态"

@@ -77,3 +77,27 @@ no_payment:
 queue_full:
   en: "too many items wait for review already (the limit is {detail})"
   zh: "待审项太多（上限是 {detail}）"
+unreadable_command:
+  en: "the command cannot be read: {detail}"
+  zh: "无法读取这条命令：{detail}"
+no_variable:
+  en: "the card has no such value ({detail})"
+  zh: "角色卡没有这个变量（{detail}）"
+read_only_variable:
+  en: "the value is read-only ({detail})"
+  zh: "这个变量是只读的（{detail}）"
+takes_no_members:
+  en: "the card lets nothing be added there ({detail})"
+  zh: "角色卡不允许在这里新增（{detail}）"
+needs_a_key:
+  en: "a new member there needs a name ({detail})"
+  zh: "在这里新增需要一个名称（{detail}）"
+needs_a_number:
+  en: "the value must be a number ({detail})"
+  zh: "这个变量的值必须是数字（{detail}）"
+holds_no_number:
+  en: "only a number or a date can be added to ({detail})"
+  zh: "只有数字或日期可以增减（{detail}）"
+values_too_large:
+  en: "the card's values would be too large, or nested too deeply"
+  zh: "角色卡的变量会过大，或嵌套过深"

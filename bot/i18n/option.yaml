@@ -35,6 +35,9 @@ review_channel:
 review_policy:
   en: "How much waits for review: relaxed, standard or strict"
   zh: "审批的松紧：relaxed、standard 或 strict"
+review_variables:
+  en: "Changes to a card's variables wait for review"
+  zh: "角色卡变量的变化需要审核"
 turn_summary:
   en: "Say what changed after a turn"
   zh: "回合有变化时告知"
@@ -207,6 +210,9 @@ name_review_channel:
 name_review_policy:
   en: "reviewPolicy"
   zh: "审批松紧"
+name_review_variables:
+  en: "reviewVariables"
+  zh: "变量审核"
 name_turn_summary:
   en: "turnSummary"
   zh: "回合摘要"

@@ -84,6 +84,7 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
         ),
         notes=whole("notes"),
         macros=bool(fields.flag("macros")),
+        variable_schema=bool(fields.flag("variableSchema")),
         macro_name=one_line(fields.text("macroName"), MAX_NAME),
         avatar=avatar,
         examples="\n\n".join(examples) or _examples(fields, examples_file, budgets.examples),

@@ -106,6 +106,8 @@ class Persona:
     # It answers actions, and voices minor characters. Not in `digest`, which checkpoints hold.
     narrator: bool = dataclasses.field(default=False, repr=False)
     script_sets: tuple[str, ...] = dataclasses.field(default=(), repr=False)  # Not in the digest.
+    # Its MVU values were written for a schema script, which lets a command make a new path.
+    variable_schema: bool = dataclasses.field(default=False, repr=False, kw_only=True)
 
     @cached_property
     def scripts(self) -> tuple[Script, ...]:

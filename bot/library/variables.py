@@ -15,7 +15,6 @@ from bot.text.trees import Path, Tree
 
 TREE = "stat_data"
 GLOBAL = "global "  # Begins the stored name of a global variable.
-EXTENSIBLE = "$__META_EXTENSIBLE__$"  # As an item, it marks a list that may grow.
 MAX_VARIABLES = 1000
 MAX_NAME = 80
 MAX_VALUE = 32_000  # Characters, as are the next two.
@@ -30,6 +29,7 @@ class Variables:
     changed: dict[str, str | None] = field(default_factory=dict)  # None has been deleted.
     tree: Tree = field(default_factory=dict)
     assigned: list[tuple[Path, JsonValue]] = field(default_factory=list)  # In the tree, in order.
+    begun: list[tuple[Path, Tree]] = field(default_factory=list)  # Initial values, by their books.
     _used: tuple[int, int] | None = None  # How many flat variables there are, and their length.
 
     def get(self, key: str) -> str | None:
@@ -100,11 +100,5 @@ def without_hidden(value: JsonValue) -> JsonValue:
     if isinstance(value, dict):
         return {key: without_hidden(item) for key, item in value.items() if key[:1] != "$"}
     if isinstance(value, list):
-        return [without_hidden(item) for item in value if not is_marker(item)]
+        return list(map(without_hidden, value))
     return value
-
-
-def is_marker(item: JsonValue) -> bool:
-    """Tells whether an item of a list only says something about that list."""
-    is_meta = isinstance(item, dict) and bool(item) and item.keys() <= {"$meta", "$arrayMeta"}
-    return is_meta or item == EXTENSIBLE

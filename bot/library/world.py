@@ -30,6 +30,15 @@ class World:
         return {fold(entry.id): entry for entry in self.entries}
 
     @cached_property
+    def initial_entries(self) -> tuple[LoreEntry, ...]:
+        """Gives those that hold a card's first MVU values. They count even while switched off."""
+        return tuple(entry for entry in self.entries if holds_initial_values(entry.name))
+
+    @cached_property
     def digest(self) -> str:
         """Of the core and the entries' frontmatter. Their bodies are read only on a hit."""
         return hashlib.sha256(repr((self.core, self.settings, self.entries)).encode()).hexdigest()
+
+
+def holds_initial_values(title: str) -> bool:
+    return "[initvar]" in title.lower()

@@ -41,7 +41,8 @@ _GEMMA_QUOTE = '<|"|>'
 _BARE_KEY = re.compile(r"(?<=[{,])\s{0,40}(\w{1,64}):")
 # The end of a stream that may be the start of a bare call: a fence, or an object in the making.
 _MAY_BEGIN = re.compile(
-    r"(?:`{1,2}|```\w*+\s*+(?:[\[{][^`]{0,200}+|[\w.(]*+)|(?:\[\s*+)?(?:\{\s*+(?:\"[^`]{0,200}+)?)?"
+    r"(?:`{1,2}|```\w*+\s*+(?:[\[{][^`]{0,200}+|[\w.(]*+)|"
+    r"(?:\[\s*+)?(?:\{\s*+(?:\"(?!op\")[^`]{0,200}+)?)?"  # With `op`, it is a card's JSON Patch.
     r"|\b(?:call:?|print\(?|functions\.?|default_api\.?|to=\w*+\.?))\Z"
 )
 _OPENING_KEY = re.compile(r"(?:```\w*+\s*+)?\{\s*+\"([^\"]{1,64})\"")

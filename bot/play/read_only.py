@@ -226,7 +226,7 @@ class ReadOnlyTable(ABC):
         story, extensions = self.story, self.services.extensions
         assert story
         has_joined = persona.id not in story.view.cast.founders
-        return Scene(
+        scene = Scene(
             self.place,
             story.id,
             story.view,
@@ -249,6 +249,7 @@ class ReadOnlyTable(ABC):
             fold=self.folded,
             preset=self.presets.chosen,
         )
+        return dataclasses.replace(scene, offers_tool=False) if scene.keeps_values else scene
 
     def scripts_in_force(self, *others: Persona) -> dict[str, tuple[Script, ...]]:
         """Gives the regex scripts of the cast and of these others, for each who has any."""

@@ -6,7 +6,7 @@ from bot.i18n import Text, render
 from bot.prompt.scene import Scene
 from bot.story import secrecy
 from bot.story.entries import Replied
-from bot.story.records import Change, Item, Review
+from bot.story.records import Change, Item, Review, Update
 from bot.story.state import segments
 from bot.text.clean import one_line
 
@@ -38,6 +38,9 @@ def _known(scene: Scene, reviews: list[Review]) -> list[str]:
 
 
 def _line(scene: Scene, item: Item) -> str:
+    if isinstance(item, Update):
+        value = "" if item.value is None else json.dumps(item.value, ensure_ascii=False)
+        return one_line(f"{item.op} /{'/'.join(item.path)} {value}", 160)
     if not isinstance(item, Change):
         return one_line(item.summary, 160)
     label = scene.view.roster.label

@@ -14,11 +14,11 @@ from bot.llm.request import tokens_in
 from bot.prompt import transcript
 from bot.prompt.inserts import Outlets, as_message
 from bot.prompt.material import Material
-from bot.prompt.placeholders import updates_of
 from bot.prompt.scene import Scene
 from bot.prompt.sections import BUILT_IN, Section, Spot
 from bot.prompt.system_prompt import SystemPrompt, paragraphs
 from bot.prompt.templates.renderer import Omission
+from bot.prompt.values import updates_of
 from bot.story.records import Update
 from bot.text import tokens
 

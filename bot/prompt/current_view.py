@@ -38,10 +38,11 @@ def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: in
     state = state_text(scene, budget)
     previous = json.dumps(output, ensure_ascii=False) if output else ""
     previous = previous and (tokens.clip(previous, budget - tokens.estimate(state)) or "…")
+    keeps_books = scene.offers_tool or scene.keeps_values
     return paragraphs(
         _section(scene, "state", state),
         _section(scene, "previous_state", previous),
-        tokens.clip(bookkeeping.outstanding(scene), room // 6) if scene.offers_tool else "",
+        tokens.clip(bookkeeping.outstanding(scene), room // 6) if keeps_books else "",
     )
 
 

@@ -19,6 +19,8 @@ from typing import Literal
 from pydantic import JsonValue
 
 from bot.chat import Place
+from bot.library import reply_macros
+from bot.library.mvu import blocks
 from bot.library.persona import Persona
 from bot.llm import written_calls
 from bot.llm.model import Tool
@@ -109,7 +111,18 @@ def _without_others_lines(text: str, context: FilterContext) -> str:
     if not (context.view and context.persona):
         return text
     others = ImpersonationFilter(context.view, context.persona)
-    return others.cut_draft(text) if context.is_draft else others.cut(text)
+    cut = others.cut_draft if context.is_draft else others.cut
+    prose, data = blocks.split(text, context.is_draft)
+    if not data:
+        return cut(text)
+    # A block's own lines may begin with a player's name, and it stands when the prose is cut.
+    return text if (kept := cut(prose.strip())) == prose.strip() else "\n\n".join([kept, *data])
+
+
+def _without_variables(text: str, context: FilterContext) -> str:
+    prose = blocks.prose_of(text, context.is_draft)
+    has_macros = context.persona and context.persona.macros
+    return reply_macros.without(prose, context.is_draft) if has_macros else prose
 
 
 def _as_json(text: str, context: FilterContext) -> str:
@@ -125,6 +138,8 @@ BUILT_IN = Filters(
         Filter("made_up_rolls", "output", lambda text, _: rolls.without_imitations(text)),
         Filter("markup", "output", lambda text, _: _AT_TAG.sub(r"@\1", text).strip()),
         Filter("impersonation", "output", _without_others_lines),
+        Filter("status_bar", "prompt", lambda text, _: blocks.without_placeholder(text)),
+        Filter("variables", "display", _without_variables),
         Filter("scripts", "display", _by_scripts),
         Filter("html", "display", _without_html),
         Filter("client_side_json", "display", _as_json),

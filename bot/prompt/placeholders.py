@@ -1,17 +1,17 @@
 """What a scene gives to macros and to the lore engine."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from bot.i18n import Text
 from bot.library.lore.records import Chat
 from bot.library.macros import Macros
+from bot.prompt import values
 from bot.prompt.scene import Scene
 from bot.story.accounts import character_of, is_cue, is_post
 from bot.story.entries import Replied, Said
-from bot.story.records import Update
 from bot.story.state import may_know
 
 _THREADS = 3
@@ -22,7 +22,9 @@ def local_time(scene: Scene, now: datetime) -> datetime:
     return now.astimezone(ZoneInfo(zone) if zone else None)
 
 
-def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
+def macros_for(
+    scene: Scene, now: datetime, user: str = "", initial_values: Sequence[str] = ()
+) -> Macros:
     """`{{user}}` is whoever addressed the persona last."""
     persona, roster = scene.persona, scene.view.roster
     spoken = itertools.chain(reversed(scene.asked), _witnessed(scene))
@@ -33,7 +35,7 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
         nobody = Text("play.terminal_player").render(persona.language)
         user = roster.label(player) if player else nobody
     name = persona.macro_name or persona.name
-    values = {
+    names = {
         "char": name,
         "bot": name,
         "group": ", ".join([name, *others]),
@@ -63,18 +65,10 @@ def macros_for(scene: Scene, now: datetime, user: str = "") -> Macros:
     when = local_time(scene, now)
     variables = scene.props.variables
     macros = Macros(
-        values, fields, when, scene.story_id, scene.seed, variables, functions=scene.macros
+        names, fields, when, scene.story_id, scene.seed, variables, functions=scene.macros
     )
-    macros.store.tree = scene.values
+    values.load(scene, macros, initial_values)
     return macros
-
-
-def updates_of(scene: Scene, macros: Macros) -> tuple[Update, ...]:
-    """Gives what a prompt has done to the card's values, for its reply to record."""
-    return tuple(
-        Update(owner=scene.values_owner, op="set", path=path, value=value)
-        for path, value in macros.store.assigned
-    )
 
 
 def chat_for(scene: Scene, macros: Macros) -> Chat:

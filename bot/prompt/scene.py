@@ -25,7 +25,6 @@ from bot.story.rolls import Throw
 from bot.story.view import Line, Props, View
 from bot.text.html.layout import Fold
 from bot.text.markup import as_spoiler
-from bot.text.trees import Tree
 
 _QUICK_ENTRIES = 500
 _LATELY = 20  # Messages whose players count as being in the scene.
@@ -91,14 +90,24 @@ class Scene:
         return self.view.props_of(self.persona.id)
 
     @property
-    def values_owner(self) -> str:
-        """Names the tree of MVU values that the persona plays with."""
-        return self.persona.id
+    def books_of_values(self) -> list[World]:
+        """Gives the worlds that have initial MVU values, with the persona's own first."""
+        books = [world for world in self.worlds if world.initial_entries]
+        return sorted(books, key=lambda world: world.id in self.view.worlds)
 
     @property
-    def values(self) -> Tree:
-        kept = self.view.books.values.get(self.values_owner)
-        return kept.known_to(self.persona.id) if kept else {}
+    def values_owner(self) -> str:
+        """Names the persona's tree of MVU values. Those who have one book share its tree."""
+        if self.persona.id in self.view.books.values:
+            return self.persona.id
+        return next((f"world {world.id}" for world in self.books_of_values), self.persona.id)
+
+    @property
+    def keeps_values(self) -> bool:
+        """Tells whether the card does its own bookkeeping through MVU, in place of ours."""
+        has_begun = self.persona.id in self.view.books.values
+        has_book = any(world.initial_entries for world in self.worlds)
+        return has_begun or has_book or self.persona.variable_schema
 
     @property
     def witness(self) -> Witness:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.i18n import Language, Text
+from bot.library.mvu.blocks import prose_of
 from bot.llm.model import MESSAGE_FRAME_TOKENS, Message
 from bot.llm.request import tokens_in
 from bot.prompt import game_master
@@ -159,7 +160,9 @@ def _message(scene: Scene, line: Line, scripted: PromptedHistory | None) -> Mess
         return Message("user", line_of(label, text, body.rolls))
     if body.persona != scene.persona.id:
         label = scene.view.roster.label(body.persona)
-        return Message("user", line_of(label, text, body.rolls))
+        return Message(
+            "user", line_of(label, prose_of(text), body.rolls)
+        )  # Its values are its own.
     if wanted is None:
         return Message("assistant", text)
     output = (body.output or wanted.skeleton) | {wanted.reply_field: text}

@@ -4,6 +4,7 @@ import hashlib
 import json
 from typing import Literal, NamedTuple
 
+from bot.library.mvu.blocks import prose_of
 from bot.storage.recall_sources import Row
 from bot.story import rolls
 from bot.story.entries import Audience, Decided, Finalized, Replied, Said, Written, read
@@ -40,7 +41,7 @@ def documents_of(row: Row) -> list[Document]:
             found = Document("message", text, audience, body.speaker, body.name, body.message_id)
             return [found._replace(is_narration=body.form == "narration")]
         case Replied():
-            return [Document("message", body.text, audience, body.persona, body.name)]
+            return [Document("message", prose_of(body.text), audience, body.persona, body.name)]
         case Finalized() | Decided(skipped=False) | Written(skipped=False) if body.commit:
             return [
                 Document("event", event.summary, audience_of(event, audience))

@@ -3,11 +3,12 @@
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from bot.story import amounts, payments, proposal, targets
-from bot.story.records import Change, Durability, Item, Review
+from bot.story.records import Change, Durability, Item, Review, Update
 from bot.story.state import segments
 from bot.story.targets import Refused
 from bot.story.validator import parse
 from bot.story.view import View
+from bot.text import trees
 
 
 class _Change(BaseModel):
@@ -31,11 +32,19 @@ class _Summary(BaseModel):
     summary: proposal.Summary
 
 
+class _Value(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    value: proposal.Value
+
+
 def amended(
     view: View, review: Review, fields: dict[str, JsonValue]
 ) -> tuple[Item, tuple[Change, ...]]:
     """Gives the item, and the other halves of its payment. Raises Refused."""
-    if not isinstance(item := review.item, Change):
+    if isinstance(item := review.item, Update):
+        return _with_value(item, parse(_Value, fields).value), ()
+    if not isinstance(item, Change):
         return item.model_copy(update={"summary": parse(_Summary, fields).summary}), ()
     wanted = parse(_Change, fields)
     change = _amended(view, item, wanted)
@@ -44,6 +53,18 @@ def amended(
     if wanted.payer is None and wanted.to is None:
         return _mirrored(view, change, review)
     return _between(view, change, review, wanted)
+
+
+def _with_value(update: Update, value: JsonValue) -> Update:
+    """What was a number stays one."""
+    if update.op in ("remove", "move"):
+        raise Refused("schema", "extra_field", "value")
+    if not isinstance(update.value, str) and trees.number(update.value) is not None:
+        if (value := trees.number(value)) is None:
+            raise Refused("schema", "needs_a_number", "/".join(update.path))
+    elif isinstance(update.value, str) and not isinstance(value, dict | list):
+        value = trees.as_text(value)
+    return update.model_copy(update={"value": value})
 
 
 def _mirrored(view: View, change: Change, review: Review) -> tuple[Change, tuple[Change, ...]]:

@@ -119,6 +119,7 @@ class Books:
             events=tuple(item for item in items if isinstance(item, Event)),
             changes=changes,
             memories=tuple(item for item in items if isinstance(item, Memory)),
+            updates=tuple(item for item in items if isinstance(item, Update)),
             by=by,
             reason=reason,
             corrects=corrects,
@@ -130,6 +131,7 @@ class Books:
             self.state.apply(
                 change, commit, when.turn, when.audience, when.founders, when.table_turn
             )
+        self.update(commit.updates, when.audience)
         self.revision += 1
         agrees = not commit.state_hash or commit.state_hash == self.state.hash()
         if commit.revision != self.revision or not agrees:
@@ -172,7 +174,7 @@ class Books:
         ]
 
     def update(self, updates: Sequence[Update], audience: Audience) -> None:
-        for update in updates:
+        for update in (each for each in updates if each.op != "variable"):
             self.values.setdefault(update.owner, Values()).apply(update, audience)
 
     def lapse(self, turn_id: str, turn: int, table_turn: int) -> None:

@@ -80,10 +80,13 @@ class Memory(Record):
 
 
 class Update(Record):
-    """A change to the tree of values that a card keeps through MVU."""
+    """A change to the tree of values that a card keeps through MVU.
+
+    With `variable`, it is a moderator's change to one of the variables of a persona's macros.
+    """
 
     owner: str  # Names the tree: the world that gives its initial values, or else a persona.
-    op: Literal["begin", "set", "add", "insert", "remove", "move"]
+    op: Literal["begin", "set", "add", "insert", "remove", "move", "variable"]
     path: tuple[str, ...] = ()  # For `begin`, the worlds whose initial values these are.
     value: JsonValue = None
     target: tuple[str, ...] = ()  # Where a `move` goes.
@@ -102,7 +105,7 @@ class Lore(Record):
     evidence: tuple[Evidence, ...] = ()
 
 
-Item = Change | Event | Memory | Lore
+Item = Change | Event | Memory | Lore | Update
 
 
 class Minor(Record):
@@ -129,10 +132,11 @@ class Commit(Record):
     reason: str = ""
     corrects: str | None = None
     lore: tuple[Lore, ...] = ()
+    updates: tuple[Update, ...] = ()
 
     @property
     def items(self) -> tuple[Item, ...]:
-        return (*self.events, *self.changes, *self.memories, *self.lore)
+        return (*self.events, *self.changes, *self.memories, *self.lore, *self.updates)
 
     def keeping(self, wanted: Callable[[Item], bool]) -> "Commit":
         """Gives it with only some items, and no half of a payment. It must be drafted again."""
@@ -142,6 +146,7 @@ class Commit(Record):
             "changes": tuple(c for c in self.changes if wanted(c) and c.payment not in broken),
             "memories": tuple(filter(wanted, self.memories)),
             "lore": tuple(filter(wanted, self.lore)),
+            "updates": tuple(filter(wanted, self.updates)),
         }
         return self.model_copy(update=lists)
 

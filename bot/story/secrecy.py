@@ -1,12 +1,14 @@
 """Who may read an item of a commit, or one that waits for review."""
 
 from bot.story.audience import Audience, Witness, narrowed, player
-from bot.story.records import Change, Item, Memory, Review
+from bot.story.records import Change, Item, Memory, Review, Update
 from bot.story.state import may_know
 
 
 def audience_of(item: Item, audience: Audience) -> Audience:
     """Gives an item's own audience, from that of the entry which holds it."""
+    if isinstance(item, Update):
+        return audience
     return (item.owner,) if isinstance(item, Memory) else narrowed(audience, item.observed_by)
 
 

@@ -10,6 +10,8 @@ from bot.story.records import Update
 from bot.text import trees
 from bot.text.trees import Tree
 
+COMPLETE = "*"  # In place of a world's id. An imported chat's values need no initial ones.
+
 
 @dataclass
 class Values:

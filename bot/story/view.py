@@ -1,7 +1,7 @@
 """The reducer: what a branch amounts to. No I/O, clock or randomness."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import takewhile
 
@@ -201,6 +201,9 @@ class View(Summary):
                 self.summaries[body.persona] = [*earlier, body][-_MAX_SUMMARIES:]
             case Written(skipped=False):
                 self.books.commit(body.commit, when)
+                for update in (each for each in body.commit.updates if each.op == "variable"):
+                    text = None if update.value is None else str(update.value)
+                    self._set_variables(update.owner, {update.path[0]: text})
             case Archived():
                 self.books.drop_repeats()
             case Staged() | Switched() | Seated() | Confided() | Ticked():
@@ -218,6 +221,7 @@ class View(Summary):
             if self.locked:
                 raise CorruptStory(f"entry {entry.seq} replaces a locked lead")
             # The former lead's greeting, and what was asked of her, are not the new one's.
+            self.books.values.clear()
             self.history = History(
                 line
                 for line in self.history
@@ -268,12 +272,17 @@ class View(Summary):
         if reply.output is not None:
             self.outputs[reply.persona] = reply.output
         had = self.props_of(reply.persona)
-        changed = (had.variables | reply.variables).items()
-        variables = {key: text for key, text in changed if text is not None}
-        self.props[reply.persona] = Props(reply.timers, variables, had.skills + reply.skills)
+        self.props[reply.persona] = Props(reply.timers, had.variables, had.skills + reply.skills)
+        if reply.variables:
+            self._set_variables(reply.persona, reply.variables)
         self.books.update(reply.updates, line.entry.audience)
         seen = self.history.place_of(reply.after) if reply.after else None
         self._insert(len(self.history) if seen is None else seen + 1, line)
+
+    def _set_variables(self, persona: str, changed: Mapping[str, str | None]) -> None:
+        had = self.props_of(persona)
+        now = {key: text for key, text in {**had.variables, **changed}.items() if text is not None}
+        self.props[persona] = Props(had.timers, now, had.skills)
 
     def _drop_settled(self) -> None:
         self.waiting = {key: w for key, w in self.waiting.items() if key in self.cast.queues}

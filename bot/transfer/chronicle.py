@@ -12,7 +12,10 @@ from datetime import datetime, tzinfo
 from pydantic import JsonValue
 
 from bot.i18n import Text
+from bot.library.mvu.blocks import prose_of
+from bot.library.variables import MAX_TREE
 from bot.play.facts import describe
+from bot.play.values import wording
 from bot.storage import archive
 from bot.storage.archive import Whole
 from bot.storage.database import Database
@@ -22,12 +25,16 @@ from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
 from bot.story.records import Commit, Item
 from bot.story.state import State
+from bot.story.values import Values
 from bot.story.view import Line, View
+from bot.text.trees import Tree
 from bot.transfer import dates
 from bot.transfer.conversation import NARRATOR, Fields, Setup
 from bot.transfer.jsonl import mapping
 
 _OPEN_FIELDS = ("send_date", "original_avatar")  # The rest may hold reasoning or notes.
+
+_MOST_WITH_VALUES = 200  # The last messages. Each has a whole copy of the tree.
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,12 @@ class Passage:
     chosen: int
     changes: list[Fact] = field(default_factory=list)
     events: list[str] = field(default_factory=list)
+    values: Tree | None = None  # The MVU tree of its persona's card, once its turn was over.
+
+    @property
+    def prose(self) -> str:
+        """Gives what is on display, without the blocks that a persona wrote for its card."""
+        return prose_of(self.shown.text) if self.persona else self.shown.text
 
     @property
     def shown(self) -> Take:
@@ -97,6 +110,8 @@ class _Chronicler:
         self._story = Chronicle(whole.id, whole.title, whole.project, zone)
         self._view = View(edits=whole.edits)
         self._setup = Setup()
+        self._owners: dict[str, str] = {}  # By persona: whose MVU tree it plays with.
+        self._last_replies: dict[str, Passage] = {}  # By persona.
         self._rivals: dict[object, dict[str, Line]] = {}
         self._passages: dict[str, Passage] = {}
         self._early = Passage("", None, False, [], 0)  # Holds what came before anything was said.
@@ -106,6 +121,9 @@ class _Chronicler:
             self._rivals.setdefault(self._slot(line), {}).setdefault(line.entry.id, line)
         for entry in self._whole.branch:
             self._read(entry)
+            self._note_values(entry)
+        for passage in self._story.passages[:-_MOST_WITH_VALUES]:
+            passage.values = None
         story, state = self._story, self._shown(self._view.books.state)
         story.title = story.title or story.lead.name
         if self._secrets:
@@ -116,7 +134,26 @@ class _Chronicler:
             for subject, facts in state.subjects.items()
             for path in sorted(facts)
         ]
+        for owner, kept in self._view.books.values.items():
+            persona = next((p for p, each in self._owners.items() if each == owner), "")
+            story.state += _value_facts(self._view.roster.label(persona), self._tree(kept, persona))
         return story
+
+    def _note_values(self, entry: Entry) -> None:
+        """Gives each persona's newest reply the tree as it now stands."""
+        if not (trees := self._view.books.values):
+            return
+        if isinstance(body := entry.body, Replied):
+            owner = next((update.owner for update in body.updates), None)
+            self._owners |= {body.persona: owner} if owner else {}
+            passage = self._passages.get(entry.id)
+            self._last_replies |= {body.persona: passage} if passage else {}
+        for persona, passage in self._last_replies.items():
+            if kept := trees.get(self._owners.get(persona, "")):
+                passage.values = self._tree(kept, persona)
+
+    def _tree(self, kept: Values, persona: str) -> Tree:
+        return kept.known_to(persona) if self._secrets else kept.shown
 
     def _read(self, entry: Entry) -> None:
         body, view = entry.body, self._view
@@ -210,3 +247,13 @@ class _Chronicler:
             describe.value(value, 1000),
             "" if before is None else describe.value(before, 1000),
         )
+
+
+def _value_facts(name: str, tree: Tree) -> Iterable[Fact]:
+    """Each object at the top of the tree is a subject, as on the sheet."""
+    shown, heading = wording.as_shown(tree), Text("values.heading")
+    assert isinstance(shown, dict)
+    for key, item in shown.items():
+        subject, fields = (key, item) if item and isinstance(item, dict) else (name, {key: item})
+        for title, value in fields.items():
+            yield Fact(subject, heading, describe.safe(title), wording.value(value, MAX_TREE))

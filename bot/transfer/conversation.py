@@ -32,6 +32,7 @@ class Message:
     card: str = ""  # The speaker's card, as the file names it.
     fields: Fields = field(default_factory=dict)  # What play has no use for, and an export has.
     facts: Sequence[Facts] = field(default=(), kw_only=True)  # What was recorded after it.
+    values: Fields | None = None  # The card's MVU tree after it, if the file has that.
 
 
 @dataclass

@@ -27,7 +27,8 @@ from bot.story.entries import (
 )
 from bot.story.hashing import canonical, digest
 from bot.story.view import View
-from bot.transfer import imported_facts
+from bot.text.trees import Tree
+from bot.transfer import imported_facts, values
 from bot.transfer.conversation import NARRATOR, Conversation, Fields, Message
 from bot.transfer.formats.agents import PLAYER
 from bot.transfer.speakers import Cast
@@ -62,6 +63,7 @@ class _Tip:
     speakers: tuple[str, ...] = ()  # and whose replies those were.
     revision: int = field(default=0, kw_only=True)
     turns: int = field(default=0, kw_only=True)
+    tree: Tree | None = None  # The lead's MVU values, as the file last had them.
 
 
 class Planter:
@@ -118,6 +120,7 @@ class Planter:
         own_id = self._id(
             tip.message_id, who, speaker.name, text, message.hidden, answered, variables
         )
+        tree = message.values if who == self._cast.lead.id else None
         body: Body
         turn, speakers = (tip.turn, tip.speakers) if message.hidden else ((), ())
         if message.by_player:
@@ -137,10 +140,12 @@ class Planter:
                 text=text,
                 answers=answers,
                 variables=variables,
+                updates=values.updates(who, tip.tree, tree) if tree else (),
             )
         entry = self._entry(tip.entry, own_id, at, () if message.hidden else None, body)
         self._keep(entry, message.fields)
-        return _Tip(entry, own_id, unanswered, {} if variables else tip.variables, turn, speakers)
+        left = {} if variables else tip.variables
+        return _Tip(entry, own_id, unanswered, left, turn, speakers, tree or tip.tree)
 
     def _with_facts(self, tip: _Tip, before: _Tip, message: Message, is_shown: bool) -> _Tip:
         """Later ids build on these, so a file that was read without them gets a new branch."""

@@ -11,10 +11,13 @@ from bot.commands import json_argument, parser
 from bot.i18n import UserError
 from bot.library import dice_notation, documents, fields, sections, template_syntax
 from bot.library.macros import Macros
+from bot.library.mvu import blocks, commands, initial
 from bot.library.persona import Persona
+from bot.library.variables import MAX_TREE
 from bot.llm import completing
 from bot.llm.request import Request
 from bot.platforms.qq import markdown
+from bot.play.values.judging import Judge
 from bot.prompt import filters, replies
 from bot.prompt.scene import FINALIZE
 from bot.recall import dates, terms
@@ -35,6 +38,7 @@ _ANYWHERE = (*" \n\ta1.,字。", "\u0316\u0301", "\uff9e\u0316", "\ufdfa", "\u20
 _JSON = (*"{}[]:,\"'", '"a"', '"a":', '{"a":', "[{", "[],", '\\"', "//", "/*", "```", "true", "“")
 _HTML = (*"<>\"'=/&", "<a", "<b>", "</b>", "<a b=", "<!--", "<![", "<script>", "&amp;", "![", "](")
 _MACROS = ("{{", "}}", "::", ":", "{{random", "{{if ", "{{/if}}", "{{trim}}", "{{roll:999d6}}")
+_MACROS += ("{{.a ", "{{.a+=", "{{else}}", "{{setvarkey::a::", "{{format_message_variable::}}")
 _MACROS += ("{{description}}", "{{addvar::a::", "{{getvar::a}}", "{{reverse:", "<user>")
 _CONTROL = ("<think>", "</think>", "<|", "<|im_end|>", "<|channel|>analysis", "<s>", "<tool_call>")
 _CONTROL += (FINALIZE.name, '{"events":[', "<parameter=a>", "</parameter>", '<|"|>', "```", "{}")
@@ -97,6 +101,17 @@ def _quotation(text):
 
 def _macros(text):
     Macros({"user": "Lin"}, {"description": text}, datetime.now(UTC)).expand(text)
+
+
+def _values(text):
+    blocks.prose_of(text, is_draft=True)
+    tree = {"a": {"n": 1}, "l": [1]}
+    Judge("mira", tree, tree, creates=True).take_all(commands.read(text))
+
+
+def _initial_values(text):
+    with suppress(initial.BadValues):
+        initial.read([text], str)
 
 
 def _command(text):
@@ -178,6 +193,18 @@ PARSERS = {
         (("<style>", "</style>" + "<a>" * 30 + "<a>x</a>" * 500),),
     ),
     "macros": Parser(_macros, REPLY, _MACROS, (("", ""), ("{{pick:", "}}"))),
+    "update block": Parser(
+        _values,
+        REPLY,
+        (*_JSON, "_.set('a.n',", ");", "(", "1+", '{"op":', "<update>", "</JSONPatch>", "\n```\n"),
+        (("", ""), ("<update>", ""), ("_.set('a',", ");"), ('<update>{"op":"add","path":"', '"}')),
+    ),
+    "initial values": Parser(
+        _initial_values,
+        MAX_TREE,
+        (*_JSON, "a: ", "- ", "\n ", "&a ", "*a", "<user>", "1,"),
+        (("", ""), ('{"a":[', "]}"), ("a: [", "]")),
+    ),
     "pattern": Parser(
         patterns.from_literal,
         patterns.MAX_LENGTH,

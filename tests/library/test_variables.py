@@ -10,7 +10,7 @@ from bot.library.macros import Macros, unknown_macros
 
 TREE = {
     "世界": {"时间": "08:00", "$meta": {"extensible": True}},
-    "bag": ["rope", "$__META_EXTENSIBLE__$", {"name": "key: brass", "uses": 2}],
+    "bag": ["rope", {"name": "key: brass", "uses": 2}],
     "notes": {"empty": {}, "two lines": "a\nb", "code": "007", "word": "true", "dash": "- x"},
 }
 
@@ -81,7 +81,7 @@ def test_the_tree_is_printed_without_its_marks_and_reads_back_as_yaml():
     printed = made.expand("now:\n  {{format_message_variable::stat_data}}")
     assert yaml.load(printed, yaml.BaseLoader)["now"]["世界"] == {"时间": "08:00"}
     assert yaml.safe_load(printed)["now"]["notes"] == TREE["notes"]
-    assert yaml.safe_load(printed)["now"]["bag"] == ["rope", TREE["bag"][2]]
+    assert yaml.safe_load(printed)["now"]["bag"] == ["rope", TREE["bag"][1]]
     one = "{{get_message_variable::stat_data.世界}} {{get_chat_variable::stat_data.bag[0]}}"
     assert made.expand(one) == '{"时间":"08:00"} rope'
     assert made.expand("{{get_message_variable::stat_data.x}} {{getvar::stat_data.bag.0}}") == (

@@ -22,7 +22,7 @@ READING = {"story lore", "help", "status", "list", "state show", "turn show", "r
 THEIR_OWN = {"me name", "me describe", "me forget", "whisper", "sim join", "sim leave", "sim me"}
 THEIR_OWN |= {"me use", "me import", "roll", "scene order"}
 FACT = json.dumps({"path": "/location", "value": "the moon"})
-READING |= {"scene recap", "scene quests", "scene timeline", "scene unfold"}
+READING |= {"scene recap", "scene quests", "scene timeline", "scene unfold", "state vars"}
 
 
 class Scene(Game):

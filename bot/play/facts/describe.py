@@ -7,11 +7,13 @@ from collections.abc import Mapping, Sequence
 from pydantic import JsonValue
 
 from bot.i18n import Text
+from bot.library import reply_macros
+from bot.library.mvu import blocks
 from bot.story import amounts
 from bot.story.audience import is_open
-from bot.story.entries import Finalized
+from bot.story.entries import Finalized, Replied, Said
 from bot.story.proposal import MAX_VALUE_CHARACTERS, SIMULATED_DOMAINS
-from bot.story.records import Change, Commit, Event, Evidence, Issue, Item, Lore, Review
+from bot.story.records import Change, Commit, Event, Evidence, Issue, Item, Lore, Review, Update
 from bot.story.state import segments
 from bot.story.view import Line, View
 from bot.text.clean import one_line
@@ -29,7 +31,14 @@ def excerpt(view: View, line: Line, limit: int = 200) -> str:
     """Everyone reads it, so a whisper is only marked as one."""
     if not is_open(line.entry.audience):
         return "🤫"
-    return safe(view.heard(line).text, limit) or "…"
+    return safe(prose_in(view.heard(line)), limit) or "…"
+
+
+def prose_in(message: Said | Replied) -> str:
+    """Gives a message without what a persona wrote in it for its card's variables."""
+    if isinstance(message, Said):
+        return message.text
+    return reply_macros.without(blocks.prose_of(message.text))
 
 
 def value(item: JsonValue, limit: int = 200) -> str:
@@ -67,6 +76,8 @@ def item(
     """
     if isinstance(what, Lore):
         return lore(what)
+    if isinstance(what, Update):
+        return _update(what)
     if not isinstance(what, Change):
         kind = "event" if isinstance(what, Event) else "memory"
         return Text(f"state.{kind}", summary=safe(what.summary, 300))
@@ -97,6 +108,12 @@ def item(
 def lore(entry: Lore) -> Text:
     text = safe(entry.summary, MAX_VALUE_CHARACTERS) or "—"
     return Text("narrator.lore", name=safe(entry.keys[0]), text=text)
+
+
+def _update(what: Update) -> Text:
+    label = safe(f"{what.op} /{'/'.join(what.path)}")
+    after = value("/".join(("", *what.target)) if what.op == "move" else what.value)
+    return Text("state.change", label=label, before=value(what.before), after=after, lasting="")
 
 
 def quote(evidence: Sequence[Evidence], limit: int = 120) -> str:

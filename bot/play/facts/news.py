@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from bot.play.facts import queue_limit
 from bot.play.read_only import ReadOnlyTable
+from bot.play.values import wording
 from bot.storage import branches
 from bot.story import amounts, secrecy
 from bot.story.audience import Audience, player
 from bot.story.entries import Body, Decided, Finalized
-from bot.story.records import Change, Commit, Minor, Review, TurnStatus
+from bot.story.records import Change, Commit, Minor, Review, TurnStatus, Update
 from bot.story.simulation.records import Roll, Ticked
 from bot.story.state import Lapse, State, may_know
 
@@ -22,7 +23,7 @@ class News:
     turn: str
     slot: str
     number: int = 0
-    applied: list[Change] = field(default_factory=list)
+    applied: list[Change | Update] = field(default_factory=list)
     lapses: list[Lapse] = field(default_factory=list)
     rolls: list[Roll] = field(default_factory=list)
     waiting: list[Review] = field(default_factory=list)
@@ -82,6 +83,8 @@ def add(table: ReadOnlyTable, news: News, body: Body, audience: Audience) -> Non
     if everyone.knows(audience):
         changes: Sequence[Change] = body.commit.changes if body.commit else ()
         news.applied += [each for each in changes if secrecy.may_read(everyone, each, audience)]
+        updates = body.commit.updates if body.commit else ()
+        news.applied += [each for each in updates if not wording.is_hidden(each)]
         if body.source != "tick" and (body.source != "repair" or body.status == "finalized"):
             news.status = body.status
         news.after = _foreseen(table, body.commit, audience) if body.commit else None

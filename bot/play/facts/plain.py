@@ -7,10 +7,11 @@ from pydantic import JsonValue
 
 from bot.i18n import Language, Text, catalog
 from bot.play.facts import describe
+from bot.play.values import wording
 from bot.story import amounts
 from bot.story.audience import is_open
 from bot.story.proposal import MAX_VALUE_CHARACTERS
-from bot.story.records import Change, Event, Item, Lore, Review
+from bot.story.records import Change, Event, Item, Lore, Review, Update
 from bot.story.state import Lapse, State, segments
 from bot.story.view import View
 from bot.text.words import fold, fold_key, is_part_of_name, spaced_out
@@ -42,6 +43,8 @@ class Brief(Text):
 
 def item(view: View, what: Item, after: State | None = None) -> Text:
     """`after` is the state that a change leaves, if the view does not have it yet."""
+    if isinstance(what, Update):
+        return wording.update(what)
     if not isinstance(what, Change):
         summary = describe.safe(what.summary, MAX_VALUE_CHARACTERS)
         if isinstance(what, Event):

@@ -6,6 +6,7 @@ from functools import cache
 
 from bot.chat import Quote
 from bot.i18n import Text
+from bot.play.facts.describe import prose_in
 from bot.play.intake import addressing
 from bot.play.read_only import ReadOnlyTable
 from bot.storage import lookups
@@ -38,7 +39,7 @@ def source_of(quote: Quote, view: View) -> Line | None:
             continue
         is_reply = isinstance(line.body, Replied) or is_narration(line.body)  # We posted it.
         if quote.untraced:
-            whole = _letters(line.body.text)
+            whole = _letters(prose_in(line.body))
             if words == whole or (is_reply and len(words) >= _TELLING and words in whole):
                 return line
         elif quote.ours and is_reply and words[-_ENDING:] in _letters(line.body.text):

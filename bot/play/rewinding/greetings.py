@@ -6,15 +6,17 @@ from functools import partial
 from bot import clock
 from bot.i18n import UserError
 from bot.library.macros import OUTLET
+from bot.library.mvu import blocks
 from bot.play import showing, templating
 from bot.play.facts.notices import shown_text, swipe_buttons
 from bot.play.rewinding import moves
 from bot.play.table import Table
+from bot.play.values import settling
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
 from bot.prompt.scripting import Scripting
 from bot.prompt.templates.renderer import Templates
-from bot.storage import replay
+from bot.storage import branches, replay
 from bot.storage.outbox import Letter
 from bot.story.entries import Replied
 from bot.story.hashing import digest
@@ -27,14 +29,20 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
     """A card may have greetings for `joining` a cast."""
     persona = scene.persona
     text = (persona.group_greetings if joining else persona.greetings)[index]
-    macros = macros_for(scene, clock.moment(), user)
+    own_values = [block.content for block in blocks.find(text) if block.name == "initvar"]
+    macros = macros_for(scene, clock.moment(), user, own_values)
     if persona.macros:
         macros.run_template = Templates(scene).of_card
         text = OUTLET.sub("", macros.render(text)).strip()
     if persona.id in scene.scripts:
         text = Scripting(scene, macros).stored(text)
     return Replied(
-        persona=persona.id, name=persona.name, text=text, greeting=index, variables=macros.changed
+        persona=persona.id,
+        name=persona.name,
+        text=text,
+        greeting=index,
+        variables=macros.changed,
+        updates=settling.of_greeting(scene, macros, text),
     )
 
 
@@ -74,9 +82,12 @@ def current(table: Table) -> tuple[Line, Replied]:
 async def swipe(table: Table, index: int, user: str) -> None:
     """What was said and done after it is carried over."""
     scene, old = table.scene(), current(table)[0].entry
-    body = await prepared(table, scene, index, user)
-    new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     tail = await table.services.database.run(replay.since, table.current, old.seq)
+    # The other greeting's variables and values are not this one's to build on.
+    move = moves.rebuilding(table, tail, [])
+    before = await table.services.database.run(branches.preview, table.current, move)
+    body = await prepared(table, dataclasses.replace(scene, view=before), index, user)
+    new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     table.turns.cancel_writing()
     letters = [letter(table, scene, body, True, user)]
     await moves.rebuild(table, tail, [new, *tail[1:]], letters=letters)

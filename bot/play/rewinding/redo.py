@@ -91,5 +91,9 @@ async def save_redone(table: Table, redo: Redo, reply: Replied, letter: Letter) 
         return
     start = turn.reply.text.removesuffix("…")
     text = (start + ("" if is_chinese(start[-20:]) else " ") + reply.text).strip()
-    whole = reply.reworded(text).model_copy(update={"continued_at": len(start)})
+    both = {
+        "variables": turn.reply.variables | reply.variables,
+        "updates": turn.reply.updates + reply.updates,
+    }
+    whole = reply.reworded(text).model_copy(update=both | {"continued_at": len(start)})
     await moves.reword(table, turn, whole)

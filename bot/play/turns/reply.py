@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 
 from bot.i18n import Text
+from bot.library.mvu.blocks import prose_of
 from bot.library.problems import has_errors
 from bot.llm.model import ModelError
 from bot.metering.refusal import LimitReached
@@ -21,6 +22,7 @@ from bot.play.turns import failure_notices, prompting, rounds, unprompted, whisp
 from bot.play.turns.generation import GeneratedReply, ReplyGenerator
 from bot.play.turns.jobs import Job
 from bot.play.turns.scheduler import Redo
+from bot.play.values import settling
 from bot.prompt.builder import Prompt, PromptBuilder
 from bot.prompt.scene import Scene
 from bot.prompt.system_prompt import CardTooLarge
@@ -121,7 +123,7 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
 
     async def commit(self, table: Table, result: tuple[Prompt, GeneratedReply]) -> None:
         prompt, generated = result
-        body = self._entry(prompt, generated)
+        body = settling.with_macros_run(self._scene, self._entry(prompt, generated))
         asked = self._asked if self._redo else _as_reposted(table, self.answering) or self._asked
         if self._redo:
             try:
@@ -194,6 +196,10 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
     ) -> None:
         is_retry = bool(self._redo and not self._redo.extend)
         view, persona, shown = table.current.view, self._scene.persona, self._state_shown
+        if self._scene.keeps_values and await settling.settle(
+            table, body, asked, generated.attempt, is_retry
+        ):
+            return
         if generated.proposal and body.attempt:
             if await finalize.inline(table, persona, generated, asked, shown, again=is_retry):
                 return
@@ -205,7 +211,8 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
 
     def _entry(self, prompt: Prompt, generated: GeneratedReply) -> Replied:
         persona, text = self._scene.persona, generated.reply.text
-        to_finalize = self._table.traits.state_mode != "off" and (text or generated.proposal)
+        keeps_facts = self._table.traits.state_mode != "off" and not self._scene.keeps_values
+        to_finalize = keeps_facts and (text or generated.proposal)
         return Replied(
             persona=persona.id,
             name=persona.name,
@@ -273,7 +280,9 @@ def _drawn_in(table: ReadOnlyTable, scene: Scene, text: str) -> tuple[str, ...]:
     heard = scene.answering[-1].entry.audience
     taken = {*queue.due, *queue.answered} if queue else set(cast.seats)
     others = [table.persona(p) for p in cast.present if cast.witness(p).knows(heard)]
-    named = [persona for persona in addressing.named(text, others) if persona not in taken]
+    named = [
+        persona for persona in addressing.named(prose_of(text), others) if persona not in taken
+    ]
     return tuple(named[: max(scene.options.speakers - len(taken), 0)])
 
 

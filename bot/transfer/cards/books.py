@@ -11,7 +11,7 @@ from bot.library.world import World
 from bot.text import patterns
 from bot.text.clean import one_line
 from bot.text.words import slug
-from bot.transfer.cards import entry_fields, scripts
+from bot.transfer.cards import entry_fields, mvu, scripts
 from bot.transfer.cards.containers import Json, json_bytes, read_json
 from bot.transfer.cards.loose import Loose, as_it_was, repairs
 
@@ -37,12 +37,13 @@ class Book:
         infos = _entries(data)
         self.entries = {key: entry_fields.to_ours(info, repaired) for key, info in infos.items()}
         self.warnings = repairs([f"entries[].{name}" for name in repaired])
-        self.warnings += self._remarks(list(infos.values()))
+        self.warnings += self._remarks(list(infos.values())) + mvu.problems(self.entries.values())
 
     def files(self, folder: str, digest: str) -> dict[str, bytes]:
         head = {"name": self.name, "description": self._description or None, "style": "tavern"}
+        settings = mvu.WORLD_SETTINGS if mvu.initial_values(self.entries.values()) else {}
         files = {f"entries/{key}.md": documents.markdown(*it) for key, it in self.entries.items()}
-        files["WORLD.md"] = documents.markdown(head | {"imported": digest}, "")
+        files["WORLD.md"] = documents.markdown(head | settings | {"imported": digest}, "")
         files[SOURCE] = json_bytes(self._data, indent=None)
         return {f"{folder}/{name}": content for name, content in files.items()}
 

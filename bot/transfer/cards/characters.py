@@ -9,7 +9,7 @@ from bot.library.entry import Role
 from bot.library.persona import Insert, Persona
 from bot.text.clean import one_line
 from bot.text.words import fold_key, slug
-from bot.transfer.cards import books, scripts
+from bot.transfer.cards import books, mvu, scripts
 from bot.transfer.cards.books import Book
 from bot.transfer.cards.containers import Json, json_bytes
 from bot.transfer.cards.loose import Loose, as_it_was, repairs, tidy
@@ -42,6 +42,7 @@ _OUR_FIELDS = (  # What a card has no place for. None of them names a file.
     "timeInjection",
     "timeZone",
     "narrator",
+    "variableSchema",
 )
 
 
@@ -84,6 +85,7 @@ class Card:
             "tags": card.texts("tags", commas=True) or None,
             "linkedWorld": self.linked_world or None,
             "macros": None if ours.flag("macros") is False else True,
+            "variableSchema": mvu.has_schema(extensions.data) or None,
             **{key: _tidied(ours.data[key]) for key in _OUR_FIELDS if key in ours.data},
             "depthPromptDepth": None if messages in (None, Insert.depth) else messages,
             "depthPromptRole": role if role in get_args(Role)[1:] else None,
@@ -91,6 +93,10 @@ class Card:
         self.scripts = extensions.data.get("regex_scripts")
         self.warnings += repairs(repaired) + scripts.in_extensions(extensions.data)
         self.warnings += scripts.in_texts([text for name, text in parts if name != "notes"])
+        entries = self.book.entries.values() if self.book else ()
+        if not linked or self.book:
+            is_lacking = mvu.lacks_values([text for _, text in parts], entries)
+            self.warnings += [Text("values.no_initial_values")] if is_lacking else []
         if "character_book" in repaired or not book:
             self._source = data
         else:  # Its world keeps that part.

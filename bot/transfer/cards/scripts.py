@@ -11,7 +11,6 @@ from bot.text.clean import one_line
 from bot.transfer.cards import helper_scripts, regex_files
 
 _MARKERS = {
-    "variables": re.compile(r"\[InitVar\]|<UpdateVariable", re.IGNORECASE),
     "html_scripts": re.compile(r"<script\b", re.IGNORECASE),
 }
 _TEMPLATES = "templates.found"

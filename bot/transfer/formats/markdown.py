@@ -17,13 +17,13 @@ def write(story: Chronicle, language: Language) -> bytes:
 
 def _blocks(story: Chronicle, language: Language) -> Iterator[str]:
     yield f"# {_label(story.title)}"
-    spoken = (passage for passage in story.passages if passage.shown.text)
+    spoken = (passage for passage in story.passages if passage.prose)
     for day, passages in groupby(spoken, lambda passage: story.moment(passage).date()):
         yield f"## {day}"
         for passage in passages:
             secret = f" · {Text('transfer_out.secret').render(language)}" * passage.secret
             yield f"### {_label(passage.name)} · {story.moment(passage):%H:%M}{secret}"
-            yield _prose(passage.shown.text)
+            yield _prose(passage.prose)
             news = [*map(_label, passage.events), *(_fact(f, language) for f in passage.changes)]
             if news:
                 yield "\n".join(f"> - {line}" for line in news)

@@ -38,7 +38,7 @@ class _Member:
 
 
 def write(story: Chronicle, portraits: Mapping[str, bytes], language: Language) -> bytes:
-    passages = [passage for passage in story.passages if passage.shown.text]
+    passages = [passage for passage in story.passages if passage.prose]
     cast: dict[object, _Member] = {}
     for passage in passages:
         if _who(passage) not in cast and passage.persona != NARRATOR:

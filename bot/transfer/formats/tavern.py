@@ -5,7 +5,7 @@ from typing import Final
 
 from bot.i18n import Text, UserError
 from bot.story.entries import Noted
-from bot.transfer import dates, jsonl
+from bot.transfer import dates, jsonl, values
 from bot.transfer.chronicle import Chronicle, Passage, Take
 from bot.transfer.conversation import NARRATOR, Conversation, Fields, Message, Setup
 from bot.transfer.jsonl import Records, label, mapping, prose
@@ -99,6 +99,9 @@ def _line(passage: Passage) -> Fields:
     own = [*_OF_A_SWIPE, *(key for t in passage.takes for key in t.fields if key not in line)]
     infos = [{k: v for k, v in _fields(take).items() if k in own} for take in passage.takes]
     texts = [take.text for take in passage.takes]
+    if passage.values:
+        kept = line.get(values.FIELD)
+        line[values.FIELD] = values.with_swipe(kept, passage.chosen, len(texts), passage.values)
     return line | {"swipe_id": passage.chosen, "swipes": texts, "swipe_info": infos}
 
 
@@ -126,7 +129,8 @@ def _add(chat: Conversation, record: Fields, zone: tzinfo | None, names: dict[bo
         fields = own | shared if number == chosen else copied | {"extra": {}} | own
         at = dates.milliseconds(fields.get("send_date"), zone)
         hidden = _flag(record.get("is_system"))
-        place = chat.add(Message(parent, name, text, by_player, at, hidden, card, fields))
+        tree = None if by_player or hidden else values.of_swipe(record.get(values.FIELD), number)
+        place = chat.add(Message(parent, name, text, by_player, at, hidden, card, fields, tree))
         if number == chosen:
             chat.head = place
 
