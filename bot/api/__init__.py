@@ -25,6 +25,7 @@ from bot.api.stories import Copied, ListedStory
 from bot.api.story import Exported, Message, Started, Status, Worlds
 from bot.api.tree import TreeRow
 from bot.api.turns import Omitted, Reworded, Swiped, Undone
+from bot.api.values import CardValues
 from bot.api.whispers import Whispered
 from bot.i18n import NotAllowed, Phrase, Text, UserError
 from bot.library.players import PlayerCharacter
@@ -41,6 +42,7 @@ __all__ = [
     "OPERATOR",
     "Archive",
     "Begun",
+    "CardValues",
     "CastMember",
     "Change",
     "Changed",

@@ -23,13 +23,22 @@ MAX_TREE = 100_000  # As JSON.
 _MOST_ASSIGNMENTS = 200
 
 
+@dataclass(frozen=True)
+class Beginning:
+    """Is initial values that the branch has yet to record."""
+
+    names: Path  # Their book's, and a mark for the player whose own part they have.
+    tree: Tree
+    renaming: Path = ()  # The name whose part the player takes over, their own, and its mark.
+
+
 @dataclass
 class Variables:
     stored: Mapping[str, str] = field(default_factory=dict)
     changed: dict[str, str | None] = field(default_factory=dict)  # None has been deleted.
     tree: Tree = field(default_factory=dict)
     assigned: list[tuple[Path, JsonValue]] = field(default_factory=list)  # In the tree, in order.
-    begun: list[tuple[Path, Tree]] = field(default_factory=list)  # Initial values, by their books.
+    begun: list[Beginning] = field(default_factory=list)
     _used: tuple[int, int] | None = None  # How many flat variables there are, and their length.
 
     def get(self, key: str) -> str | None:

@@ -42,3 +42,7 @@ class World:
 
 def holds_initial_values(title: str) -> bool:
     return "[initvar]" in title.lower()
+
+
+def holds_update_rules(title: str) -> bool:
+    return any(words in title.lower() for words in ("[mvu_update]", "变量更新", "变量规则"))

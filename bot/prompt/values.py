@@ -1,17 +1,20 @@
 """The MVU values that a persona plays with: the branch's, over those that its books begin with."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import islice
 
 from bot.library.macros import Macros
-from bot.library.mvu import initial, rules
-from bot.library.variables import MAX_TREE
+from bot.library.mvu import initial, ranges, rules
+from bot.library.variables import MAX_TREE, Beginning
+from bot.library.world import holds_update_rules
 from bot.prompt.scene import Scene
 from bot.story.hashing import digest
 from bot.story.records import Update
 from bot.story.values import COMPLETE, Values, after
 from bot.text import trees
 from bot.text.trees import Tree
+
+_MOST_RULES = 10  # Entries.
 
 
 def kept(scene: Scene) -> Values:
@@ -31,8 +34,8 @@ def load(scene: Scene, macros: Macros, greetings_own: Sequence[str] = ()) -> Non
         books[next(iter(books), scene.persona.id)] = list(greetings_own)
     tree = held.known_to(scene.persona.id)
     for name, texts in () if COMPLETE in held.begun else books.items():
-        if found := _missing(name, texts, held, macros):
-            more = after(tree, [_beginning(scene, *found)])
+        if found := _missing(scene, name, texts, tree, macros):
+            more = after(tree, [_beginning(scene, found)])
             if len(trees.as_text(more)) <= MAX_TREE:
                 tree = more
                 store.begun.append(found)
@@ -42,7 +45,7 @@ def load(scene: Scene, macros: Macros, greetings_own: Sequence[str] = ()) -> Non
 def updates_of(scene: Scene, macros: Macros) -> tuple[Update, ...]:
     """Gives what a prompt has done to the values, for its reply to record."""
     store = macros.store
-    begun = (_beginning(scene, names, tree) for names, tree in store.begun)
+    begun = (_beginning(scene, each) for each in store.begun)
     assigned = (
         Update(owner=scene.values_owner, op="set", path=path, value=value)
         for path, value in store.assigned
@@ -51,19 +54,47 @@ def updates_of(scene: Scene, macros: Macros) -> tuple[Update, ...]:
 
 
 def _missing(
-    book: str, texts: Sequence[str], held: Values, macros: Macros
-) -> tuple[trees.Path, Tree] | None:
+    scene: Scene, book: str, texts: Sequence[str], now: Tree, macros: Macros
+) -> Beginning | None:
     """Gives all of a book's values the first time, and after that each new player's own part."""
-    user = macros.values["user"]
-    names = [book]
-    if any(map(initial.names_the_player, texts)):
-        names.append(digest(f"{book} {user}")[:12])
-    if new := tuple(name for name in names if name not in held.begun):
-        with suppress(initial.BadValues):  # Import has said so.
-            tree = initial.read(texts, macros.expand)
-            return new, initial.for_player(tree if book in new else initial.players_own(tree), user)
-    return None
+    user, begun = initial.as_key(macros.values["user"]), kept(scene).begun
+    names = [book, _mark(book, user)] if any(map(initial.names_the_player, texts)) else [book]
+    if not (new := tuple(name for name in names if name not in begun)):
+        return None
+    try:
+        tree = initial.read(texts, macros.expand)
+    except initial.BadValues:  # Import has said so.
+        return None
+    if book in new:
+        return Beginning(new, _with_ranges(scene, initial.for_player(tree, user)))
+    own = initial.for_player(initial.players_own(tree), user)
+    # The first name was that of whoever started the card. They may not play, or may rename.
+    members = scene.view.roster.members
+    playing = {initial.as_key(member.label) for member in members.values()}
+    keys = (key for _, node in trees.nodes(now) if isinstance(node, dict) for key in node)
+    marks = set(begun)
+    former = next((k for k in keys if k not in playing and _mark(book, k) in marks), None)
+    return Beginning(new, own, (former, user, _mark(book, former)) if former else ())
 
 
-def _beginning(scene: Scene, names: trees.Path, tree: Tree) -> Update:
-    return Update(owner=scene.values_owner, op="begin", path=names, value=tree)
+def _mark(book: str, player: str) -> str:
+    return digest(f"{book} {player}")[:12]
+
+
+def _with_ranges(scene: Scene, tree: Tree) -> Tree:
+    """Only a card with a schema script expects its numbers to be held to their ranges."""
+    books = scene.books_of_values if scene.persona.variable_schema else ()
+    entries = (entry for book in books for entry in book.entries if holds_update_rules(entry.name))
+    if not (stated := ranges.stated_in(entry.body() for entry in islice(entries, _MOST_RULES))):
+        return tree
+    return tree | {rules.KEY: trees.merged(tree.get(rules.KEY), {"ranges": stated})}
+
+
+def _beginning(scene: Scene, found: Beginning) -> Update:
+    return Update(
+        owner=scene.values_owner,
+        op="begin",
+        path=found.names,
+        value=found.tree,
+        target=found.renaming,
+    )

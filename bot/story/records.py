@@ -89,7 +89,8 @@ class Update(Record):
     op: Literal["begin", "set", "add", "insert", "remove", "move", "variable"]
     path: tuple[str, ...] = ()  # For `begin`, the worlds whose initial values these are.
     value: JsonValue = None
-    target: tuple[str, ...] = ()  # Where a `move` goes.
+    # Where a `move` goes. For `begin`: a player's former name, their name, and the former's mark.
+    target: tuple[str, ...] = ()
     before: JsonValue = None  # What was there, as far as its audience knew.
     reason: str = ""
     evidence: tuple[Evidence, ...] = ()

@@ -26,7 +26,7 @@ class Values:
 
     def apply(self, update: Update, audience: Audience) -> None:
         if update.op == "begin":
-            self.begun += update.path
+            self.begun = (*(n for n in self.begun if n not in update.target[2:]), *update.path)
         if is_open(audience) or update.op == "begin":
             self.shown, knowers = after(self.shown, [update]), list(self.aside)
             self.aside = {key: after(self.aside[key], [update]) for key in knowers}
@@ -46,8 +46,10 @@ def after(tree: Tree, updates: Iterable[Update]) -> Tree:
 def _after(tree: Tree, update: Update) -> JsonValue:
     path, value = update.path, update.value
     match update.op:
+        case "begin" if update.target:
+            return _taken_over(tree, value, *update.target[:2])
         case "begin":
-            return trees.merged(value, tree)
+            return _filled(tree, value)
         case "set":
             return trees.with_value(tree, path, value)
         case "add":
@@ -61,6 +63,25 @@ def _after(tree: Tree, update: Update) -> JsonValue:
         case "move" if trees.has(tree, path):
             return _inserted(trees.without(tree, path), update.target, trees.at(tree, path))
     return tree
+
+
+def _filled(tree: JsonValue, initial: JsonValue) -> JsonValue:
+    """Adds what the tree lacks, after what it has."""
+    if not (isinstance(tree, dict) and isinstance(initial, dict)):
+        return tree
+    return tree | {k: _filled(tree[k], item) if k in tree else item for k, item in initial.items()}
+
+
+def _taken_over(tree: JsonValue, own: JsonValue, former: str, name: str) -> JsonValue:
+    """Renames what is kept under a player's former name. `own` shows where that is."""
+    if not (isinstance(tree, dict) and isinstance(own, dict)):
+        return tree
+    names = {key.replace(name, former): key for key in own if name in key and key not in tree}
+    renamed = {
+        names.get(key, key): _taken_over(item, own.get(key), former, name)
+        for key, item in tree.items()
+    }
+    return renamed | {key: item for key, item in own.items() if key not in renamed}
 
 
 def _inserted(tree: JsonValue, path: trees.Path, value: JsonValue) -> JsonValue:

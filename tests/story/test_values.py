@@ -118,7 +118,34 @@ async def test_each_player_gets_what_is_kept_under_the_users_name(play, turn, ga
     await play("{{user}}:\n  hp: 10\nbag: {rope: 1}")
     await turn(patched(op("delta", "/{{user}}/hp", -3), op("remove", "/bag/rope")))
     await turn(by=BOB)
-    assert sent(model) == {"Gwen": {"hp": "10"}, "bag": {}, "Lin": {"hp": "7"}, "Bob": {"hp": "10"}}
+    assert sent(model) == {"Lin": {"hp": "7"}, "bag": {}, "Bob": {"hp": "10"}}
+    await game.rp("me name Wren", LIN)
+    await turn()
+    await turn(by=GM)
+    assert sent(model) == {
+        "Wren": {"hp": "7"},
+        "bag": {},
+        "Bob": {"hp": "10"},
+        "Gwen": {"hp": "10"},
+    }
+
+
+async def test_numbers_keep_to_the_ranges_that_a_card_with_a_schema_states(play, turn, game):
+    rules = "---\nRules:\n  ${who}.${trust|fear}:\n    type: number\n    range: 0~40\n    check:"
+    await play(schema=True, more=[{"comment": "[mvu_update] rules", "key": [], "content": rules}])
+    _, notice = await turn(patched(op("delta", "/Ann/trust", 9), op("replace", "/Bo/fear", -1)))
+    assert "trust: 35 → 40" in notice and "fear: 0" in notice
+    await game.rp("state set trust 99")
+    assert "trust: 99" in await game.rp("state") and "range" not in await game.rp("state")
+
+
+async def test_a_card_too_large_for_the_context_keeps_its_list_of_values(play, turn, model):
+    lore = {"key": [], "constant": True, "order": 900}
+    await play(
+        more=[lore | {"content": "word " * size} for size in [3000] * 9 + [100] * 40 + [9] * 20]
+    )
+    await turn()
+    assert sent(model)["Ann"]["trust"] == "35"
 
 
 async def test_the_model_hears_of_a_command_that_was_skipped(play, turn, game, model):

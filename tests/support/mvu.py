@@ -23,7 +23,7 @@ SCRIPTS = [
 ]
 
 
-def mvu_card(initial=INITIAL, name="Ann", schema=False, **fields):
+def mvu_card(initial=INITIAL, name="Ann", schema=False, more=(), **fields):
     shown = "<now>\n{{format_message_variable::stat_data}}\n</now>"
     entries = book(
         {"comment": "[InitVar] leave off", "key": [], "content": initial, "disable": True},
@@ -35,6 +35,7 @@ def mvu_card(initial=INITIAL, name="Ann", schema=False, **fields):
             "position": 4,
             "depth": 0,
         },
+        *more,
     )
     helper = {"tavern_helper": {"scripts": SCRIPTS[: 1 + schema]}}
     fields = {"first_mes": "Hello.\n\n<StatusPlaceHolderImpl/>", "extensions": helper} | fields

@@ -14,7 +14,7 @@ from bot.library.lore.scan import Scan, inherited
 from bot.library.lore.timers import Clock
 from bot.library.persona import Budgets, Persona
 from bot.library.template_syntax import NotRun, has_template
-from bot.library.world import World
+from bot.library.world import World, holds_update_rules
 from bot.text import patterns, tokens
 from bot.text.words import fold, slug
 
@@ -88,6 +88,7 @@ class LoreSelection:
         due = [hit for hit in sorted(hits, key=self._rank) if self._is_due(hit)]
         for hit in sorted(due, key=_reading_order):
             self._read_ahead(hit)
+        due.sort(key=lambda hit: not _keeps_values_going(hit.entry))
         self._part_of_card = [hit for hit in due if self._admit(hit, is_part_of_card=True)]
         return room - self._allowance.room
 
@@ -238,6 +239,12 @@ class LoreSelection:
         else:
             within = (-1000 if entry.constant else -hit.score, -entry.priority, entry.id, 0)
         return hit.cause != "sticky", world.settings.tavern, *within
+
+
+def _keeps_values_going(entry: LoreEntry) -> bool:
+    """A card that is too large for the context stays playable only with these."""
+    text = entry.body()
+    return holds_update_rules(entry.name) or "_variable::" in text or "<UpdateVariable>" in text
 
 
 def _reading_order(hit: Hit) -> tuple[int, ...]:

@@ -42,9 +42,12 @@ def read(texts: Iterable[str], expand: Callable[[str], str]) -> Tree:
     return rules.gathered(tree)
 
 
+def as_key(name: str) -> str:
+    return one_line(name).replace("/", "／")  # A patch's path has no way to spell a slash.
+
+
 def for_player(tree: Tree, name: str) -> Tree:
     """Fills in the name of the player whom the card calls `{{user}}`."""
-    name = one_line(name).replace("/", "／")  # A patch's path has no way to spell a slash.
 
     def named(value: JsonValue) -> JsonValue:
         if isinstance(value, dict):

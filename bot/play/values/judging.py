@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from bot.library.mvu import rules
+from bot.library.mvu import ranges, rules
 from bot.library.mvu.commands import MAX_COMMANDS, Command
 from bot.library.mvu.literals import calculated
 from bot.library.variables import MAX_TREE, TREE
@@ -35,6 +35,7 @@ class Judge:
     issues: list[Issue] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self._reason = ""  # Of the command in hand.
         self._room = MAX_TREE - len(trees.as_text(self.tree))
 
     def take_all(self, commands: Iterable[Command]) -> None:
@@ -91,6 +92,7 @@ class Judge:
             value = _FLAGS.get(value.strip().lower(), value)
         elif isinstance(value, str) and isinstance(held, int | float):
             value = _number(value, path)
+        value = self._in_range(path, value)
         is_same = trees.as_text(value) == trees.as_text(held) and type(value) is type(held)
         if not (is_same and trees.has(self.tree, path)):
             self._keep("set", path, rules.without_marks(value))
@@ -101,8 +103,10 @@ class Judge:
         held = trees.at(self.tree, path)
         if not trees.has(self.tree, path):
             self._set(path, amount)
-        elif trees.number(held) is None:
+        elif (start := trees.number(held)) is None:
             self._keep("set", path, _later(held, amount, path))
+        elif (total := self._in_range(path, start + amount)) != start + amount:
+            self._set(path, total)
         elif amount:
             self._keep("add", path, amount)
 
@@ -157,6 +161,12 @@ class Judge:
         if isinstance(holder, list) and type(wanted) is not int and wanted in holder:
             return *path, str(holder.index(wanted))
         return *path, trees.as_text(wanted)
+
+    def _in_range(self, path: Path, value: JsonValue) -> JsonValue:
+        if self.by_hand or isinstance(value, bool) or not isinstance(value, int | float):
+            return value
+        least, most = ranges.of(self.tree, path) or (value, value)
+        return min(max(value, least), most)
 
     def _check_place(self, path: Path) -> None:
         """Checks that a new member can go at this path."""
