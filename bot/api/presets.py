@@ -110,6 +110,7 @@ def _find(preset: Preset, query: str) -> PresetPrompt:
         return prompts[int(wanted) - 1]
     named = {number: fold(prompt.name) for number, prompt in enumerate(prompts, 1)}
     found = [n for n, name in named.items() if wanted in (name, fold(prompts[n - 1].id))]
+    found = found or [n for n, name in named.items() if _letters(name) == wanted]
     found = found or [n for n, name in named.items() if wanted and wanted in name]
     if len(found) == 1:
         return prompts[found[0] - 1]
@@ -118,3 +119,7 @@ def _find(preset: Preset, query: str) -> PresetPrompt:
         raise UserError("presets.which_prompt", name=shown, numbers=tuple(found[:10]))
     hint = suggestion(query, (prompt.name for prompt in prompts))
     raise UserError("presets.no_such_prompt", name=shown, hint=hint)
+
+
+def _letters(name: str) -> str:
+    return fold("".join(letter if letter.isalpha() else " " for letter in name))

@@ -31,6 +31,11 @@ _CLOCK: dict[str, Callable[[datetime], str]] = {
     "isotime": lambda now: f"{now:%H:%M}",
     "isodate": lambda now: f"{now:%Y-%m-%d}",
 }
+_MOMENT = {"YYYY": "%Y", "YY": "%y", "MMMM": "%B", "MMM": "%b", "MM": "%m", "M": "%m", "DD": "%d"}
+_MOMENT |= {"D": "%d", "dddd": "%A", "ddd": "%a", "HH": "%H", "H": "%H", "hh": "%I", "h": "%I"}
+_MOMENT |= {"mm": "%M", "m": "%M", "ss": "%S", "s": "%S", "A": "%p"}
+_MOMENT_PART = re.compile(r"\[([^\[\]]*)\]|" + "|".join(_MOMENT))
+_LONGEST_FORMAT = 200
 # Their values come with each prompt, or they are part of the syntax.
 _OTHERS = (
     "char bot user group notchar persona lastmessage original description personality scenario "
@@ -256,6 +261,23 @@ def _clock(name: str, call: Call) -> str | None:
     return None if call.macro.arguments else _CLOCK[name](call.macros.now)
 
 
+def _formatted_time(call: Call) -> str | None:
+    """Takes a format of Moment.js. Its brackets hold text, and what is not known stays too."""
+
+    def part(found: re.Match[str]) -> str:
+        if found[1] is not None:
+            return found[1]
+        text = now.strftime(_MOMENT[found[0]])
+        return text.removeprefix("0") if len(found[0]) == 1 else text
+
+    now = call.macros.now
+    return (
+        _MOMENT_PART.sub(part, "::".join(texts)[:_LONGEST_FORMAT])
+        if (texts := call.texts())
+        else None
+    )
+
+
 def _random(call: Call) -> str | None:
     return _chosen(call, call.macros.chance()) if call.macro.arguments else None
 
@@ -293,6 +315,7 @@ BUILT_IN: Mapping[str, Function] = {
     **{name: partial(_fixed, text) for name, text in _FIXED.items()},
     **{name: partial(_clock, name) for name in _CLOCK},
     **variable_macros.FUNCTIONS,
+    "datetimeformat": _formatted_time,
     "random": _random,
     "pick": _pick,
     "if": _if,

@@ -32,7 +32,7 @@ MARKERS = (  # The prompts that stand for a part of the story, in their usual or
 )
 USUAL_RANK = 100  # Of a prompt among the others at its depth.
 _USUAL_ORDER = ("main", *MARKERS[:5], "nsfw", *MARKERS[5:], "jailbreak")
-_ORDER_IN_USE = "100001"  # A file's other order is a leftover.
+_ORDER_IN_USE = 100001  # A file's other order is a leftover.
 _USUAL_DEPTH = 4
 _MAX_NAME = 80
 # Every file has these two numbers until its author changes them, so they are no choice.
@@ -180,8 +180,8 @@ def order_in(data: Json) -> list[Json]:
     orders = _objects(_body(data).get("prompt_order"))
     if any("identifier" in item for item in orders):  # An export of the prompts alone has one list.
         return orders
-    in_use = [item for item in orders if str(item.get("character_id")) == _ORDER_IN_USE] or orders
-    return _objects(in_use[-1].get("order")) if in_use else []
+    in_use = [item for item in orders if _number(item.get("character_id")) == _ORDER_IN_USE]
+    return _objects((in_use or orders)[-1].get("order")) if orders else []
 
 
 def unusable_samplers(data: Json) -> tuple[str, ...]:

@@ -129,7 +129,7 @@ ANTHROPIC = Provider(
         False: {"thinking": {"type": "between_tools"}},
     },
     cache_marks=(("", "cache_control"),),
-    samplers=("temperature", "top_p", "top_k"),
+    samplers=("temperature", "top_p"),
     highest_temperature=1,
     takes_both_temperature_and_top_p=False,
 )

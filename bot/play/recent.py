@@ -6,6 +6,7 @@ from cachetools import RRCache
 
 from bot.caching import flat_size
 from bot.library.catalog import Library
+from bot.library.presets import Preset
 from bot.library.world import World
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
@@ -56,9 +57,10 @@ class RecentTables:
         self._kept.pop(channel, None)
 
     def _weigh_library(self, library: Library) -> None:
+        own = library.own
         assets: list[object] = [
             slot.get()
-            for rack in (library.own.personas, library.own.worlds)
+            for rack in (own.personas, own.worlds, own.presets, own.players)
             for slot in rack.slots.values()
             if slot.loaded and slot.get()
         ]
@@ -81,6 +83,8 @@ def _bytes_of_asset(asset: object) -> int:
     if isinstance(asset, World):
         patterns = flat_size(*asset.index.patterns.values())
         return _bytes_of_fields(asset) + 2 * patterns + sum(map(_bytes_of_fields, asset.entries))
+    if isinstance(asset, Preset):
+        return sum(map(_bytes_of_fields, (asset, asset.wording, *asset.prompts, *asset.scripts)))
     return _bytes_of_fields(asset)
 
 

@@ -2,11 +2,13 @@
 
 import json
 import re
+from datetime import UTC, datetime
 
 import pytest
 
 from bot.api import Channel
 from bot.chat import Upload
+from bot.library.macros import Macros
 from bot.text import tokens
 from tests.harness import BOB, CELLAR, GM, LIN, PRIVATE, TAVERN
 from tests.rig.model import HttpError, Stream
@@ -138,7 +140,7 @@ async def test_a_cards_instructions_replace_the_presets_unless_it_forbids_that(p
 
 async def test_variables_pass_down_the_list_and_follow_the_switches(play, sent, game):
     written = preset(
-        prompt("blank", "{{setvar::tense::}}{{setvar::mood::[plain]}}{{trim}}"),
+        prompt("past or not", "{{setvar::tense::}}{{setvar::mood::[plain]}}{{trim}}"),
         prompt("➀ Past", "{{setvar::tense::[past]}}", depth=0),
         prompt("➁ Grim", "{{.mood = [grim]}}", on=False),
         "charDescription",
@@ -160,6 +162,23 @@ async def test_a_prompt_may_be_a_template(play, sent):
     stages = "<% if (getvar('n') > 1) { %>[high]<% } else { %>[low]<% } %>"
     await play(preset(prompt("set", "{{setvar::n::2}}"), prompt("t", stages), "chatHistory"))
     assert (await sent("Hello"))[0] == "system: high"
+
+
+def test_the_time_in_a_format_of_the_presets_own():
+    macros = Macros({}, {}, datetime(2031, 3, 5, 0, 7, tzinfo=UTC))
+    written = "{{datetimeformat dddd, DD.MM.YYYY [at] HH:mm}} {{datetimeformat::M月D日 H时 h A}}"
+    assert macros.expand(written) == "Wednesday, 05.03.2031 at 00:07 3月5日 0时 12 AM"
+
+
+@both_wires
+async def test_a_summary_stands_once_where_the_preset_wants_it(home, play, game, model, api):
+    home.configure(model={"context_tokens": 3500})
+    await play(preset(prompt("past", "<past>{{summary}}</past>"), "chatHistory"), api)
+    for n in range(12):
+        await game.say(f"Ann, {n} " + "talk " * 200)
+    replies = [prompt_text(each.chat) for each in model.requests if "<past>" in str(each.body)]
+    summary = re.search("<past>(.+)</past>", replies[-1])[1]
+    assert replies[-1].count(summary) == 1
 
 
 async def test_switches_are_a_moderators_and_hold_in_one_channel(play, game):
@@ -228,7 +247,7 @@ async def test_reasoning_that_a_prefill_opens_is_never_shown(play, game, model):
     ("api", "expected"),
     [
         ("openai", {"temperature": 1.4, "top_p": 0.9, "presence_penalty": 0.3}),
-        ("anthropic", {"top_p": 0.9, "top_k": 40}),
+        ("anthropic", {"top_p": 0.9}),
     ],
 )
 async def test_samplers_go_with_prose_where_the_provider_takes_them(

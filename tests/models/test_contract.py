@@ -18,7 +18,9 @@ from tests.rig import anthropic_wire, openai_wire, sdk_types
 from tests.rig.provider_server import ProviderServer
 from tests.rig.providers import PROFILES
 from tests.rig.responders import Reply, Tokens, ToolCall, prompt_text
+from tests.support.presets import preset, prompt
 from tests.support.proposals import PROSE, change, proposal
+from tests.support.tavern import add
 
 PRICE = {"input": 1000, "cached_input": 100, "output": 0}
 MARKED = [name for name, profile in PROFILES.items() if profile.cache != "prefix"]
@@ -95,6 +97,19 @@ async def test_any_provider_plays_on_the_defaults(acting_as, game, name, is_know
     assert server.type_faults() == []
     takes_tools = name not in ("OpenAI, always reasoning", "Ollama")
     assert any("tools" in request.body for request in server.accepted[-2:]) == takes_tools
+
+
+@pytest.mark.parametrize("name", PROFILES)
+async def test_any_provider_plays_under_a_preset(acting_as, home, game, name):
+    server = await acting_as(name)
+    prompts = [prompt("agreed", role="assistant"), "chatHistory", prompt("near", depth=1)]
+    samplers = {"temperature": 1.5, "top_p": 0.9, "top_k": 40, "presence_penalty": 0.2, "seed": 1}
+    written = preset(*prompts, "jailbreak", prompt("begun", role="assistant"), **samplers)
+    await add(home, written | {"reasoning_effort": "high"}, "p.json")
+    await game.rp("settings set preset p")
+    assert await play(game, server, 2) == 0
+    takes_more = name in ("OpenRouter", "llama-server", "LM Studio")  # Than OpenAI's own SDK knows.
+    assert set(server.type_faults()) == ({"body.top_k?"} if takes_more else set())
 
 
 @pytest.mark.parametrize("name", [name for name in PROFILES if PROFILES[name].failures])

@@ -75,6 +75,7 @@ async def test_loose_fields_are_read_as_they_were_meant(home):
     odd = prompt("odd", role="model", injection_position="1", injection_depth="2", name=None)
     written = preset(odd, prompt("none", content=7), temperature="0.5", top_p=3, top_k=0, seed=-1)
     written["prompt_order"][0]["order"] += [{"identifier": "gone", "enabled": True}, None]
+    written["prompt_order"][0]["character_id"] = 100001.0
     outcome = await add(home, written, "p.json")
     read = Library(home.folder).preset("p")
     assert [(each.name, each.role, each.depth, each.text) for each in read.prompts] == [

@@ -13,7 +13,7 @@ from bot.transfer.cards.containers import Json, json_bytes
 # Extensions keep their own keys and addresses in a preset too, under names like these.
 _CONNECTION = re.compile(
     r"(?:proxy|url|password|secret|key|token|headers|endpoint|authorization)\Z"
-    r"|\A(?:custom_(?:in|ex)clude_|azure_|vertexai_(?!model)|workers_ai_account)",
+    r"|\A(?:custom_(?:in|ex)clude_|azure_|vertexai_express|workers_ai_account)",
     re.IGNORECASE,
 )
 _MOST_NAMED = 10
