@@ -188,7 +188,7 @@ async def test_switches_are_a_moderators_and_hold_in_one_channel(play, game):
     assert "moderator" in await game.rp("settings prompts off 1", LIN)
     assert "cannot be switched off" in await game.rp("settings prompts off 1-4")
     assert "no prompt 5" in await game.rp("settings prompts off 1, 5")
-    assert "numbers: 1, 2, 4" in await game.rp("settings prompts a off")
+    assert "numbers: 1, 2." in await game.rp("settings prompts a off")
     assert "3 of 4" in await game.rp("settings prompts")
     await game.rp("settings prompts 1-2 off")
     assert "1 of 4" in await game.rp("prompts")
