@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from functools import partial
 
 import psutil
 import pytest
@@ -28,6 +29,13 @@ RUNAWAYS = {
 def children():
     mine = psutil.Process().children()
     return [each for each in mine if "child.py" in " ".join(each.cmdline())]
+
+
+def has_ended(child):
+    try:
+        return child.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 async def test_runaways_are_stopped_and_the_rest_is_sent(home, game, model, fast_players):
@@ -62,6 +70,20 @@ async def test_other_channels_play_on_and_a_runaway_is_not_run_again(home, game,
     assert await game.say("Ann, spin.", at=TAVERN) == ["Reply 3."] and len(runs) == 1
 
 
+async def test_a_real_bot_stops_a_runaway_and_leaves_no_process_when_killed(home, qq, server):
+    await add(home, card(character_book=book(entry("spin", "spin", content="<% for (;;); %>"))))
+    await server.start()
+    await qq.connect()
+    await qq.group_message(700, 1, "/rp use ann", role="owner")
+    await qq.next_in_group(700)
+    await qq.group_message(700, 2, "Ann, spin.")
+    await until(lambda: "Reply 1." in qq.texts(700))
+    assert any("did not run" in text for text in qq.texts(700))
+    (child,) = psutil.Process(server.process.pid).children()
+    await server.kill()
+    await until(lambda: has_ended(child))
+
+
 async def test_only_a_template_starts_a_process_and_it_is_replaced_and_ended(home, game, model):
     count = "[[<%= globalThis.seen = (globalThis.seen ?? 0) + 1 %>]]"
     lore = book(constant("plain", "Plain."), entry("count", "count") | {"content": count})
@@ -75,7 +97,7 @@ async def test_only_a_template_starts_a_process_and_it_is_replaced_and_ended(hom
         (child,) = children()
         if is_killed:
             child.kill()
-            await until(lambda: child.status() == psutil.STATUS_ZOMBIE)  # noqa: B023
+            await until(partial(has_ended, child))
     await game.stop()
     assert children() == []
 

@@ -54,6 +54,20 @@ async def test_one_stage_is_sent_and_its_variables_rewind(play, sent, game):
     assert await sent() == ["1", "warm"]
 
 
+async def test_templates_read_and_change_mvu_values(play, sent, game, model):
+    values = constant("[initvar]", "Ann: {trust: 0, seen: 0}", disable=True)
+    stages = constant("stages", STAGES.replace("'trust'", "'stat_data.Ann.trust'"), order=1)
+    seen = constant("seen", "[[<%= incvar('stat_data.Ann.seen') %>]]")
+    await play(values, stages, seen, first_mes="Trust: <%= variables.stat_data.Ann.trust %>.")
+    assert "Trust: 0." in game.shown
+    model.will("Come in.<UpdateVariable>_.set('Ann.trust', 5);</UpdateVariable>")
+    assert await sent() == ["wary", "1"]
+    assert await sent() == ["warm", "2"]
+    await game.rp("undo")
+    await game.rp("undo")
+    assert await sent() == ["wary", "1"]
+
+
 WRITTEN = {
     "<%= 1 + 1 %> <%- '<b>' %> <%= '&' ; %><%# no %><%= null %>": "2 <b> &",
     "a  <%_ let x = 1 // note _%>  \nb<%= x -%>\nc": "ab1c",
