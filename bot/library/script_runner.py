@@ -112,6 +112,7 @@ class Runner:
         self.stopped: set[Script] = set()
         self._spent = 0.0
         self._deadline = 0.0
+        self._digested = "", b""  # Most scripts leave the text as they found it.
 
     def run(
         self,
@@ -158,22 +159,22 @@ class Runner:
     def _apply(
         self, script: Script, text: str, source: Source, step: Pass, longest: int, is_draft: bool
     ) -> str:
-        self._seconds_left()
-        if script in self.stopped:
+        """What hides text where it has been found already is quick, and goes on past the time."""
+        if script in self.stopped or self._spent > 1.5 * _allowance():
             raise _Stopped
         finder = finder_of(self._find(script))
-        if not (pattern := finder.pattern):
-            return text
         if finder.reads_halves:
             text = _ASTRAL.sub(_halves, text)
         found, end = self._settled(finder, text) if is_draft else (self._found(finder, text), None)
-        trim = [self.expand(each) for each in script.trim] if found else []
-        template = (for_chat(script) if step == "display" else script).replace
-        pieces, at, size = [], 0, len(text)
+        template = (for_chat(script) if found and step == "display" else script).replace
+        pattern = finder.pattern if found and template else None
+        trim = [self.expand(each) for each in script.trim] if pattern else []
+        pieces, at, size, replacement = [], 0, len(text), ""
         for spans in found:
-            self._seconds_left()
-            match = _Match(text, spans, pattern.groupindex, trim, longest)
-            replacement = self._replacement(template, match, source)
+            if pattern:
+                self._seconds_left()
+                match = _Match(text, spans, pattern.groupindex, trim, longest)
+                replacement = self._replacement(template, match, source)
             pieces += [text[at : spans[0][0]], replacement]
             at = spans[0][1]
             if (size := size + len(replacement) - (at - spans[0][0])) > longest:
@@ -193,13 +194,14 @@ class Runner:
         return self.expand(filled).translate(_UNDISGUISE)
 
     def _found(self, finder: Finder, text: str) -> list[Spans]:
-        whole = f"{finder.flags} {len(finder.source)} {finder.source}{text}"
-        key = hashlib.sha256(whole.encode("utf-8", "surrogatepass")).digest()
+        if self._digested[0] is not text:
+            self._digested = text, _digest(text)
+        key = _digest(f"{finder.flags} {finder.source}") + self._digested[1]
         with _FOUND_LOCK:
             is_known, found = key in _FOUND, _FOUND.get(key)
         if not is_known:
             had_time = self._seconds_left() > SECONDS_EACH / 2
-            found = self._search(finder.pattern, finder, text)
+            found = self._search(finder.pattern, finder, text) if finder.pattern else []
             if (found is not None and sum(map(len, found)) <= MAX_MATCHES) or (
                 found is None and had_time
             ):
@@ -211,6 +213,9 @@ class Runner:
 
     def _settled(self, finder: Finder, draft: str) -> tuple[list[Spans], int | None]:
         """Gives the matches that no more text can change, and where the first other may start."""
+        self._seconds_left()
+        if not finder.pattern:
+            return [], None
         possible = self._search(finder.unfinished, finder, draft)
         actual = self._search(finder.pattern, finder, draft)
         if possible is None or actual is None:
@@ -261,6 +266,10 @@ class _Match:
         for unwanted in self._trim:
             value = value.replace(unwanted, "")
         return value
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).digest()
 
 
 def _most(finder: Finder) -> int:

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.library import script_runner
 from bot.library.macros import Macros
 from bot.library.script_runner import Runner, is_valid
 from bot.library.scripts import Script, read_scripts
@@ -80,6 +81,13 @@ async def test_a_script_past_a_limit_is_skipped_alone(bad):
     text = await asyncio.to_thread(running.run, scripts, "a" * 60 + "!", "reply", "store")
     assert (text, running.stopped) == ("a" * 60 + "?", {bad})
     assert Runner().run(scripts, "a" * 60 + "!", "reply", "store") == text
+
+
+async def test_what_a_thread_has_found_needs_no_time_on_the_loop(monkeypatch):
+    scripts, text = [Script("", "/<s>.*<\\/s>/")], "Rain.<s>Bo did it.</s>"
+    assert await asyncio.to_thread(Runner().run, scripts, text, "reply", "store") == "Rain."
+    monkeypatch.setattr(script_runner, "SECONDS_ON_THE_LOOP", 0)
+    assert Runner().run(scripts, text, "reply", "store") == "Rain."
 
 
 def test_a_draft_is_empty_while_a_script_is_past_a_limit():

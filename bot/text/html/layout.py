@@ -206,7 +206,7 @@ def _pair(pieces: list[_Piece]) -> str:
     label, value = (_tidy(piece.text) for piece in shown)
     is_stacked = shown[0].text.endswith(_BREAK) or shown[1].text.startswith(_BREAK)
     is_label = _LABEL.fullmatch(label) and any(map(str.isalpha, label))
-    is_value = "\n" not in value and ": " not in value and "：" not in value
+    is_value = any(map(str.isalnum, value)) and not any(c in value for c in ("\n", ": ", "："))
     return _labelled(label, value) if is_stacked and is_label and is_value else ""
 
 
