@@ -15,6 +15,8 @@ Fold = Callable[[str, str], str]  # Shows a closed `<details>`, given its summar
 _BREAK = "\x00"  # Ends a line, unless one has just ended. Cleaned text has none.
 _GAP = "\x01"  # A space, unless there is one already.
 _SHORT_LINE = 80
+# Characters that may be laid out. Each counts again in each element around it, and a line as 20.
+_MOST_WORK = 400_000
 _UNSEEN = {"head", "template", "noscript", "select", "textarea", "iframe", "object", "canvas"}
 _UNSEEN |= {"audio", "video", "rp", "dialog"}
 _DATA_TAGS = {"updatevariable", "jsonpatch", "json_patch", "initvar", "tableedit"}
@@ -25,8 +27,10 @@ _COLOUR = re.compile(r"#(?![0-9]{3}\Z)(?:[0-9a-fA-F]{3}){1,2}")
 _PICTURE = re.compile(r"!\[[^\[\]\n]*+\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});")
 _LABEL = re.compile(r"[^\n:：.。!！?？,，]{1,20}")
-_SPACING = re.compile(rf"[ \t\n{_BREAK}{_GAP}]++")
-_INDENT = re.compile(r"[ \t\n]++")
+_SPACING = re.compile(rf"[ \t\n{_BREAK}{_GAP}]{{2,}}+")
+_INDENT = re.compile(r"[ \t\n]{2,}+")
+_SINGLE = str.maketrans(f"\t{_GAP}{_BREAK}", "  \n")
+_IN_A_PAGE = str.maketrans("\xa0\n", f" {_BREAK}")
 _EDGES = f" \t\n{_BREAK}{_GAP}"
 _KEPT = str.maketrans(" \t\n", "\x02\x03\x04")  # White space that no tidying may touch.
 _RESTORED = str.maketrans("\x02\x03\x04", " \t\n")
@@ -48,17 +52,21 @@ class Layout:
     def __init__(self, document: Document, fold: Fold, shows_hidden: bool = False) -> None:
         self._root, self._styles = document.root, Styles(document.styles)
         self._fold, self._shows_hidden = fold, shows_hidden
+        self._room = _MOST_WORK
 
     def text(self) -> str:
         return _tidy(_joined(self._pieces(self._root, _Within()), False)).translate(_RESTORED)
 
     def _pieces(self, element: Element, within: _Within) -> list[_Piece]:
-        return [
+        pieces = [
             _Piece(_text(child, within))
             if isinstance(child, str)
             else _Piece(self._element(child, within), child)
             for child in element.children
         ]
+        for text, _ in pieces:
+            self._room -= len(text) + 20 * (text.count("\n") + text.count(_BREAK))
+        return pieces
 
     def _element(self, element: Element, outside: _Within) -> str:
         tag, path = element.tag, (*outside.path, marks_of(element))
@@ -72,7 +80,8 @@ class Layout:
         stress = "" if _STRESS.get(tag) in outside.stress else _STRESS.get(tag, "")
         is_html = outside.is_html or display in ("block", "row")
         within = _Within(path, is_html, outside.stress | {stress}, outside.is_folded)
-        text = _stressed(self._content(element, within, display), stress)
+        text = self._content(element, within, display)
+        text = _stressed(text, stress) if self._room > 0 else text
         if display in ("block", "row"):
             edge = "\n\n" if tag == "p" and not outside.is_html else _BREAK
             return f"{edge}{text.strip(_EDGES)}{edge}"
@@ -82,6 +91,8 @@ class Layout:
         if element.tag == "details":
             return self._details(element, within)
         pieces, attributes = self._pieces(element, within), element.attributes
+        if self._room <= 0:
+            return _joined(pieces, True) or _GAP
         match element.tag:
             case "br":
                 return "\n"
@@ -107,6 +118,8 @@ class Layout:
         """Spoilers cannot nest, so one within another is open."""
         is_open = "open" in element.attributes or within.is_folded or self._shows_hidden
         pieces = self._pieces(element, within._replace(is_folded=within.is_folded or not is_open))
+        if is_open and self._room <= 0:
+            return _joined(pieces, True)
         heads = [piece for piece in pieces if piece.element and piece.element.tag == "summary"]
         summary = _one_line(heads[0].text if heads else "", " · ").replace("**", "")
         content = _tidy(_joined([piece for piece in pieces if piece not in heads[:1]], True))
@@ -137,12 +150,12 @@ def _text(text: str, within: _Within) -> str:
     if not text.strip(" \t\n"):
         return _GAP
     # A page would join the lines, but they are often a model's own, put there by a script.
-    return _INDENT.sub(lambda space: _BREAK if "\n" in space[0] else " ", text.replace("\xa0", " "))
+    return text.translate(_IN_A_PAGE)
 
 
 def _as_written(space: re.Match[str]) -> str:
     """Markdown's own indentation is kept, unless only a tag follows it."""
-    if space[0] == " " or space.end() == len(space.string):
+    if space.end() == len(space.string):
         return space[0]
     before, newline, indent = space[0].rpartition("\n")
     return before + newline + indent.translate(_KEPT) if newline else space[0]
@@ -154,7 +167,7 @@ def _tidy(text: str) -> str:
             return "\n" * lines
         return " "
 
-    return _SPACING.sub(spacing, text).strip()
+    return _SPACING.sub(spacing, text).translate(_SINGLE).strip()
 
 
 def _one_line(text: str, separator: str = " ") -> str:
