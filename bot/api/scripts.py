@@ -98,7 +98,7 @@ def _folded_in(table: ReadOnlyTable, body: Replied) -> tuple[tuple[str, str], ..
         parts.append((summary, content))
         return summary
 
-    showing.displayed(table, body, table.persona(body.persona), fold=collect)
+    showing.displayed(table, body, table.persona(body.persona), showing.Posting(), collect)
     return tuple(parts)
 
 

@@ -5,6 +5,7 @@ from bot.library.persona import Persona, default_persona
 from bot.play.facts.notices import shown_text
 from bot.play.rewinding import greetings
 from bot.play.services import Services
+from bot.play.showing import Posting
 from bot.play.table import Table
 from bot.storage import ledger
 from bot.story.entries import Body, CastChanged, LeadChosen, Status
@@ -60,7 +61,11 @@ async def seat(
         greeting = await greetings.prepared(table, table.scene(persona), 0, user, joining=True)
         bodies, letters = (
             [*bodies, greeting],
-            [table.letter(persona, shown_text(table, greeting, persona, user))],
+            [
+                table.letter(
+                    persona, shown_text(table, greeting, persona, Posting(table.current.view, user))
+                )
+            ],
         )
     await table.record(*bodies, letters=letters)
     unheard = table.turns.listened_to - table.current.view.waiting.keys()

@@ -12,11 +12,14 @@ from bot.library.scripts import Script
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
 from bot.story.accounts import is_cue, is_post
+from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
 from bot.story.view import Line
 
 _CHANGEABLE_MACRO = re.compile(r"\{\{(?!(?:match|char|user)\}\})", re.IGNORECASE)
 _OPENING_TAG = re.compile(r"<([^\W\d_][\w-]{0,60}+)>")
+_STATUS_BAR = "<StatusPlaceHolderImpl/>"  # MVU ends each message so, for a script to replace.
+_LATELY = 20  # Messages.
 _MOST_TAGS = 200
 
 
@@ -27,6 +30,8 @@ class Scripting:
         self._scene = scene
         self._own = scene.scripts.get(scene.persona.id, ())
         self.macros = macros or macros_for(scene, clock.moment(), user)
+        if not macros:  # Then its texts are for the channel, which must not be shown a whisper.
+            self.macros.values = {**self.macros.values, **_last_open_words(scene)}
         self._runner = Runner(self._expand, scene.stopped_scripts)
 
     def posted(self, text: str, is_edit: bool) -> str:
@@ -39,8 +44,10 @@ class Scripting:
             text = _with_blocks_closed(text, self._own)
         return self._runner.run(self._own, text, "reply", "store", None, is_edit, is_draft).strip()
 
-    def shown(self, text: str, is_draft: bool = False) -> str:
+    def shown(self, text: str, is_draft: bool = False, with_status_bar: bool = False) -> str:
         """A chat shows a message once, while it is the newest."""
+        if with_status_bar and any(_STATUS_BAR[1:-2] in script.find for script in self._own):
+            text += f"\n{_STATUS_BAR}"
         self.macros.seed = text[:200]  # So it reads the same each time that it is shown.
         return self._runner.run(self._own, text, "reply", "display", 0, is_draft=is_draft)
 
@@ -91,6 +98,17 @@ class PromptedHistory:
 
     def text(self, line: Line, body: Said | Replied) -> str:
         return self._scripting.prompted(body, self._depths.get(line.entry.id, self._deep))
+
+
+def _last_open_words(scene: Scene) -> dict[str, str]:
+    lately = islice(scene.witnessed(), _LATELY)
+    heard = (scene.view.heard(line) for line in lately if is_open(line.entry.audience))
+    bodies = [body for body in heard if body.text and not is_cue(body)]
+    return {
+        "lastmessage": next((body.text for body in bodies), ""),
+        "lastusermessage": next((body.text for body in bodies if isinstance(body, Said)), ""),
+        "lastcharmessage": next((body.text for body in bodies if isinstance(body, Replied)), ""),
+    }
 
 
 def _with_blocks_closed(text: str, scripts: Sequence[Script]) -> str:

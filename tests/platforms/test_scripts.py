@@ -34,7 +34,7 @@ async def test_discord(home, discord, server, model):
     assert reply.content.startswith("Rain falls.") and "secret" not in reply.content
     go_on.set()
     async with asyncio.timeout(30):
-        while "Clue" not in reply.content:  # noqa: ASYNC110
+        while "Clue" not in reply.content:
             await asyncio.sleep(0.05)
     assert reply.content == "Rain falls.\nHP: 7\n**Clue**\n||Muddy boots.||"
 

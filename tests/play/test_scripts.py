@@ -186,6 +186,31 @@ async def test_details_are_a_spoiler_or_stay_folded_until_asked(play, answer, ga
     assert await answer(reply) == ["Rain.\n**Clue**\n||Bo did it.||"]
 
 
+async def test_a_status_bar_shows_the_values_after_its_own_reply(play, answer, game, model):
+    def paying(gold):
+        return f"Paid.<UpdateVariable>_.add('gold', -{gold});</UpdateVariable>"
+
+    bar = "<table><tr><td>Gold<td>{{get_message_variable::stat_data.gold}}</table>"
+    lore = book({"comment": "[initvar]", "content": "gold: 10", "disable": True})
+    greeted = await play(
+        script("<StatusPlaceHolderImpl/>", bar), character_book=lore, first_mes="Hi."
+    )
+    assert "Hi.\nGold: 10" in greeted
+    assert (await answer(paying(3)))[0] == "Paid.\nGold: 7"
+    model.will(paying(4))
+    assert "Paid.\nGold: 6" in await game.rp("retry")
+    assert "Paid.\nGold: 7" in await game.rp("swipe previous")
+    assert (await answer("Bye."))[0] == "Bye.\nGold: 7"
+    assert "Gold" not in await game.rp("recall paid")
+
+
+async def test_a_script_cannot_show_the_channel_a_whisper(play, answer, game, model):
+    await play(script("/$/", " ({{lastCharMessage}})"))
+    model.will("Bo did it.")
+    await game.rp("whisper ann Who did it?", LIN)
+    assert "did it" not in (await answer("Rain."))[0]
+
+
 async def test_a_runaway_script_is_skipped_and_named(play, answer, game):
     await play(script("/(a|aa)+$/", scriptName="Slow"), script("!", "?"), script("/(/"))
     assert await answer("a" * 60 + "!") == ["a" * 60 + "?"]

@@ -18,6 +18,7 @@ from bot.story import rolls, secrecy
 from bot.story.entries import Decided, Finalized, Replied, Said
 from bot.story.hashing import digest
 from bot.story.records import Review
+from bot.story.view import View
 
 
 def slot_of(table: ReadOnlyTable, body: Replied) -> str:
@@ -39,11 +40,14 @@ def swipe_buttons(command: str, position: int, count: int) -> tuple[Action, ...]
 
 
 def shown_text(
-    table: ReadOnlyTable, body: Replied, persona: Persona | None = None, user: str = ""
+    table: ReadOnlyTable,
+    body: Replied,
+    persona: Persona | None = None,
+    posting: showing.Posting | None = None,
 ) -> str:
     """Gives a stored reply as players are shown it."""
     persona = persona or table.persona(body.persona)
-    return rolls.above(showing.displayed(table, body, persona, user), body.rolls)
+    return rolls.above(showing.displayed(table, body, persona, posting), body.rolls)
 
 
 def reply(
@@ -53,9 +57,13 @@ def reply(
     again: bool,
     position: int = 1,
     count: int = 1,
+    before: View | None = None,
 ) -> Letter:
-    """With `again`, it takes the place of the turn's earlier reply, as one of `count`."""
-    slot, text = slot_of(table, body), shown_text(table, body)
+    """With `again`, it takes the place of the turn's earlier reply, as one of `count`.
+
+    `before` is the story without it, for a reply that is yet to be recorded.
+    """
+    slot, text = slot_of(table, body), shown_text(table, body, None, showing.Posting(before))
     if (again or body.text) and not text:
         text = "…"  # Silence in place of a reply, or a hidden one, must not look like a loss.
     letter = table.letter(table.persona(body.persona), text, asked[-1].message_id)

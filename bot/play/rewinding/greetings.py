@@ -52,14 +52,14 @@ async def prepared(
     """Gives a greeting whose template has run in the sandbox, and its scripts on a thread."""
     write = partial(greeting, index=index, user=user, joining=joining)
     body = await templating.run(table, scene, write, is_slow=bool(scene.scripts))
-    await showing.search_ahead(table, body, scene.persona, user)
+    await showing.search_ahead(table, body, showing.Posting(scene.view, user), scene.persona)
     return body
 
 
 def letter(
     table: Table, scene: Scene, body: Replied, again: bool = False, user: str = ""
 ) -> Letter:
-    text = shown_text(table, body, scene.persona, user)
+    text = shown_text(table, body, scene.persona, showing.Posting(scene.view, user))
     letter = table.letter(scene.persona, text or "…" * again)
     if len(scene.persona.greetings) > 1:
         letter.slot, letter.replaces = _SLOT, _SLOT if again else None
@@ -86,7 +86,8 @@ async def swipe(table: Table, index: int, user: str) -> None:
     # The other greeting's variables and values are not this one's to build on.
     move = moves.rebuilding(table, tail, [])
     before = await table.services.database.run(branches.preview, table.current, move)
-    body = await prepared(table, dataclasses.replace(scene, view=before), index, user)
+    scene = dataclasses.replace(scene, view=before)
+    body = await prepared(table, scene, index, user)
     new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     table.turns.cancel_writing()
     letters = [letter(table, scene, body, True, user)]

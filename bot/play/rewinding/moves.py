@@ -25,9 +25,8 @@ async def swipe(table: Table, turn: LastTurn, sibling: Entry) -> None:
     assert isinstance(sibling.body, Replied)
     results = await table.services.database.run(branches.referring_to, table.current.id, sibling.id)
     table.turns.cancel_writing()
-    await showing.search_ahead(table, sibling.body)
     position = [entry.id for entry in turn.siblings].index(sibling.id) + 1
-    letter = notices.reply(table, sibling.body, turn.asked, True, position, len(turn.siblings))
+    letter = await _in_place_of(table, turn, sibling.body, position, len(turn.siblings))
     await rebuild(table, turn.tail, [*turn.others, sibling, *results], letters=[letter])
     for entry_id in turn.reply.answers:
         if edit := table.scene().view.edits.get(entry_id):
@@ -38,9 +37,20 @@ async def reword(table: Table, turn: LastTurn, reply: Replied) -> None:
     """Writes a sibling that keeps the facts which its text still backs."""
     copies = carry.reworded(turn.own, reply, new_id())
     count = len(turn.siblings) + 1
-    await showing.search_ahead(table, reply)
-    letter = notices.reply(table, reply, turn.asked, True, count, count)
+    letter = await _in_place_of(table, turn, reply, count, count)
     await rebuild(table, turn.tail, [*turn.others, *copies], letters=[letter])
+
+
+async def _in_place_of(
+    table: Table, turn: LastTurn, reply: Replied, position: int, count: int
+) -> Letter:
+    """What a script shows of the variables must not have the other reply's changes."""
+    before = None
+    if table.scripts.of(table.persona(reply.persona)):
+        move = rebuilding(table, turn.tail, turn.others)
+        before = await table.services.database.run(branches.preview, table.current, move)
+        await showing.search_ahead(table, reply, showing.Posting(before))
+    return notices.reply(table, reply, turn.asked, True, position, count, before)
 
 
 async def undo(table: Table, turn: LastTurn) -> None:
@@ -63,7 +73,7 @@ async def undo(table: Table, turn: LastTurn) -> None:
         return
     if await table.services.database.run(posts.parts, table.place.channel, newest.slot):
         place = newest.position, len(newest.siblings)
-        await showing.search_ahead(table, newest.reply)
+        await showing.search_ahead(table, newest.reply, showing.Posting())
         await table.record(letters=[notices.reply(table, newest.reply, newest.asked, True, *place)])
 
 

@@ -165,14 +165,16 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         self, table: Table, generated: GeneratedReply, body: Replied, asked: tuple[Said, ...]
     ) -> None:
         """Saves the reply, its facts, their letters and what they cost in one transaction."""
-        letter = self._in_place_of_draft(notices.reply(table, body, asked, again=False))
+        letter = self._in_place_of_draft(
+            notices.reply(table, body, asked, again=False, before=table.current.view)
+        )
         async with table.services.meter.unsaved_usage() as usage, table.together():
             await table.commit(Changes(work=usage, bodies=[body], letters=[letter]))
             await self._settle_facts(table, generated, body, asked)
 
     async def _save_redone(self, table: Table, redo: Redo, body: Replied) -> None:
         count = len((await last_turn(table)).siblings) + 1
-        letter = notices.reply(table, body, self._asked, True, count, count)
+        letter = notices.reply(table, body, self._asked, True, count, count, self._scene.view)
         await redoing.save_redone(table, redo, body, self._in_place_of_draft(letter))
 
     def _in_place_of_draft(self, letter: Letter) -> Letter:

@@ -1,5 +1,7 @@
 """Checking commands against the tree, and making each into updates that the reducer can apply."""
 
+import dataclasses
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -7,6 +9,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from bot.library.macros import Macros
 from bot.library.mvu import ranges, rules
 from bot.library.mvu.commands import MAX_COMMANDS, Command
 from bot.library.mvu.literals import calculated
@@ -20,6 +23,7 @@ from bot.text.trees import END, Path, Tree
 
 _FLAGS = {"true": True, "false": False}
 _LONGEST_BEFORE = 400  # Characters of a former value that are kept, to be shown.
+_NAME = re.compile(r"\{\{(user|char)\}\}|<(user|char)>", re.IGNORECASE)
 
 
 @dataclass
@@ -242,3 +246,15 @@ def _later(held: JsonValue, milliseconds: float, path: Path) -> str:
     precision = "milliseconds" if "." in text else "seconds" if has_seconds else "minutes"
     written = moment.isoformat(" " if " " in text else "T", precision)
     return written.replace("+00:00", "Z") if text.endswith("Z") else written
+
+
+def with_names(found: Iterable[Command], macros: Macros) -> Iterable[Command]:
+    """Names are filled in once a command is read, so that no name can add to it."""
+
+    def named(text: str) -> str:
+        return _NAME.sub(lambda macro: macros.values[(macro[1] or macro[2]).lower()], text)
+
+    for each in found:
+        value: JsonValue = named(each.value) if isinstance(each.value, str) else each.value
+        path, target = (tuple(map(named, steps)) for steps in (each.path, each.target))
+        yield dataclasses.replace(each, path=path, value=value, target=target)

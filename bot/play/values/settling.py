@@ -1,19 +1,14 @@
 """Carrying out the commands in a reply or a greeting, at once or through review."""
 
-import dataclasses
-import re
-from collections.abc import Iterable
 
-from pydantic import JsonValue
 
 from bot import clock
 from bot.library import reply_macros
 from bot.library.macros import Macros
 from bot.library.mvu import commands
-from bot.library.mvu.commands import Command
 from bot.play.facts import finalize, notices
 from bot.play.table import Table
-from bot.play.values.judging import Judge
+from bot.play.values.judging import Judge, with_names
 from bot.prompt import values
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
@@ -24,8 +19,6 @@ from bot.story.records import Attempt, Evidence, Issue, Review, Update
 from bot.story.turn import Turn
 from bot.story.validator import Verdict
 from bot.story.values import after
-
-_NAME = re.compile(r"\{\{(user|char)\}\}|<(user|char)>", re.IGNORECASE)
 
 
 def with_macros_run(scene: Scene, reply: Replied) -> Replied:
@@ -71,7 +64,7 @@ async def settle(
     tree = held.known_to(reply.persona)
     seen = held.shown if is_open(audience) else tree
     judge = Judge(scene.values_owner, tree, seen, scene.persona.variable_schema)
-    judge.take_all(_with_names(found, macros_for(scene, clock.moment())))
+    judge.take_all(with_names(found, macros_for(scene, clock.moment())))
     slot = notices.slot_of(table, reply)
     turn = Turn(line.entry.id, view.turns, reply.persona, asked, "", audience=audience, slot=slot)
     verdict = Verdict(issues=judge.issues)
@@ -92,18 +85,6 @@ async def settle(
 def _is_take_of(reply: Replied, body: Said | Replied) -> bool:
     is_same_turn = isinstance(body, Replied) and body.answers == reply.answers
     return is_same_turn and getattr(body, "persona", "") == reply.persona
-
-
-def _with_names(found: Iterable[Command], macros: Macros) -> Iterable[Command]:
-    """Names are filled in once a command is read, so that no name can add to it."""
-
-    def named(text: str) -> str:
-        return _NAME.sub(lambda macro: macros.values[(macro[1] or macro[2]).lower()], text)
-
-    for each in found:
-        value: JsonValue = named(each.value) if isinstance(each.value, str) else each.value
-        path, target = (tuple(map(named, steps)) for steps in (each.path, each.target))
-        yield dataclasses.replace(each, path=path, value=value, target=target)
 
 
 def _review(update: Update, turn: Turn, audience: Audience) -> Review:
