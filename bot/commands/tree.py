@@ -7,7 +7,7 @@ from bot.api.tree import TreeRow
 from bot.commands.command import Answer, Arguments, Context, Visibility, Who, command
 from bot.commands.paging import from_the_end
 from bot.i18n import Text, UserError
-from bot.play.facts import describe
+from bot.play.facts import describe, notices
 from bot.text.words import fold
 
 _ROWS_ON_A_PAGE = 12
@@ -26,7 +26,7 @@ async def tree(context: Context, arguments: Where) -> Answer:
         return Answer(await _draw(context, int(found[2] or 1)))
     await context.channel.tree.go(int(found[2]))
     view = context.table.current.view
-    last = describe.excerpt(view, view.history[-1]) if view.history else "—"
+    last = notices.excerpt(context.table, view.history[-1]) if view.history else "—"
     news = Text("branch.moved", number=found[2], turn=view.turns, last=last)
     return Answer(news, visibility=Visibility.PUBLIC)
 

@@ -53,7 +53,7 @@ class ChannelScripts:
 
     def of(self, persona: Persona) -> tuple[Script, ...]:
         """Gives those that are on, in the order in which they run."""
-        if not (self._may_have(persona) and (origins := list(self._origins(persona)))):
+        if not (self.may_have(persona) and (origins := list(self._origins(persona)))):
             return ()
         made_from, kept = (self._channel.version, origins), self._running.get(persona.id)
         if not kept or kept[0] != made_from:
@@ -71,11 +71,12 @@ class ChannelScripts:
     async def read(self, persona: Persona) -> None:
         """Reads and compiles them on a thread, the first time."""
         made_from = self._channel.version, id(persona)
-        if self._may_have(persona) and self._read.get(persona.id) != made_from:
+        if self.may_have(persona) and self._read.get(persona.id) != made_from:
             await asyncio.to_thread(lambda: script_runner.prepare(self.of(persona)))
             self._read[persona.id] = made_from
 
-    def _may_have(self, persona: Persona) -> bool:
+    def may_have(self, persona: Persona) -> bool:
+        """Gives False, without reading a file, for most personas that have none."""
         return bool(
             persona.macros or persona.script_sets or self.attached or self._presets.chosen_id
         )

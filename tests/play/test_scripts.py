@@ -5,7 +5,7 @@ import json
 import pytest
 
 from bot.api import Channel
-from bot.chat import Capabilities
+from bot.chat import Capabilities, Quote
 from bot.library.catalog import Library
 from bot.transfer.assets import export_asset
 from tests.harness import BOB, GM, LIN, TAVERN
@@ -258,6 +258,21 @@ async def test_each_of_a_cast_has_its_own_scripts(home, play, answer, game, mode
     assert await answer("Rain. ~hidden", "Cy, hello") == ["Rain."]
     assert await answer("Rain. ~seen") == ["Snow. ~seen"]
     assert "Cy: Rain." in model.prompt and "~hidden" not in model.prompt
+
+
+async def test_a_reply_is_quoted_as_it_was_shown(home, play, answer, game, model):
+    await add(home, card(name="Cy"), "cy.json")
+    await play(script(r"/\[say\|(\w+)\|(.*?)\]/", "<b>$2</b>, says $1."), script(SECRET))
+    await game.rp("cast add cy")
+    (shown,) = await answer("[say|Ann|The mill has burned down]<secret>Bo did it.</secret>")
+    position = game.stage.table(TAVERN).current.view.history[-1].entry.seq
+    moved = await game.rp(f"tree {position}")
+    assert "The mill" in moved and "did it" not in moved
+    await answer("Hello.", "Cy, hello")
+    model.will("Last night.")
+    await game.say("When?", quote=Quote("Bot", shown, ours=True))
+    assert game.stage.table(TAVERN).current.view.history[-1].body.persona == "ann"
+    assert "(> Ann: **The mill has burned down**, says Ann.)" in model.prompt
 
 
 async def test_recall_and_readable_exports_keep_hidden_what_is_hidden(play, answer, game):

@@ -15,10 +15,11 @@ from bot.play.facts import describe, news, turn_notice
 from bot.play.read_only import ReadOnlyTable
 from bot.storage.outbox import Letter
 from bot.story import rolls, secrecy
+from bot.story.audience import is_open
 from bot.story.entries import Decided, Finalized, Replied, Said
 from bot.story.hashing import digest
 from bot.story.records import Review
-from bot.story.view import View
+from bot.story.view import Line, View
 
 
 def slot_of(table: ReadOnlyTable, body: Replied) -> str:
@@ -48,6 +49,14 @@ def shown_text(
     """Gives a stored reply as players are shown it."""
     persona = persona or table.persona(body.persona)
     return rolls.above(showing.displayed(table, body, persona, posting), body.rolls)
+
+
+def excerpt(table: ReadOnlyTable, line: Line) -> str:
+    """Gives the start of a message, and of a reply only as players are shown it."""
+    if isinstance(line.body, Replied) and is_open(line.entry.audience):
+        text = showing.displayed(table, line.body, table.persona(line.body.persona))
+        return describe.safe(text) or "…"
+    return describe.excerpt(table.current.view, line)
 
 
 def reply(

@@ -1,11 +1,14 @@
 """Finding what a message quotes: whose words they are, and whether the model may be shown them."""
 
+import asyncio
 import html
 import re
 from functools import cache
+from itertools import islice
 
 from bot.chat import Quote
 from bot.i18n import Text
+from bot.play import showing
 from bot.play.facts.describe import prose_in
 from bot.play.intake import addressing
 from bot.play.read_only import ReadOnlyTable
@@ -25,7 +28,30 @@ _NOT_SHOWN = re.compile(
     re.ASCII,
 )
 _ENDING = 40  # Letters.
+_SHOWN_AGAIN = 20  # Replies.
 _TELLING = 12  # Fewer letters than this may be part of any reply by chance.
+
+
+async def find(table: ReadOnlyTable, quote: Quote) -> Line | None:
+    """Also finds a recent reply that scripts or HTML made the channel see in other words."""
+    view = table.current.view
+    if (source := source_of(quote, view)) or not (quote.ours or quote.untraced):
+        return source
+    if not any(table.scripts.may_have(table.persona(seat)) for seat in view.cast.seats):
+        return None
+    return await asyncio.to_thread(_by_what_was_shown, table, _letters(quote.text))
+
+
+def _by_what_was_shown(table: ReadOnlyTable, words: str) -> Line | None:
+    """Its start is compared too, since a status bar at its end may have changed since."""
+    public = (n for n in reversed(table.current.view.history) if is_open(n.entry.audience))
+    replies = ((line, line.body) for line in public if isinstance(line.body, Replied))
+    for line, body in islice(replies, _SHOWN_AGAIN) if words else ():
+        shown = _letters(showing.displayed(table, body, table.persona(body.persona)))
+        is_part = len(words) >= _TELLING and (words[-_ENDING:] in shown or words[:_ENDING] in shown)
+        if is_part or (shown and words.startswith(shown)):
+            return line
+    return None
 
 
 def source_of(quote: Quote, view: View) -> Line | None:

@@ -49,7 +49,7 @@ def cleaned(table: ReadOnlyTable, message: Incoming) -> Incoming | None:
 async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
     """Takes a cleaned message."""
     view, quote = table.current.view, message.quote
-    source = quotes.source_of(quote, view) if quote else None
+    source = await quotes.find(table, quote) if quote else None
     present = [table.persona(persona) for persona in view.cast.present]
     quoted = await quotes.persona_of(table, quote, source) if quote else None
     if quote and quoted == "":  # Some platforms still say whose it was.

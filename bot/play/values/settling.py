@@ -1,7 +1,5 @@
 """Carrying out the commands in a reply or a greeting, at once or through review."""
 
-
-
 from bot import clock
 from bot.library import reply_macros
 from bot.library.macros import Macros
