@@ -71,6 +71,9 @@ past_the_limit:
 invalid:
   en: "Regex scripts that will not run, as their patterns are invalid or too large ({count}): {names}."
   zh: "有 {count} 个正则脚本的表达式无效或过大，不会运行：{names}。"
+unplaced:
+  en: "Regex scripts that will not run, as their placement is not players' messages (1), replies (2) or lore (5) ({count}): {names}."
+  zh: "有 {count} 个正则脚本的作用范围（placement）不是玩家消息（1）、回复（2）或世界书（5），不会运行：{names}。"
 pages:
   en: "Regex scripts whose JavaScript needs a browser, and will not run ({count}): {names}. A chat shows their plain text at most."
   zh: "有 {count} 个正则脚本里的 JavaScript 需要浏览器，不会运行：{names}。聊天里最多只显示其中的文字。"

@@ -313,6 +313,8 @@ async def test_importing_names_what_will_not_run(home):
     outcome = await add(home, scripted(script("/(/", scriptName="Broken"), page, script("a")))
     invalid, pages = (warning.render("en") for warning in outcome.warnings)
     assert "invalid" in invalid and "Broken" in invalid and "browser" in pages and "Panel" in pages
+    (unplaced,) = (await add(home, script("a", placement=(3, 6)))).warnings
+    assert "placement" in unplaced.render("en")
     assert "at most 200" in (await add(home, [script("a")] * 201)).error.render("en")
 
 

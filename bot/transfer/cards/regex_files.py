@@ -44,6 +44,7 @@ def remarks(data: object) -> Iterator[Text]:
     checked = takewhile(lambda _: time.thread_time() < deadline, scripts)
     for key, names in (
         ("invalid", [each.name for each in checked if not is_valid(each)]),
+        ("unplaced", [each.name for each in scripts if not each.sources]),
         ("pages", [each.name for each in scripts if "<script" in each.replace.lower()]),
     ):
         if names:
