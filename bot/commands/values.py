@@ -36,6 +36,9 @@ _AMOUNT = re.compile(r"[-+][0-9.]{1,30}")
 _BETWEEN_STEPS = re.compile(r"[\s/.›\[\]]+")
 _OPS: dict[str, How] = {"replace": "set", "set": "set", "remove": "remove", "insert": "insert"}
 
+_Wanted = tuple[CardValues, Path, How, JsonValue]
+_Paths = list[tuple[CardValues, Path, list[str]]]  # Each with its folded words.
+
 
 class Part(Arguments):
     name: Annotated[str, Worded("variable")] = ""
@@ -56,7 +59,7 @@ async def show_values(context: Context, arguments: Part) -> Answer:
 
 def on_sheet(cards: Sequence[CardValues], name: str = "") -> tuple[list[Block], bool]:
     """Gives the blocks of all the values or of those named, and whether they hold a secret."""
-    parts = _named(cards, name)[:_MOST_PARTS] if name else [(card, ()) for card in cards]
+    parts = _named(_all_paths(cards), name)[:_MOST_PARTS] if name else [(card, ()) for card in cards]
     if name and not parts:
         parts = [(card, ()) for card in cards if fold(name) in (fold(card.name), card.persona)]
     found = [block for card, path in parts for block in value_sheet.blocks(card, path)]
@@ -88,9 +91,6 @@ async def correct(context: Context, line: str) -> Answer | None:
     return Answer(Text("state.written", what=wording.update(update)))
 
 
-_Wanted = tuple[CardValues, Path, How, JsonValue]
-
-
 def _from_json(cards: Sequence[CardValues], line: str) -> _Wanted | None:
     fields = read_object(line)
     path, op = commands.path_in(str(fields.get("path", ""))), str(fields.get("op", "replace"))
@@ -108,24 +108,25 @@ def _from_json(cards: Sequence[CardValues], line: str) -> _Wanted | None:
 def _from_words(cards: Sequence[CardValues], line: str) -> _Wanted | None:
     """The name is all before `=`, or else the most first words that name something."""
     name, sign, text = line.replace("＝", "=").partition("=")
-    if sign and (wanted := _assignment(cards, name, text.strip())):
+    known = _all_paths(cards)
+    if sign and (wanted := _assignment(known, name, text.strip())):
         return wanted
     words = line.split(None, _MOST_NAME_WORDS)
     for count in range(min(len(words), _MOST_NAME_WORDS), 0, -1):
         name, text = " ".join(words[:count]), " ".join(words[count:])
-        if found := _named(cards, name):
+        if found := _named(known, name):
             card, path = _the_one(found, name)
             return card, path, *_change(card.tree, path, text)
     return None
 
 
-def _assignment(cards: Sequence[CardValues], name: str, text: str) -> _Wanted | None:
+def _assignment(known: _Paths, name: str, text: str) -> _Wanted | None:
     """With `=`, the last word of the name may be a new member's."""
-    if found := _named(cards, name):
+    if found := _named(known, name):
         card, path = _the_one(found, name)
         return card, path, "set", _typed(text, trees.at(card.tree, path), name)
     *above, last = _steps(name) or [""]
-    holders = _named(cards, " ".join(above))
+    holders = _named(known, " ".join(above))
     if found := [(c, p) for c, p in holders if isinstance(trees.at(c.tree, p), dict)]:
         card, path = _the_one(found, name)
         return card, (*path, last), "insert", _typed(text, None, name)
@@ -156,16 +157,20 @@ def _typed(text: str, held: JsonValue, name: str) -> JsonValue:
     return text if isinstance(held, str) else trees.from_text(text)
 
 
-def _named(cards: Sequence[CardValues], name: str) -> list[tuple[CardValues, Path]]:
-    """Finds the values whose paths end in these words. Steps between them may be left out."""
-    if not (wanted := [fold(step) for step in _steps(name)]):
-        return []
-    found = [
+def _all_paths(cards: Sequence[CardValues]) -> _Paths:
+    return [
         (card, path, steps)
         for card in cards
         for path, steps in _paths(card.tree, rules.is_described(card.tree))
-        if _is_within(wanted, steps, path)
     ]
+
+
+def _named(known: _Paths, name: str) -> list[tuple[CardValues, Path]]:
+    """Finds the values whose paths end in these words. Steps between them may be left out."""
+    if not (wanted := [fold(step) for step in _steps(name)]):
+        return []
+    ending = (each for each in known if each[2][-1:] == wanted[-1:])
+    found = [(card, path, steps) for card, path, steps in ending if _is_within(wanted, steps, path)]
     exact = [(card, path) for card, path, steps in found if steps == wanted]
     return exact or [(card, path) for card, path, _ in found]
 

@@ -17,7 +17,7 @@ from bot.library.variables import Variables
 
 MAX_GROWTH = 200_000  # Characters that macros may add to one prompt.
 MAX_STEPS = 20_000  # Macros and dice in one prompt, so that no card holds up other channels.
-_CHARACTERS_A_STEP = 25  # Of JSON, which take about as long to read or write as a macro takes.
+_CHARACTERS_A_STEP = 8  # Of JSON, which take about as long to read or write as a macro takes.
 _WIDEST_INDENT = 200
 OUTLET = re.compile("\ue000([^\ue000\ue001]*)\ue001")  # Filled in once the lore is chosen.
 _ANY = re.compile(r"\{\{|<(?:bot|char|user)>", re.IGNORECASE)

@@ -4,12 +4,14 @@ from bot.library.macro_syntax import Macro, parse
 from bot.library.macros import Macros
 from bot.library.variable_macros import FUNCTIONS
 
+_MOST_RUN = 200  # In one reply.
+
 
 def run(text: str, macros: Macros) -> str:
     """Runs them once. One that prints nothing stays, so that the model sees its own format."""
-    pieces = []
+    pieces, left = [], _MOST_RUN
     for part in parse(text):
-        is_ours = isinstance(part, Macro) and part.name in FUNCTIONS
+        is_ours = isinstance(part, Macro) and part.name in FUNCTIONS and (left := left - 1) >= 0
         source = part.source if isinstance(part, Macro) else part
         pieces.append((macros.expand(source) or source) if is_ours else source)
     return "".join(pieces)

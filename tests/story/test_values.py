@@ -1,5 +1,6 @@
 """Cards that keep their own values and variables, in play."""
 
+import asyncio
 import json
 
 import pytest
@@ -7,7 +8,7 @@ import yaml
 
 from bot.api.channel import Channel
 from tests.harness import BOB, GM, LIN, TAVERN
-from tests.rig.model import Reply
+from tests.rig.model import Reply, Stream
 from tests.support.mvu import INITIAL, mvu_card, op, patched
 from tests.support.story_files import bring, take
 from tests.support.tavern import add, card
@@ -275,3 +276,25 @@ async def test_a_replys_own_macros_run_once_and_are_not_shown(home, game, model,
     assert (await values.of_cast())[0].variables == {".gold": "9"}
     await game.rp("state set .gold -")
     assert await values.of_cast() == []
+
+
+async def test_on_discord_no_draft_shows_the_block_and_the_sheet_is_in_boxes(
+    home, discord, server, model
+):
+    home.write("ann.json", json.dumps(mvu_card()))
+    assert (await home.cli("import", "ann.json"))[0] == 0
+    await server.start()
+    await discord.ready()
+    tavern, player, more = discord.channels[1], discord.players[0], asyncio.Event()
+    await discord.slash(tavern, discord.moderator, "rp use", "ann")
+    assert (await discord.next_message(tavern)).content == "Hello."
+    reply = trust(3)
+    model.will(Stream([reply[:-40], more, reply[-40:]]))
+    await discord.say(tavern, player, "Ann, hello.")
+    draft = await discord.next_message(tavern)
+    more.set()
+    await discord.next_message(tavern)  # The notice of what changed.
+    assert {draft.content, *draft.revisions} == {"She nods."}
+    sheet = await discord.slash(tavern, player, "rp state vars")
+    assert "trust: 38" in json.dumps(sheet.message.embeds)
+    assert (await home.cli("verify"))[0] == 0

@@ -71,6 +71,8 @@ def players_own(tree: Tree) -> Tree:
 
 
 def _parsed(source: str) -> Tree:
+    if isinstance(strict := trees.from_text(source.strip()), dict):
+        return strict
     try:
         if _JSON.match(source) and isinstance(tree := literals.whole(source), dict):
             return tree

@@ -10,7 +10,7 @@ from pydantic import JsonValue
 from bot.text import trees
 from bot.text.clean import clean
 
-_MOST_STEPS = 30_000  # Values, and pieces of bare text, in one text.
+_MOST_STEPS = 15_000  # Values in one text. Long strings and arithmetic count as several.
 _GAP = re.compile(r"(?:[\s,，]++|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?)*+")
 _COLON = re.compile(r"\s*+[:：]\s*+")
 _BARE_KEY = re.compile(r"[^\s:：,{}\[\]][^\n:：,{}\[\]]{0,200}+")
@@ -96,7 +96,7 @@ class Reader:
             raise Unreadable
         if text.lower() in _WORDS:
             return _WORDS[text.lower()]
-        self._step(min(len(text), 100) // 2 if trees.number(text) is None else 0)
+        self._step(min(len(text), 100) if trees.number(text) is None else 0)
         return text if (amount := calculated(text)) is None else amount
 
     def _next(self) -> str:
@@ -111,7 +111,7 @@ class Reader:
         if not (found := pattern.match(self._text, self.place)):
             return ""
         self.place = found.end()
-        self._steps += len(found[0]) // 50
+        self._steps += len(found[0]) // 10
         return found[0]
 
     def _step(self, count: int = 1) -> None:

@@ -150,8 +150,10 @@ class Judge:
             raise Refused("conflict", "no_variable", spelled(path))
         if not target or target[: len(path)] == path:
             raise Refused("conflict", "no_variable", spelled(target))
-        if len(target) + trees.depth_of(trees.at(self.tree, path)) > trees.MAX_DEPTH:
-            raise Refused("schema", "values_too_large")
+        if len(target) > len(path):  # Measuring its depth takes as long as adding it would.
+            self._room -= len(trees.as_text(moved := trees.at(self.tree, path))) // 2
+            if self._room < 0 or len(target) + trees.depth_of(moved) > trees.MAX_DEPTH:
+                raise Refused("schema", "values_too_large")
         self._check_place(target)
         self._keep("move", path, None, target=target)
 
