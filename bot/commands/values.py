@@ -25,6 +25,7 @@ from bot.library.mvu import commands, literals, rules
 from bot.library.variables import TREE
 from bot.play.facts import describe
 from bot.play.values import wording
+from bot.story.roster import Roster
 from bot.text import trees
 from bot.text.trees import Path, Tree
 from bot.text.words import fold
@@ -59,7 +60,9 @@ async def show_values(context: Context, arguments: Part) -> Answer:
 
 def on_sheet(cards: Sequence[CardValues], name: str = "") -> tuple[list[Block], bool]:
     """Gives the blocks of all the values or of those named, and whether they hold a secret."""
-    parts = _named(_all_paths(cards), name)[:_MOST_PARTS] if name else [(card, ()) for card in cards]
+    parts = (
+        _named(_all_paths(cards), name)[:_MOST_PARTS] if name else [(card, ()) for card in cards]
+    )
     if name and not parts:
         parts = [(card, ()) for card in cards if fold(name) in (fold(card.name), card.persona)]
     found = [block for card, path in parts for block in value_sheet.blocks(card, path)]
@@ -82,8 +85,10 @@ async def correct(context: Context, line: str) -> Answer | None:
         return Answer(Text("state.written", what=shown), visibility=Visibility.SECRET)
     if not (cards := [card for card in cards if card.tree]):
         return None
-    read = _from_json if line.startswith(("{", "｛")) else _from_words
-    if not (wanted := read(cards, line)):
+    is_json = line.startswith(("{", "｛"))
+    if not (
+        wanted := _from_json(cards, line) if is_json else _from_words(cards, line, view.roster)
+    ):
         return None
     card, path, how, value = wanted
     if not (update := await api.change(card.persona, path, value, how)):
@@ -105,7 +110,7 @@ def _from_json(cards: Sequence[CardValues], line: str) -> _Wanted | None:
     return None
 
 
-def _from_words(cards: Sequence[CardValues], line: str) -> _Wanted | None:
+def _from_words(cards: Sequence[CardValues], line: str, roster: Roster) -> _Wanted | None:
     """The name is all before `=`, or else the most first words that name something."""
     name, sign, text = line.replace("＝", "=").partition("=")
     known = _all_paths(cards)
@@ -116,6 +121,9 @@ def _from_words(cards: Sequence[CardValues], line: str) -> _Wanted | None:
         name, text = " ".join(words[:count]), " ".join(words[count:])
         if found := _named(known, name):
             card, path = _the_one(found, name)
+            is_a_group = isinstance(trees.at(card.tree, path), dict) and text[:1] not in ("-", "{")
+            if is_a_group and roster.find(name):  # It is a fact of theirs that the card lacks.
+                return None
             return card, path, *_change(card.tree, path, text)
     return None
 

@@ -122,6 +122,20 @@ def test_initial_values_merge_deeply_and_a_name_stays_a_name():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff---\r\na:\r\n  n: 1\r\n",
+        "```yaml\r\na: {n: 1}\r\n```\r\n",
+        '\ufeff```json5\n{\n\t"a": {"n": 1,}, // Why.\n}\n```',
+        "/* Why. */ {a: {'n': 1}}",
+        '<InitVar>{"a": {"n": 1}}</InitVar>',
+    ],
+)
+def test_initial_values_are_read_as_people_save_them(text):
+    assert initial.read([text], str) == {"a": {"n": 1}}
+
+
+@pytest.mark.parametrize(
     ("text", "shown"),
     [
         (patched(op("remove", "/a")) + "\n<StatusPlaceHolderImpl/>\nAfter.", "She nods.\n\nAfter."),

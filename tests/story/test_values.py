@@ -253,6 +253,37 @@ async def test_a_chat_carries_its_values_out_and_in_again(play, turn, game, mode
     assert "trust: 36" in await game.rp("state")
 
 
+async def test_a_reply_that_is_only_a_block_changes_values_and_posts_no_markup(play, turn):
+    await play()
+    shown = await turn(patched(op("delta", "/Ann/trust", 1), prose=""))
+    assert shown == ["…", "Ann › trust +1 (36)"]
+
+
+async def test_a_fact_that_the_card_lacks_is_set_beside_its_values(play, game):
+    await play()
+    await game.rp("state set Ann gold 12")
+    assert "gold" in await game.rp("state") and "gold" not in await game.rp("vars")
+
+
+async def test_a_pi_log_carries_values_too(play, turn, game):
+    await play()
+    await turn(trust(7))
+    await bring(game, await take(game, "pi"), "log.jsonl")
+    assert "trust: 42" in await game.rp("state")
+
+
+async def test_erasure_takes_a_players_words_out_of_a_commands_reason(home, play, game, model):
+    await play("{{user}}: {hp: 1}")
+    model.will("Ouch.\n_.add('Lin.hp', 1);//they said: the key is under the stair")
+    await game.say("Ann, the key is under the stair")
+    await game.rp("me forget yes", LIN)
+    await game.start()
+    assert "stair" not in str(home.query("SELECT body FROM entries WHERE kind = 'finalized'"))
+    assert "hp: 2" in await game.rp("state")
+    await game.rp("state set Lin -")
+    assert "Lin" not in await game.rp("state")
+
+
 async def test_import_says_when_initial_values_are_broken_or_missing(home):
     async def warnings(data, name):
         return " ".join(each.render("en") for each in (await add(home, data, name)).warnings)

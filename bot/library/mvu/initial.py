@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from bot.library.mvu import literals, rules
 from bot.library.variables import MAX_TREE
 from bot.text import trees, yaml_tree
-from bot.text.clean import one_line
+from bot.text.clean import clean, one_line
 from bot.text.files import UnreadableFile
 from bot.text.trees import Tree
 
@@ -32,7 +32,8 @@ def read(texts: Iterable[str], expand: Callable[[str], str]) -> Tree:
     tree: JsonValue = {}
     room = MAX_TREE
     for text in texts:
-        source = _WRAPPER.sub("", expand(_USER.sub(_PLAYER, text[: room + 1])))
+        written = clean(text[: room + 1]).removeprefix("\ufeff")
+        source = _WRAPPER.sub("", expand(_USER.sub(_PLAYER, written)))
         if (room := room - max(len(text), len(source))) < 0:
             raise BadValues(0)
         tree = trees.merged(tree, _parsed(source))

@@ -4,6 +4,7 @@ import logging
 
 from bot.i18n import Text
 from bot.llm.model import Message, ModelError
+from bot.play.facts.describe import prose_in
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.jobs import Job, run_job
@@ -127,7 +128,7 @@ def _talk(scene: Scene, block: list[Line]) -> str:
     spoken = [body for body in heard if body.text and not is_cue(body)]
     return "\n".join(
         transcript.line_of(
-            game_master.label_of(view, body, scene.persona.language), body.text, body.rolls
+            game_master.label_of(view, body, scene.persona.language), prose_in(body), body.rolls
         )
         for body in spoken
     )

@@ -3,7 +3,7 @@
 import uuid
 
 from bot.i18n import Text, UserError
-from bot.transfer import dates, jsonl
+from bot.transfer import dates, jsonl, values
 from bot.transfer.chronicle import Chronicle, Passage, Take
 from bot.transfer.conversation import Conversation, Facts, Fields, Message
 from bot.transfer.formats import pi_facts
@@ -107,13 +107,16 @@ def write(story: Chronicle) -> bytes:
 
 def _entry(passage: Passage, take: Take, parent: str | None) -> Fields:
     role = {"role": "assistant", **_OF_A_REPLY} if passage.persona else {"role": "user"}
+    ours: Fields = {"name": passage.name, "persona": passage.persona, "hidden": passage.secret}
+    if passage.values and take is passage.shown:
+        ours[values.FIELD] = values.with_swipe(None, 0, 1, passage.values)
     return {
         "type": "message",
         "id": take.id,
         "parentId": parent,
         "timestamp": dates.iso(take.at),
         "message": role | {"content": [{"type": "text", "text": take.text}], "timestamp": take.at},
-        _OURS: {"name": passage.name, "persona": passage.persona, "hidden": passage.secret},
+        _OURS: ours,
     }
 
 
@@ -126,7 +129,9 @@ def _message(record: Fields, parent: int | None, character: str) -> Message | No
     by_player = role == "user"
     name = label(ours.get("name")) or (PLAYER if by_player else "")
     card = "" if by_player else label(ours.get("persona")) or character
-    return Message(parent, name, text, by_player, at, ours.get("hidden") is True, card)
+    hidden = ours.get("hidden") is True
+    tree = None if by_player or hidden else values.of_swipe(ours.get(values.FIELD), 0)
+    return Message(parent, name, text, by_player, at, hidden, card, values=tree)
 
 
 def _character(record: Fields) -> str:
