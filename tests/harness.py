@@ -67,6 +67,8 @@ class ScriptedModel(ModelServer):
 
 
 class Home:
+    program = ("-m", "bot")
+
     def __init__(self, folder):
         self.folder = folder
         self.settings = {}
@@ -92,7 +94,7 @@ class Home:
 
     async def spawn(self, *arguments, env=None, **streams):
         return await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "bot", *arguments),
+            *(sys.executable, *self.program, *arguments),
             cwd=self.folder,
             env=self.environment() | (env or {}),
             **streams,

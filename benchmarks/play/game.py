@@ -6,6 +6,7 @@ item is who gives it.
 
 import asyncio
 import json
+import re
 import tempfile
 import time
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from tests.harness import Home, Server
 from tests.rig.model import ModelServer
 
 GAMES = Path(__file__).with_name("games")
+_ROLL = re.compile("^🎲.*", re.MULTILINE)
 _QUIET_SECONDS = 0.3
 _UNFINISHED = """
     SELECT (SELECT count(*) FROM outbox) + (SELECT count(waiting_at) FROM stories)
@@ -44,6 +46,7 @@ async def play(name, record_in=None):
     model = Recorder(answers, names, record_in) if record_in else Recording(answers, names)
     with tempfile.TemporaryDirectory() as folder:
         home = Home(Path(folder))
+        home.program = (str(Path(__file__).with_name("seeded.py")),)
         for path, text in script.get("files", {}).items():
             home.write(path, text)
         async with (
@@ -90,6 +93,8 @@ class _Session:
         if "command" in step:
             answer = await table.command(*step["command"])
             played.transcript.append(f"{step['command'][0]}: /rp {_spaced(step['command'][1:])}")
+            if answer and not any(message.text == answer for message in table.shown()):
+                played.transcript.append(f"(in private) » {answer}")
         elif "whisper" in step:
             private = await table.whisper(*step["whisper"])
             played.transcript.append(f"(in private) {_spaced(step['whisper'])}\n{private}")
@@ -102,9 +107,10 @@ class _Session:
         new = [message for message in table.shown() if message.id not in before]
         played.transcript += [f"» {message.text}" for message in new]
         played.public += "\n".join(message.text for message in new)
-        rows = self._home.query("SELECT body FROM entries WHERE kind = 'replied'")
-        prose = _letters(" ".join(json.loads(body)["text"] for (body,) in rows))
-        notices = [m for m in new if _letters(m.text) not in prose and m.text not in (answer or "")]
+        rows = self._home.query("SELECT body FROM entries WHERE kind IN ('replied', 'said')")
+        prose = _letters(" ".join(json.loads(body).get("text", "") for (body,) in rows))
+        told = (m for m in new if _letters(_ROLL.sub("", m.text)) not in prose)
+        notices = [m for m in told if m.text not in (answer or "")]
         played.notices.append([message.text for message in notices])
         presses = [await table.accept(notice) for notice in notices]
         played.presses.append(sum(presses))

@@ -25,7 +25,8 @@ class Note(Arguments):
 async def world(context: Context, arguments: Which) -> Answer:
     story, removal = context.channel.story, _REMOVAL.fullmatch(arguments.world)
     worlds = await (story.worlds(detach=removal[1]) if removal else story.worlds(arguments.world))
-    news = Text("tavern.worlds", attached=worlds.attached or "—", hers=worlds.of_the_lead or "—")
+    key = "tavern.worlds" if worlds.of_the_lead else "tavern.worlds_attached"
+    news = Text(key, attached=worlds.attached or "—", hers=worlds.of_the_lead)
     return Answer([news, *worlds.warnings])
 
 

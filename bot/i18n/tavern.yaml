@@ -11,6 +11,9 @@ only_greeting:
 more_personas:
   en: "…and {count} more. Search with /rp list <words>, or see the next page: /rp list {words}"
   zh: "……还有 {count} 个。可用 /rp list <关键词> 搜索，或查看下一页：/rp list {words}"
+worlds_attached:
+  en: "Attached to this story: {attached}."
+  zh: "本故事附加的世界：{attached}。"
 worlds:
   en: "Attached to this story: {attached}. From the card: {hers}."
   zh: "本故事附加的世界：{attached}。角色卡自带：{hers}。"
