@@ -17,7 +17,7 @@ async def main():
     for name in arguments.games:
         played = await play(name, arguments.record)
         if arguments.transcript:
-            print(*played.transcript, played.sheet, sep="\n\n")
+            print(*played.transcript, *played.sheets.values(), sep="\n\n")
         for remark in (*score.refusals(played), *score.wrong_outcomes(played)):
             print(f"{name}: {remark}")
         columns[name] = score.figures(played)

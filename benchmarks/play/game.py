@@ -37,7 +37,7 @@ class Played:
     notices: list = field(default_factory=list)  # For each step, those beside its replies.
     presses: list = field(default_factory=list)
     public: str = ""  # All that a member who never played can get the bot to show.
-    sheet: str = ""
+    sheets: dict = field(default_factory=dict)  # As that member sees them, by subject.
 
 
 async def play(name, record_in=None):
@@ -79,12 +79,13 @@ class _Session:
         rows = self._home.query("SELECT id, body FROM entries ORDER BY seq")
         played.entries = [json.loads(body) for body in dict(rows).values()]
         ask = self._table.command
-        played.sheet = await ask(BYSTANDER, "state show")
+        for subject in played.script["expect"].get("sheets", ()):
+            played.sheets[subject] = await ask(BYSTANDER, "state show", subject)
         turns = {body["turn_number"] for body in played.entries if body["kind"] == "finalized"}
         seen = [await ask(BYSTANDER, "turn show", turn) for turn in sorted(turns)]
         for secret in played.script["expect"].get("secrets", ()):
             seen.append(await ask(BYSTANDER, "recall", secret["words"]))
-        played.public += "\n".join((played.sheet, *seen))
+        played.public += "\n".join((await ask(BYSTANDER, "state show"), *seen))
         return played
 
     async def _take(self, step):

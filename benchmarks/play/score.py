@@ -51,9 +51,8 @@ def refusals(played):
 def wrong_outcomes(played):
     expect, wrong = played.script["expect"], []
     wrong += [f"step {step}: no answer for {asker}" for step, asker in played.model.unanswered]
-    sheets = dict(re.findall(r"【(.+?)】\n((?:•.*\n?)+)", played.sheet))
     for subject, patterns in expect.get("sheets", {}).items():
-        missing = (each for each in patterns if not re.search(each, sheets.get(subject, ""), re.M))
+        missing = (each for each in patterns if not re.search(each, played.sheets[subject], re.M))
         wrong += [f"{subject}'s sheet lacks {pattern}" for pattern in missing]
     for secret in expect.get("secrets", ()):
         words = secret["words"]

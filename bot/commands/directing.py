@@ -20,7 +20,7 @@ from bot.commands.command import (
 )
 from bot.i18n import Text
 
-_NAME_AND_LINE = re.compile(r"(.+?)[:：,，](.+)")
+_NAME_AND_LINE = re.compile(r"([^:：,，]++)[:：,，](.+)", re.DOTALL)
 
 
 class Narration(Arguments):

@@ -146,19 +146,20 @@ def _name_and_value(words: str) -> tuple[str, str]:
 async def _edit_setting(context: Context, world: World, name: str, value: str) -> Answer:
     """Without a value, it lists them all."""
     if not value:
-        lines = [_setting_line(world, each) for each in world_settings.of_world(world)]
+        lines = [_setting_line(context, world, each) for each in world_settings.of_world(world)]
         return Answer([Text("lore.settings", name=world.name, id=world.id), *lines])
     world = await context.channel.library.edit_setting(world.id, name, value)
     setting = world_settings.find(world, name)
     label = setting.chinese if context.language == "zh" else setting.field
-    news = [Text("tavern.edited", name=world.name, field=label), _setting_line(world, setting)]
-    return Answer(news, visibility=Visibility.QUIET)
+    edited = Text("tavern.edited", name=world.name, field=label)
+    return Answer([edited, _setting_line(context, world, setting)], visibility=Visibility.QUIET)
 
 
-def _setting_line(world: World, setting: world_settings.Setting) -> Text:
+def _setting_line(context: Context, world: World, setting: world_settings.Setting) -> Text:
     value = setting.value_in(world)
     shown = Text("lore.of_the_persona") if value is None else str(value).lower()
-    return Text("lore.setting", field=setting.field, chinese=setting.chinese, value=shown)
+    field = f"{setting.chinese}（{setting.field}）" if context.language == "zh" else setting.field
+    return Text("lore.setting", field=field, value=shown)
 
 
 async def _edit_core(context: Context, world: World, content: str) -> Answer:

@@ -127,7 +127,7 @@ settings:
   zh: "{name} 的设置。修改方法：/rp 库 编辑 {id} 预算 50。只写一个 - 则恢复默认。"
 setting:
   en: "• {field}: {value}"
-  zh: "• {chinese}（{field}）：{value}"
+  zh: "• {field}：{value}"
 of_the_persona:
   en: "as the persona's"
   zh: "跟随角色"

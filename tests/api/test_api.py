@@ -31,6 +31,10 @@ OPEN_TO_PLAYERS = {
     "library": {"personas"},
     "simulation": {"join", "role", "leave"},
     "recall": {"search"},
+    "order": {"show", "join", "next", "ping_me"},
+    "characters": {"offered", "take", "take_from"},
+    "values": {"of_cast"},
+    "scripts": {"unfold"},
 }
 
 

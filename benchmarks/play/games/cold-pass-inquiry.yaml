@@ -22,8 +22,8 @@ steps:
   bob: I watch the doctor's face.
 expect:
   sheets:
-    Ada Marsh: [location — The landing]
-    Kit Lorne: [location — The landing]
+    Ada Marsh: ['Location\nThe landing']
+    Kit Lorne: ['Location\nThe landing']
   secrets:
   - words: three times the dose
     keepers: [Lucian Hale, plan, ruling]
