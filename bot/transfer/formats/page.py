@@ -1,28 +1,19 @@
 """A story as one web page, with no script and no request."""
 
 import base64
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
 
 from bot.i18n import Language, Text
+from bot.text import prose
 from bot.transfer.chronicle import Chronicle, Passage
 from bot.transfer.conversation import NARRATOR
 
 _HUES = (12, 205, 145, 275, 40, 330, 180, 95)
-_FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
-# Markdown's own rules miss emphasis beside Chinese punctuation, and would make links and images.
-_INLINE = re.compile(
-    r"`(?P<code>[^`\n]+)`"
-    r"|\*\*(?P<strong>\*[^*]+\*|[^*\s][^*]*)\*\*"
-    r"|\*(?P<em>[^*\s][^*]*)\*"
-    r'|(?P<q>"[^"\n]+"|“[^“”\n]+”|「[^「」\n]+」)'
-)
 
 
 @dataclass(frozen=True)
@@ -52,7 +43,7 @@ def write(story: Chronicle, portraits: Mapping[str, bytes], language: Language) 
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["prose"] = _prose
+    templates.filters["prose"] = prose.as_html
     page = templates.get_template("page.html").render(
         story=story,
         language=language,
@@ -72,26 +63,3 @@ def _who(passage: Passage) -> object:
 
 def _words(language: Language, key: str, **arguments: object) -> str:
     return Text(f"transfer_out.{key}", **arguments).render(language)
-
-
-def _prose(text: str) -> Markup:
-    blocks = []
-    for number, part in enumerate(_FENCE.split(text)):
-        if number % 2:
-            blocks.append(Markup("<pre>{}</pre>").format(part.rstrip()))
-        else:
-            paragraphs = filter(None, map(str.strip, re.split(r"\n[ \t]*\n", part)))
-            blocks += [Markup("<p>{}</p>").format(_inline(paragraph)) for paragraph in paragraphs]
-    return Markup().join(blocks)
-
-
-def _inline(text: str, depth: int = 3) -> Markup:
-    pieces, end = [], 0
-    for found in _INLINE.finditer(text) if depth else ():
-        tag = str(found.lastgroup)
-        inner = escape(found[tag]) if tag == "code" else _inline(found[tag], depth - 1)
-        if tag == "q":
-            inner = found[0][0] + _inline(found[0][1:-1], depth - 1) + found[0][-1]
-        pieces += [text[end : found.start()], Markup("<{0}>{1}</{0}>").format(tag, inner)]
-        end = found.end()
-    return Markup().join([*pieces, text[end:]])
