@@ -1,7 +1,7 @@
 """What passes between a platform and the core."""
 
 import enum
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -137,6 +137,7 @@ class Capabilities:
     pings: bool = False
     bubble_wait: float = 0  # Seconds that a bare name waits, where people type a line at a time.
     spoilers: bool = False  # It keeps `||text||` covered until a reader opens it.
+    looks_up_people: bool = False  # It can say at any time what rights someone has.
 
 
 async def _keep_in_memory() -> None:
@@ -212,6 +213,17 @@ class Platform(Protocol):
     async def moderates(self, place: Place, person_id: str) -> bool:
         """Tells whether someone who writes from a private chat is a moderator of the channel."""
         return False
+
+    async def look_up(self, places: Sequence[Place], person_id: str) -> dict[str, Person]:
+        """Gives someone as they now are in each of a server's channels that they may read.
+
+        Raises Unreachable if the platform does not answer.
+        """
+        return {}
+
+    def server_name(self, place: Place) -> str:
+        """Gives what the channel's server is called, where that is known."""
+        return place.name if self.capabilities.groups else ""
 
     def spelled(self, notice: str, language: Language) -> str:
         """Gives a notice with the commands that it names as they are entered here."""

@@ -9,6 +9,7 @@ from bot import web_proxy
 from bot.api.channel import Channel
 from bot.api.operations import check_choice
 from bot.api.plugins import check_plain
+from bot.api.servers import Servers
 from bot.api.wiring import open_services
 from bot.chat import Capabilities, Outgoing, Person, Place, Platform, Progress
 from bot.i18n import Language
@@ -38,6 +39,7 @@ class LocalPlatform(Platform):
 class Talekeep:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
+        self.servers = Servers(stage)
 
     def channel(
         self, place: Place | str, person: Person = OPERATOR, language: Language | None = None

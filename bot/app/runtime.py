@@ -36,9 +36,23 @@ _LOCK_POLL_SECONDS = 1
 
 async def run(home: Home, library: Library, weights: Path | None) -> None:
     """Serves until a signal. A platform that fails leaves the others running."""
+    await serve(home, library, weights, stop_signal())
+
+
+def stop_signal() -> asyncio.Event:
     stopping = asyncio.Event()
     _on_signal(stopping.set, signal.SIGTERM, signal.SIGINT)
-    async with _core(home, library, weights) as dispatcher, AsyncExitStack() as stack:
+    return stopping
+
+
+async def serve(
+    home: Home,
+    library: Library,
+    weights: Path | None,
+    stopping: asyncio.Event,
+    on_ready: Callable[[Stage, Platforms], None] | None = None,
+) -> None:
+    async with open_core(home, library, weights) as dispatcher, AsyncExitStack() as stack:
         stage, platforms = dispatcher.stage, Platforms(home, dispatcher)
         stage.share = share = ConfiguredShare(stage)
         await share.show_life()
@@ -52,6 +66,8 @@ async def run(home: Home, library: Library, weights: Path | None) -> None:
         _favour_the_event_loop()
         await _recover(home, stage, stack)
         serving = asyncio.ensure_future(platforms.serve())
+        if on_ready:
+            on_ready(stage, platforms)
         await _first_of(serving, asyncio.ensure_future(stopping.wait()), stage)
     if not stopping.is_set():
         raise UserError("setup.all_platforms_failed")
@@ -60,9 +76,8 @@ async def run(home: Home, library: Library, weights: Path | None) -> None:
 async def chat(home: Home, library: Library, weights: Path | None, persona: str | None) -> None:
     from bot.platforms.terminal.session import TerminalSession
 
-    stopping = asyncio.Event()
-    _on_signal(stopping.set, signal.SIGTERM, signal.SIGINT)
-    async with _core(home, library, weights) as dispatcher:
+    stopping = stop_signal()
+    async with open_core(home, library, weights) as dispatcher:
         session = TerminalSession(dispatcher, home.data / "history.txt")
         _on_signal(lambda: None if session.interrupt() else stopping.set(), signal.SIGINT)
         playing = asyncio.ensure_future(session.play(persona))
@@ -71,9 +86,7 @@ async def chat(home: Home, library: Library, weights: Path | None, persona: str 
 
 async def _recover(home: Home, stage: Stage, stack: AsyncExitStack) -> None:
     """What looks unfinished may be under way in another process that has the same settings."""
-    settings = home.settings
-    part = repr((settings.database, settings.discord, settings.onebot, settings.official_qq))
-    lock = FileLock(home.data / "cache" / f"run-{digest(part)[:16]}.lock")
+    settings, lock = home.settings, _run_lock(home)
     stack.callback(lock.release)
 
     async def once_alone() -> None:
@@ -86,6 +99,20 @@ async def _recover(home: Home, stage: Stage, stack: AsyncExitStack) -> None:
     else:
         log.warning("%s", Text("faults.already_running").render(settings.language))
         _in_background(stack, once_alone())
+
+
+def is_running(home: Home) -> bool:
+    """Tells whether another process is serving the platforms of these settings."""
+    lock = _run_lock(home)
+    is_alone = _is_alone(lock)
+    lock.release()
+    return not is_alone
+
+
+def _run_lock(home: Home) -> BaseFileLock:
+    settings = home.settings
+    part = repr((settings.database, settings.discord, settings.onebot, settings.official_qq))
+    return FileLock(home.data / "cache" / f"run-{digest(part)[:16]}.lock")
 
 
 def _is_alone(lock: BaseFileLock) -> bool:
@@ -120,7 +147,9 @@ async def _first_of(work: asyncio.Future[Any], stop: asyncio.Future[Any], stage:
 
 
 @asynccontextmanager
-async def _core(home: Home, library: Library, weights: Path | None) -> AsyncIterator[Dispatcher]:
+async def open_core(
+    home: Home, library: Library, weights: Path | None
+) -> AsyncIterator[Dispatcher]:
     settings = home.settings
     allow_story_text(settings.log_story_text)
     async with AsyncExitStack() as stack:

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.app.logs import start_logging
-from bot.cli import erasure, operation, recall, stories, transfer, usage
+from bot.cli import erasure, operation, panel, recall, stories, transfer, usage
 from bot.cli.console import embedded_weights, opened_home, warn
 from bot.i18n import UserError, render
 from bot.library.catalog import Library
@@ -44,6 +44,9 @@ def run() -> None:
     from bot.app import runtime
 
     with opened_home() as home:
+        if home.settings.panel:
+            panel.serve(home, with_bot=home.settings.has_platform)
+            return
         if not home.settings.has_platform:
             raise UserError("setup.no_platform")
         start_logging(home.secrets())
@@ -72,7 +75,7 @@ def validate(asset: Annotated[str | None, typer.Argument(metavar="[ID]")] = None
     raise typer.Exit(int(report.failed))
 
 
-for family in (transfer, stories, recall, usage, erasure, operation):
+for family in (transfer, stories, recall, usage, erasure, operation, panel):
     app.add_typer(family.app)
 
 

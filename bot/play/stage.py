@@ -92,13 +92,16 @@ class Stage:
             if table.place.platform == platform.name and not table.platform.capabilities.connected:
                 self.forget(table.place)
 
+    def platform_of(self, place: Place) -> Platform:
+        return self._platforms.get(place.platform) or _Unconnected(place.platform)
+
     def table(self, place: Place) -> ReadOnlyTable:
         """Gives the channel's table, whose story may not have been read yet."""
         if (table := self._tables.get(place.channel)) is None:
             server = self._servers.setdefault(
                 place.server, StoredSettings(f"server:{place.server}")
             )
-            platform = self._platforms.get(place.platform) or _Unconnected(place.platform)
+            platform = self.platform_of(place)
             alarm = self._alarms.setdefault(place.channel, Alarm(partial(self._ring, place)))
             table = Table(self.services, platform, place, server, self.workers.wake, alarm)
             self._tables[place.channel] = table

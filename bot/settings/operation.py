@@ -10,6 +10,7 @@ from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.values import Address, InvalidValue, Section, TextList, VariableName
 
 ONEBOT_PATH = "/onebot/v11/ws"
+_SITE = re.compile(r"https?://[^\s/?#@]+(/[\w~-][\w.~-]*)*", re.ASCII)
 _SHARDS = re.compile(r"([0-9]{1,4})(?:[-–~]([0-9]{1,4}))?")
 
 
@@ -28,6 +29,12 @@ def _qq_numbers(numbers: tuple[str, ...]) -> tuple[str, ...]:
     if not all(number.isascii() and number.isdecimal() for number in numbers):
         raise InvalidValue("setup.bad_accounts")
     return numbers
+
+
+def _site_address(url: str) -> str:
+    if not _SITE.fullmatch(url):
+        raise InvalidValue("panel.bad_public_url")
+    return url
 
 
 Port = Annotated[int, Field(ge=1, le=65535)]
@@ -88,6 +95,24 @@ class HealthSettings(Section):
     """The port to listen on."""
 
 
+class PanelSettings(Section):
+    host: str = Field("127.0.0.1", min_length=1)
+    """Where to listen."""
+    port: Port = 8765
+    """The port to listen on."""
+    public_url: Annotated[Address, AfterValidator(_site_address)] | None = None
+    """The address that people open, such as a reverse proxy's. It may have a path."""
+
+    @property
+    def address(self) -> str:
+        """Gives what sign-in links begin with."""
+        host = "127.0.0.1" if self.host in ("0.0.0.0", "::") else self.host
+        return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    def link(self, token: str) -> str:
+        return f"{self.address}/sign-in/{token}"
+
+
 class Operation(Section):
     """The top-level keys about running the bot."""
 
@@ -111,6 +136,8 @@ class Operation(Section):
     """See [Backups](operation.md#backups)."""
     health: HealthSettings | None = None
     """Turns on [health and metrics](operation.md#health-and-metrics)."""
+    panel: PanelSettings | None = None
+    """Turns on [the web panel](panel.md)."""
 
     @property
     def has_platform(self) -> bool:

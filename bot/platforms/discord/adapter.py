@@ -5,7 +5,7 @@ import contextlib
 import dataclasses
 import logging
 import sys
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from typing import Any
 
 import discord
@@ -17,6 +17,7 @@ from bot.chat import (
     Capabilities,
     Incoming,
     Outgoing,
+    Person,
     Place,
     Platform,
     Priority,
@@ -52,6 +53,7 @@ class DiscordPlatform(Platform):
         reactions=True,
         pings=True,
         spoilers=True,
+        looks_up_people=True,
     )
 
     def __init__(self, settings: DiscordSettings, token: str, dispatcher: Dispatcher) -> None:
@@ -117,6 +119,33 @@ class DiscordPlatform(Platform):
                 member = await channel.guild.fetch_member(int(person_id.removeprefix("discord:")))
                 return channel.permissions_for(member).view_channel
         return False
+
+    async def look_up(self, places: Sequence[Place], person_id: str) -> dict[str, Person]:
+        if not self._ready.is_set():
+            raise Unreachable("Discord is not connected")
+        if not (guild := self._guild(places[0])):
+            return {}
+        try:
+            member = await guild.fetch_member(int(person_id.removeprefix("discord:")))
+        except discord.NotFound:
+            return {}
+        except FAULTS as error:
+            raise Unreachable(type(error).__name__) from None
+        return {
+            place.channel: inbound.person_in(channel, member)
+            for place in places
+            if (channel := guild.get_channel_or_thread(inbound.channel_id(place)))
+            and inbound.may_read(channel, member)
+        }
+
+    def server_name(self, place: Place) -> str:
+        guild = self._guild(place)
+        return (guild and guild.name) or ""
+
+    def _guild(self, place: Place) -> discord.Guild | None:
+        if place.private:
+            return None
+        return self._client.get_guild(int(place.server.removeprefix("discord:")))
 
     def link(self, place: Place, message_id: str) -> str:
         guild = "@me" if place.private else place.server.removeprefix("discord:")

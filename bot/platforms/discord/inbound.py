@@ -47,6 +47,15 @@ def person_in(channel: object, user: discord.User | discord.Member) -> Person:
     return person_of(user, discord.Permissions.none())
 
 
+def may_read(channel: _InGuild, member: discord.Member) -> bool:
+    """Who was added to a private thread is not known, so it is for those who manage threads."""
+    with contextlib.suppress(discord.ClientException):  # A thread whose parent is not cached.
+        permissions = channel.permissions_for(member)
+        is_closed = isinstance(channel, discord.Thread) and channel.is_private()
+        return permissions.view_channel and (permissions.manage_threads or not is_closed)
+    return False
+
+
 def is_ours(message: discord.Message, client: discord.Client) -> bool:
     if message.webhook_id:
         return client.application_id in (message.application_id, message.webhook_id)

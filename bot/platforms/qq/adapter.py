@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+from collections.abc import Sequence
 from functools import partial
 
 from cachetools import LRUCache
@@ -15,7 +16,17 @@ from nonebot.adapters.onebot.v11 import (
     PokeNotifyEvent,
 )
 
-from bot.chat import Capabilities, Incoming, Outgoing, Place, Platform, Progress, Undeliverable
+from bot.chat import (
+    Capabilities,
+    Incoming,
+    Outgoing,
+    Person,
+    Place,
+    Platform,
+    Progress,
+    Undeliverable,
+    Unreachable,
+)
 from bot.chat import Event as Job
 from bot.commands import parser
 from bot.commands.command import Visibility
@@ -35,7 +46,12 @@ log = logging.getLogger(__name__)
 class QQPlatform(Platform):
     name = inbound.PLATFORM
     capabilities = Capabilities(
-        reactions=True, file_mib=20, groups=True, pings=True, bubble_wait=BUBBLE_WAIT_SECONDS
+        reactions=True,
+        file_mib=20,
+        groups=True,
+        pings=True,
+        bubble_wait=BUBBLE_WAIT_SECONDS,
+        looks_up_people=True,
     )
 
     def __init__(self, settings: OneBotSettings, token: str, dispatcher: Dispatcher) -> None:
@@ -72,6 +88,14 @@ class QQPlatform(Platform):
     async def moderates(self, place: Place, person_id: str) -> bool:
         bot, user = await self._connections.bot(place.account), int(person_id.removeprefix("qq:"))
         return await inbound.is_moderator(bot, inbound.number_of(place), user)
+
+    async def look_up(self, places: Sequence[Place], person_id: str) -> dict[str, Person]:
+        if not self.connected:
+            raise Unreachable("no client is connected")
+        return {
+            place.channel: Person(person_id, "", await self.moderates(place, person_id))
+            for place in places
+        }
 
     def spelled(self, notice: str, language: Language) -> str:
         return parser.as_typed(notice, language)

@@ -1,0 +1,65 @@
+"""The servers and channels that have stories, and who moderates them now."""
+
+from dataclasses import dataclass
+
+from bot.chat import Person, Place, Unreachable
+from bot.i18n import UserError
+from bot.play.stage import Stage
+from bot.storage import channels, places
+
+
+@dataclass(frozen=True)
+class Server:
+    id: str
+    name: str  # Empty where the platform does not say.
+    places: tuple[Place, ...]  # There is at least one.
+
+
+class Servers:
+    """Is for a program that vouches for its own users, so nothing here checks who is asking."""
+
+    def __init__(self, stage: Stage) -> None:
+        self._stage = stage
+        self._database = stage.services.database
+
+    async def all(self) -> list[Server]:
+        by_server: dict[str, list[Place]] = {}
+        for place in await self._database.fetch(places.everywhere()):
+            by_server.setdefault(place.server, []).append(place)
+        return [self.made_of(each) for each in by_server.values()]
+
+    async def places(self, server: str) -> list[Place]:
+        """Gives those of its channels that have had a story."""
+        return await self._database.fetch(places.of_server(server))
+
+    async def place(self, channel: str) -> Place | None:
+        return next(iter(await self._database.fetch(places.with_id(channel))), None)
+
+    def made_of(self, its_places: list[Place]) -> Server:
+        first = its_places[0]
+        name = self._stage.platform_of(first).server_name(first)
+        return Server(first.server, name, tuple(its_places))
+
+    async def moderated(self, asked_at: Place, person: Person, among: list[Place]) -> list[Place]:
+        """Gives those of one server's channels that someone moderates, by asking the platform.
+
+        Where it cannot be asked, their standing at `asked_at` is taken as `person` has it.
+        """
+        platform = self._stage.platform_of(asked_at)
+        if not self._stage.services.meter.allows(asked_at, person.id):
+            return []
+        if not platform.capabilities.connected:
+            raise UserError("panel.cannot_check_rights")
+        people = {asked_at.channel: person}
+        if platform.capabilities.looks_up_people:
+            try:
+                people = await platform.look_up(among, person.id)
+            except Unreachable:
+                raise UserError("panel.cannot_check_rights") from None
+        chosen = await self._database.run(channels.read_settings, f"server:{asked_at.server}")
+        role = chosen.get("moderator_role")
+        return [
+            place
+            for place in among
+            if (now := people.get(place.channel)) and (now.moderator or role in now.roles)
+        ]

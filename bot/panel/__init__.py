@@ -1,0 +1,1 @@
+"""The web panel. Each subpackage is an area, with its own routes, templates and assets."""

@@ -1,0 +1,59 @@
+import contextlib
+
+import pytest
+
+from tests.panel.rig import CHROMIUM, WIDE, Panel, Tab
+
+
+@contextlib.asynccontextmanager
+async def _closing(panel):
+    try:
+        yield panel
+    finally:
+        await panel.close()
+    assert "Traceback" not in panel.log, panel.log
+
+
+@pytest.fixture
+async def panel(home, qq, fast_players):
+    """`talekeep run` on QQ with a panel. It starts at its first use, so write the home before."""
+    async with _closing(Panel(home, qq)) as running:
+        yield running
+
+
+@pytest.fixture
+async def lone_panel(empty_home):
+    """`talekeep panel` with no bot. Its home is empty unless the test also asks for `home`."""
+    async with _closing(Panel(empty_home)) as running:
+        yield running
+
+
+@pytest.fixture
+async def browse():
+    """Gives a function that opens a `Tab` on a panel, signed in by a link or as the operator."""
+    if not CHROMIUM:
+        pytest.skip("Chromium is not installed, so the panel's browser tests cannot run")
+    from playwright.async_api import async_playwright
+
+    tabs = []
+
+    async def browse(panel, link=None, language="en", width=WIDE, scheme="light"):
+        await panel.start()
+        link = link or panel.link()
+        context = await browser.new_context(
+            viewport={"width": width, "height": 800},
+            locale={"en": "en-GB", "zh": "zh-CN"}[language],
+            color_scheme=scheme,
+        )
+        tabs.append(tab := Tab(await context.new_page(), link))
+        await tab.page.goto(link)
+        await tab.page.click("button.primary")
+        await tab.page.wait_for_selector("#main")
+        return tab
+
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=CHROMIUM)
+        yield browse
+        faults = [fault for tab in tabs for fault in tab.faults]
+        await browser.close()
+    assert faults == []
