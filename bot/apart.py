@@ -15,6 +15,7 @@ import threading
 import traceback
 from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from types import ModuleType
@@ -32,6 +33,7 @@ _SPAWN = multiprocessing.get_context("spawn")  # A fork would copy the bot's thr
 # By event loop and kind of work, so that an export never waits for imports.
 _vacancies: WeakKeyDictionary[object, dict[object, asyncio.Semaphore]] = WeakKeyDictionary()
 _starting = threading.Lock()
+_to_parent: ContextVar[Connection] = ContextVar("to_parent")
 
 
 class _Answer(NamedTuple):
@@ -42,7 +44,22 @@ class _Answer(NamedTuple):
 
 async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwargs: P.kwargs) -> T:
     """`work` is a module's own function. Its arguments, result and errors are pickled."""
-    by_work = _vacancies.setdefault(asyncio.get_running_loop(), {})
+    return await apart_with_news(lambda _: None, work, *args, **kwargs)
+
+
+async def apart_with_news(
+    hear: Callable[[Any], object],
+    work: Callable[P, Coroutine[Any, Any, T]],
+    *args: P.args,
+    **kwargs: P.kwargs,
+) -> T:
+    """Does as `apart`. `hear` is called on the event loop with all that the work gives `tell`."""
+    loop = asyncio.get_running_loop()
+
+    def on_loop(news: object) -> None:
+        loop.call_soon_threadsafe(hear, news)
+
+    by_work = _vacancies.setdefault(loop, {})
     async with by_work.setdefault(work, asyncio.Semaphore(_MOST_AT_ONCE)):
         ours, theirs = _SPAWN.Pipe()
         child = _SPAWN.Process(target=_serve, args=(theirs,), daemon=True)
@@ -51,7 +68,7 @@ async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwar
         thread = ThreadPoolExecutor(1, "apart")  # The shared threads are few, and turns need them.
         try:
             answer = await asyncio.wrap_future(
-                thread.submit(_converse, child, ours, (work, args, kwargs))
+                thread.submit(_converse, child, ours, (work, args, kwargs), on_loop)
             )
         except (OSError, EOFError):
             log.warning("A process apart ended early, with the code %s", child.exitcode)
@@ -64,6 +81,12 @@ async def apart(work: Callable[P, Coroutine[Any, Any, T]], *args: P.args, **kwar
             log.error("Where a process apart failed:\n%s", answer.trace)
         raise answer.error
     return cast(T, answer.result)
+
+
+def tell(news: object) -> None:
+    """Sends word of how the work is going, from its process. Elsewhere it does nothing."""
+    if pipe := _to_parent.get(None):
+        pipe.send(news)
 
 
 @contextlib.contextmanager
@@ -81,11 +104,15 @@ def _running_nothing_else() -> Iterator[None]:
             sys.modules["__main__"], os.environ["PYTHONSAFEPATH"] = main, safe_path
 
 
-def _converse(child: BaseProcess, pipe: Connection, job: object) -> _Answer:
+def _converse(
+    child: BaseProcess, pipe: Connection, job: object, hear: Callable[[object], object]
+) -> _Answer:
     try:
         with pipe:
             pipe.send(job)
-            return cast(_Answer, pipe.recv())
+            while not isinstance(sent := pipe.recv(), _Answer):
+                hear(sent)
+            return sent
     finally:
         child.join()
 
@@ -97,6 +124,7 @@ def _serve(pipe: Connection) -> None:
         os.dup2(nowhere, stream)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     work, args, kwargs = pipe.recv()
+    _to_parent.set(pipe)
     try:
         answer = _Answer(asyncio.run(work(*args, **kwargs)))
     except Exception as error:

@@ -23,7 +23,9 @@ from bot.text.clean import one_line
 from bot.text.words import fold, parse_flag, suggestion
 from bot.transfer import jobs, unpacking
 from bot.transfer.assets import AssetFormat, export_asset, kind_of
+from bot.transfer.batch import OnProgress
 from bot.transfer.outcome import Outcome
+from bot.transfer.unpacking import Received
 
 _PICTURE_MIB = 32
 
@@ -210,12 +212,14 @@ class Library(Operations):
                 await table.library.store.remove(file.parent.relative_to(own.root).as_posix())
         return tuple(doomed)
 
-    async def import_files(self, given: Path | Upload) -> list[Outcome]:
+    async def import_files(
+        self, given: Path | Upload | Received, progress: OnProgress = lambda *_: None
+    ) -> list[Outcome]:
         """Takes any file that can be imported. Only the operator's own chat may give a path."""
         table = await self._for_slow_work()
         if isinstance(given, Path) and not table.platform.capabilities.local_files:
             raise NotAllowed("transfer.send_file")
-        if not (outcomes := await jobs.import_files(table, self._language, given)):
+        if not (outcomes := await jobs.import_files(table, self._language, given, progress)):
             raise UserError("transfer.nothing_found")
         async with self._as_anyone() as locked:
             story = locked.story

@@ -6,15 +6,15 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from bot import clock
-from bot.i18n import Text
+from bot.i18n import Text, UserError
 from bot.library.shelf import FOLDERS
 from bot.play.stage import Stage
 from bot.settings.configuration import SETTINGS_FILE
-from bot.settings.home import Home, read_settings
+from bot.settings.home import Home, load_home, read_settings
 from bot.storage import copying
 from bot.storage.engines import Engine
 from bot.text.words import fold_key
@@ -81,7 +81,10 @@ def _portable_settings(home: Home) -> str:
     """Without the database's address: it may hold a password, and it is the new home's affair."""
     nodes = read_settings(home.folder).items()
     kept = {key: node for key, node in nodes if not fold_key(key).startswith("database")}
-    return home.redacted(SETTINGS_HEADER + dump_mapping(kept)) if kept else ""
+    text = home.redacted(SETTINGS_HEADER + dump_mapping(kept)) if kept else ""
+    with suppress(UserError):  # A password may have been saved since the bot started.
+        text = load_home(home.folder).redacted(text)
+    return text
 
 
 def _files_in(folder: Path, barred: set[Path]) -> Iterator[Path]:

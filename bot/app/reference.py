@@ -1,15 +1,7 @@
-"""The settings reference. Regenerate: `python -m bot.app.reference > docs/settings.md`.
+"""The settings reference. Regenerate: `python -m bot.app.reference > docs/settings.md`."""
 
-A key is described by the docstring under its field.
-"""
-
-import ast
-import inspect
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import pairwise
-from types import NoneType, UnionType
-from typing import Annotated, Literal, Union, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic.alias_generators import to_camel
@@ -18,6 +10,7 @@ from pydantic.fields import FieldInfo
 from bot import options
 from bot.commands.settings import describe
 from bot.settings import Settings
+from bot.settings.schema import bare, description, fields_of, is_by_name, section_in
 
 _INTRODUCTION = """\
 # Settings
@@ -85,11 +78,9 @@ def page() -> str:
 def _sections(section: Section, path: str, titles: dict[Section, str]) -> Iterator[str]:
     """A kind of section is spelled out where it first occurs, and linked to after that."""
     rows, below = [], list[str]()
-    for name, field in _fields(section):
-        kind = _bare(field.annotation)
-        by_name = get_origin(kind) is dict
-        inner = _bare(get_args(kind)[1]) if by_name else kind
-        if isinstance(inner, type) and issubclass(inner, BaseModel):
+    for name, field in fields_of(section):
+        by_name = is_by_name(field)
+        if inner := section_in(field):
             if inner not in titles:
                 titles[inner] = path + name + ".NAME" * by_name
                 below += [f"\n### {titles[inner]}\n\n"]
@@ -97,43 +88,11 @@ def _sections(section: Section, path: str, titles: dict[Section, str]) -> Iterat
             link = f"[{titles[inner]}](#{titles[inner].replace('.', '').lower()})"
             takes, default = f"{'named sections' if by_name else 'a section'}: {link}", ""
         else:
-            takes = _takes(kind, field)
+            takes = _takes(bare(field.annotation), field)
             default = "required" if field.is_required() else _shown(field.default)
-        rows.append((f"`{name}`", takes, default, _description(section, name)))
+        rows.append((f"`{name}`", takes, default, description(section, name)))
     yield _table(("Key", "Takes", "Default", "Meaning"), rows)
     yield from below
-
-
-def _fields(section: Section) -> list[tuple[str, FieldInfo]]:
-    """A class's own come before those that it inherits."""
-    names = [name for owner in section.__mro__ for name in inspect.get_annotations(owner)]
-    fields = section.model_fields
-    return [(name, fields[name]) for name in dict.fromkeys(names) if name in fields]
-
-
-def _description(section: Section, name: str) -> str:
-    owners = (owner for owner in section.__mro__ if name in inspect.get_annotations(owner))
-    return section.model_fields[name].description or _docstrings(next(owners)).get(name, "")
-
-
-@cache
-def _docstrings(owner: type) -> dict[str, str]:
-    """Read here, since pydantic would parse the sources again at every start."""
-    found = {}
-    (definition,) = ast.parse(inspect.getsource(owner)).body
-    assert isinstance(definition, ast.ClassDef)
-    for pair in pairwise(definition.body):
-        match pair:
-            case ast.AnnAssign(target=ast.Name(id=name)), ast.Expr(ast.Constant(str(text))):
-                found[name] = " ".join(text.split())
-    return found
-
-
-def _bare(kind: object) -> object:
-    """Without its validators, and without `| None`."""
-    if get_origin(kind) in (Annotated, Union, UnionType):
-        return _bare(next(part for part in get_args(kind) if part is not NoneType))
-    return kind
 
 
 def _takes(kind: object, field: FieldInfo) -> str:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, get_args
 
@@ -143,33 +144,20 @@ async def _import(home: Home, paths: list[Path], project: str | None) -> list[Ou
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from bot.llm.providers import provider_for
-    from bot.llm.wires.fields import model_info
-    from bot.platforms.terminal.screen import PLACE
-    from bot.sandbox import policy
     from bot.storage.database import open_database
     from bot.transfer import batch, unpacking
     from bot.transfer.projects import project_folder
-    from bot.transfer.stories import Destination
+    from bot.transfer.worker import home_destination
 
-    settings, model = home.settings, home.settings.model
+    settings = home.settings
     given = (found for path in paths for found in unpacking.on_disk(path.expanduser()))
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     bar = Progress(
         *columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     )
     async with open_database(settings.database, home.folder) as database:
-        to = Destination(
-            database,
-            Library(home.folder),
-            PLACE,
-            settings.language,
-            settings.time_zone,
-            project and project_folder(project),
-            model=model_info(model, provider_for(model)) if model.base_url else None,
-            sampling_presets=tuple(settings.presets),
-            against_templates=policy.refusal(settings, is_uploaded=False),
-        )
+        to = home_destination(home.folder, settings, database)
+        to = replace(to, project=project and project_folder(project))
         with bar:
             task = bar.add_task(Text("transfer.importing").render(settings.language), total=None)
             return await batch.import_files(

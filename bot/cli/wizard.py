@@ -4,15 +4,17 @@ import contextlib
 from pathlib import Path
 
 from bot import web_proxy
-from bot.cli.setup import limits, presets
+from bot.cli.setup import limits
 from bot.cli.setup.draft import Draft
 from bot.cli.setup.model import ModelQuestions
 from bot.cli.setup.platforms import ask_platforms
 from bot.cli.setup.questions import Questions
 from bot.cli.setup.recall import ask_recall
 from bot.i18n import Language, Text, UserError
+from bot.llm import menu
 from bot.settings.configuration import SETTINGS_FILE
 from bot.settings.home import load_home
+from bot.settings.operation import FIRST_BACKUPS
 
 _LANGUAGES: dict[str, Language] = {"English (en)": "en", "中文 (zh)": "zh"}
 
@@ -48,9 +50,9 @@ def _ask(questions: Questions, draft: Draft) -> bool:
     """Fills the draft in, and tells whether it has a platform."""
     language = questions.pick(Text("init.language"), list(_LANGUAGES))
     draft.settings["language"] = questions.language = list(_LANGUAGES.values())[language]
-    labels = [preset.label for preset in presets.MENU]
-    preset = presets.MENU[questions.pick(Text("init.provider"), labels)]
-    model = None if preset is presets.EMBEDDED else ModelQuestions(questions, draft, preset)
+    labels = [preset.label for preset in menu.MENU]
+    preset = menu.MENU[questions.pick(Text("init.provider"), labels)]
+    model = None if preset is menu.EMBEDDED else ModelQuestions(questions, draft, preset)
     if model:
         model.ask_which()
     has_platform = ask_platforms(questions, draft)
@@ -63,7 +65,7 @@ def _ask(questions: Questions, draft: Draft) -> bool:
     if has_platform:
         limits.ask_daily_cap(questions, draft)
         limits.ask_allow_list(questions, draft)
-        draft.settings["backup"] = {"every_hours": 24, "keep": 7}
+        draft.settings["backup"] = dict(FIRST_BACKUPS)
     if model and not questions.at_terminal:
         model.ask_api("openai")  # A script that ends sooner was written for that one.
     return has_platform

@@ -14,7 +14,7 @@ from bot.llm.request import Request, Samplers
 from bot.llm.runner import ModelRunner
 from bot.llm.wires import caching
 from bot.metering.account import Account, Bill, figure, price_tag
-from bot.metering.budget import Budget, Hold, names
+from bot.metering.budget import Budget, Hold, Payer, names
 from bot.metering.days import Days
 from bot.metering.gate import Gate
 from bot.metering.journal import Journal
@@ -38,7 +38,7 @@ class Meter:
         self._days = Days(settings.time_zone)
         self._journal = Journal(database, self._days)
         self._budget = Budget(settings.limits, database, self._journal, self._days)
-        self._turned_away: LRUCache[str, bool] = LRUCache(4096)
+        self.turned_away: LRUCache[str, Place] = LRUCache(4096)  # By server.
         self.quota = Quota(settings.limits, database)
         self.gates = _gates(clients.values())
         self.endpoints = {name: Endpoint(c, self.gates[c.address]) for name, c in clients.items()}
@@ -67,17 +67,14 @@ class Meter:
 
     def allows(self, place: Place, person: str = "") -> bool:
         """A private chat may be listed by its own id, or by the `person` who is in it."""
-        limits = self._settings.limits
-        listed = limits.allowed_private_chats if place.private else limits.allowed_servers
-        if listed is None and place.private and limits.allowed_servers is not None:
-            listed = ()  # Otherwise anyone could get round the list of servers.
+        listed = self._settings.limits.allow_list(place.private)
         if listed is None or place.server == OPERATORS_OWN:
             return True
         ids = [place.server, person] if place.private and person else [place.server]
         if any(entry == "all" or names(entry, known) for entry in listed for known in ids):
             return True
-        if place.server not in self._turned_away:
-            self._turned_away[place.server] = True
+        if place.server not in self.turned_away:
+            self.turned_away[place.server] = place
             key = "allowed_private_chats" if place.private else "allowed_servers"
             log.info("Ignoring %s, which is not in limits.%s", ids[-1], key)
         return False
@@ -103,6 +100,14 @@ class Meter:
         """Around a request to any other kind of model. Set the receipt's usage, if it is known."""
         most = Usage(estimated_tokens, estimated=True)
         return self._counted(account, model, price, lambda: most, on_success=most)
+
+    async def flush(self) -> None:
+        """Returns once every call so far has been counted in the database."""
+        await self._journal.flush()
+
+    async def standing(self, account: Account) -> list[tuple[Payer, usage.Amounts]]:
+        """Gives what each of an account's capped payers has used today."""
+        return await self._budget.standing(account)
 
     async def status(self, place: Place, player: str) -> list[Text]:
         """Today's use in this server. The operator's overall figures are not a server's to see."""

@@ -5,7 +5,7 @@ import re
 import typing
 from collections.abc import Iterable, Iterator, Mapping
 from types import UnionType
-from typing import Annotated, Any, Union
+from typing import Annotated, Any, Union, cast
 
 from pydantic import BaseModel, JsonValue, ValidationError
 from pydantic_core import ErrorDetails
@@ -36,6 +36,16 @@ _REASONS = (  # By how the name of pydantic's error starts.
 KeyPath = tuple[str, ...]
 
 
+class BadSettings(UserError):
+    """`reasons` says what is wrong with each setting, by its dotted path."""
+
+    def __init__(self, warnings: list[Text], problems: list[Text]) -> None:
+        super().__init__("setup.bad_settings", problems=warnings + problems)
+        self.reasons = {
+            str(each.arguments["key"]): cast(Text, each.arguments["reason"]) for each in problems
+        }
+
+
 def configure(
     nodes: dict[str, Node], environment: Mapping[str, str]
 ) -> tuple[Settings, list[Text]]:
@@ -47,7 +57,7 @@ def configure(
         settings = Settings.model_validate(collected.values)
     except ValidationError as error:
         problems = [collected.explain(details) for details in error.errors()]
-        raise UserError("setup.bad_settings", problems=collected.warnings + problems) from None
+        raise BadSettings(collected.warnings, problems) from None
     return settings, collected.warnings
 
 
@@ -144,6 +154,11 @@ def _from_yaml(
             yield path, json.dumps(node.typed()), origin  # In the form that a variable gives it.
         else:
             yield path, node.plain(), origin
+
+
+def overrides(environment: Mapping[str, str]) -> dict[KeyPath, str]:
+    """Gives the name of each variable that wins over the file, by its folded path."""
+    return {tuple(map(fold_key, path)): name for path, _, name in _from_environment(environment)}
 
 
 def _from_environment(environment: Mapping[str, str]) -> Iterator[tuple[KeyPath, object, str]]:

@@ -73,23 +73,41 @@ def home_folder() -> Path:
 
 
 def read_secrets(folder: Path, warnings: list[Text] | None = None) -> dict[str, str]:
-    text = _read(folder / SECRETS_FILE, warnings)
+    text = read_file(folder / SECRETS_FILE, warnings)
     values = dotenv_values(stream=io.StringIO(text), interpolate=False)
     return {name: value or "" for name, value in values.items()}
 
 
+def environment_of(folder: Path) -> dict[str, str]:
+    return read_secrets(folder) | dict(os.environ)
+
+
+def secret_line(name: str, value: str) -> str:
+    """Writes a line of `.env`, without its line break."""
+    if value.replace("-", "").replace("_", "").replace(".", "").isalnum() or not value:
+        return f"{name}={value}"
+    return f"{name}='" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+
+
 def read_settings(folder: Path, warnings: list[Text] | None = None) -> dict[str, Node]:
     try:
-        return parse_mapping(_read(folder / SETTINGS_FILE, warnings))
+        return parse_mapping(read_file(folder / SETTINGS_FILE, warnings))
     except UnreadableFile as error:
         raise _located(SETTINGS_FILE, error) from None
 
 
 def load_home(folder: Path) -> Home:
     warnings: list[Text] = []
-    environment = read_secrets(folder, warnings) | dict(os.environ)
-    settings, unknown_keys = configure(read_settings(folder, warnings), environment)
-    home = Home(folder, settings, environment, warnings + unknown_keys)
+    secrets = read_secrets(folder, warnings)
+    home = home_with(folder, read_settings(folder, warnings), secrets)
+    return replace(home, warnings=warnings + home.warnings)
+
+
+def home_with(folder: Path, nodes: dict[str, Node], secrets: Mapping[str, str]) -> Home:
+    """Gives the home as it would be if its two files held these."""
+    environment = {**secrets, **os.environ}
+    settings, unknown_keys = configure(nodes, environment)
+    home = Home(folder, settings, environment, unknown_keys)
     if not (settings.database_password_env and settings.database.startswith("postgres")):
         return home
     password = quote(home.secret(settings.database_password_env), safe="")
@@ -97,7 +115,7 @@ def load_home(folder: Path) -> Home:
     return replace(home, settings=settings.model_copy(update={"database": url}))
 
 
-def _read(path: Path, warnings: list[Text] | None) -> str:
+def read_file(path: Path, warnings: list[Text] | None = None) -> str:
     if not path.exists():
         return ""
     try:

@@ -182,6 +182,13 @@ class Limits(Section):
     open_library_in_private: bool = False
     """Let anyone read, edit and export your cards and worlds in a private chat."""
 
+    def allow_list(self, is_private: bool) -> tuple[str, ...] | None:
+        """Gives None if everyone is allowed."""
+        listed = self.allowed_private_chats if is_private else self.allowed_servers
+        if listed is None and self.allowed_servers is not None:
+            return ()  # Otherwise anyone could get round the list of servers.
+        return listed
+
     @property
     def caps(self) -> list[Cap]:
         return [self.daily.player, self.daily.server, self.daily.overall, *self.servers.values()]

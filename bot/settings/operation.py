@@ -2,15 +2,17 @@
 
 import re
 from typing import Annotated, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from bot.settings.network import ProxyAddress
 from bot.settings.official_qq import OfficialQQSettings
-from bot.settings.values import Address, InvalidValue, Section, TextList, VariableName
+from bot.settings.values import LOOPBACK, Address, InvalidValue, Section, TextList, VariableName
 
 ONEBOT_PATH = "/onebot/v11/ws"
 _SITE = re.compile(r"https?://[^\s/?#@]+(/[\w~-][\w.~-]*)*", re.ASCII)
+FIRST_BACKUPS = {"every_hours": 24, "keep": 7}  # What a new home with a platform is given.
 _SHARDS = re.compile(r"([0-9]{1,4})(?:[-–~]([0-9]{1,4}))?")
 
 
@@ -72,6 +74,13 @@ class OneBotSettings(Section):
     """The pause between sends to one chat; 0 turns it off."""
     accounts: Annotated[TextList, AfterValidator(_qq_numbers)] = ()
     """The QQ numbers that this process takes, when several share a database. Unset, any."""
+
+    @classmethod
+    def beside(cls, model_address: str) -> Self:
+        """Gives the defaults, on another port if the model has the usual one, as llama.cpp does."""
+        usual, model = cls(), urlsplit(model_address)
+        is_taken = model.hostname in LOOPBACK and model.port == usual.port
+        return cls(port=usual.port + 1) if is_taken else usual
 
     @property
     def address(self) -> str:

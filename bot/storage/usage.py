@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select, text
 
 from bot.storage import races
+from bot.storage.queries import Query
 from bot.storage.schema import AMOUNTS, MEASURES, announcements, paces, tallies, usage
 
 Counters = Table  # Either `usage` or `tallies`.
@@ -75,6 +76,12 @@ def forget_expired(connection: Connection, oldest_day: str, now: int) -> None:
 def report(
     connection: Connection, by: Sequence[str], since: str, only: Mapping[str, str]
 ) -> list[tuple[tuple[str, ...], Amounts]]:
+    return summed(by, since, only)(connection)
+
+
+def summed(
+    by: Sequence[str], since: str, only: Mapping[str, str]
+) -> Query[list[tuple[tuple[str, ...], Amounts]]]:
     """Sums from the day `since` on, for each combination of the dimensions `by`."""
     groups = [usage.c[name] for name in by]
     query = (
@@ -83,10 +90,12 @@ def report(
         .group_by(*groups)
         .order_by(*groups)
     )
-    return [
-        (tuple(row[: len(by)]), dict(zip(AMOUNTS, row[len(by) :], strict=True)))
-        for row in connection.execute(query)
-    ]
+    return Query(
+        query,
+        lambda rows: [
+            (tuple(row[: len(by)]), dict(zip(AMOUNTS, row[len(by) :], strict=True))) for row in rows
+        ],
+    )
 
 
 def _is(column: ColumnElement[str], written: str) -> ColumnElement[bool]:

@@ -74,6 +74,16 @@ class Found:
             yield file
 
 
+@dataclass(frozen=True)
+class Received:
+    """Files that were uploaded together, and wait on our disk."""
+
+    files: tuple[tuple[str, Path], ...]  # Each with the name that its sender gave it.
+
+    def found(self) -> list[Found]:
+        return [set_aside(name, path) for name, path in self.files]
+
+
 def in_memory(name: str, data: bytes) -> Found:
     return Found(one_line(name, 255), name, len(data), partial(io.BytesIO, data))
 

@@ -8,19 +8,25 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bot import apart
 from bot.chat import File, Place
 from bot.i18n import Language, Text
 from bot.library.catalog import Library
 from bot.library.scripts import Script
 from bot.llm.model import ModelInfo
-from bot.metering.quota import Quota
+from bot.llm.providers import provider_for
+from bot.llm.wires.fields import model_info
+from bot.metering.quota import OPERATORS_OWN, Quota
 from bot.play import uploads
+from bot.sandbox import policy
+from bot.settings import Settings
 from bot.settings.models import Limits
-from bot.storage.database import open_database
+from bot.storage.database import Database, open_database
 from bot.transfer import batch, unpacking
 from bot.transfer.exporting import Exporter, StoryFormat
 from bot.transfer.outcome import Outcome
 from bot.transfer.stories import Destination
+from bot.transfer.unpacking import Received
 
 
 @dataclass(frozen=True)
@@ -51,15 +57,39 @@ class Whereabouts:
             )
 
 
-async def run_import(
-    where: Whereabouts, path: Path, upload_name: str | None, limits: Limits
-) -> list[Outcome]:
+async def run_import(where: Whereabouts, given: Path | Received, limits: Limits) -> list[Outcome]:
     async with where.opened() as to:
-        if upload_name is None:
-            return await batch.import_files(to, unpacking.on_disk(path), unpacking.OPERATOR)
+        if isinstance(given, Path):
+            return await batch.import_files(to, unpacking.on_disk(given), unpacking.OPERATOR, _tell)
         to = replace(to, quota=Quota(limits, to.database))
-        upload = unpacking.set_aside(upload_name, path)
-        return await batch.import_files(to, [upload], unpacking.UPLOAD)
+        return await batch.import_files(to, given.found(), unpacking.UPLOAD, _tell)
+
+
+async def run_home_import(
+    folder: Path, settings: Settings, language: Language, given: Received
+) -> list[Outcome]:
+    async with open_database(settings.database, folder) as database:
+        to = replace(home_destination(folder, settings, database), language=language)
+        return await batch.import_files(to, given.found(), unpacking.OPERATOR, _tell)
+
+
+def home_destination(folder: Path, settings: Settings, database: Database) -> Destination:
+    """Is the operator's own library, and the terminal's stories."""
+    model = settings.model
+    return Destination(
+        database,
+        Library(folder),
+        Place("terminal", OPERATORS_OWN, OPERATORS_OWN, private=True),
+        settings.language,
+        settings.time_zone,
+        model=model_info(model, provider_for(model)) if model.base_url else None,
+        sampling_presets=tuple(settings.presets),
+        against_templates=policy.refusal(settings, is_uploaded=False),
+    )
+
+
+def _tell(done: int, total: int) -> None:
+    apart.tell((done, total))
 
 
 async def run_export(

@@ -9,7 +9,7 @@ from bot.cli.setup.questions import Questions
 from bot.i18n import Text
 from bot.library.shelf import WORLD_FOLDER
 from bot.settings.configuration import SETTINGS_FILE
-from bot.settings.home import SECRETS_FILE, read_secrets
+from bot.settings.home import SECRETS_FILE, read_secrets, secret_line
 
 
 class Draft:
@@ -52,15 +52,9 @@ class Draft:
             yaml.safe_dump(self.settings, file, allow_unicode=True, sort_keys=False)
 
     def _add_secrets(self, path: Path) -> None:
-        lines = [f"{name}={_quoted(value)}" for name, value in self._new.items()]
+        lines = [secret_line(name, value) for name, value in self._new.items()]
         if path.exists():
             self.next_steps.insert(0, Text("init.add_secrets", lines=lines))
             return
         path.touch(0o600, exist_ok=False)
         path.write_text("\n".join(lines) + "\n", "utf-8")
-
-
-def _quoted(value: str) -> str:
-    if value.replace("-", "").replace("_", "").replace(".", "").isalnum() or not value:
-        return value
-    return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"

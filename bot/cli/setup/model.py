@@ -5,13 +5,13 @@ from typing import Any
 
 from bot import web_proxy
 from bot.cli.setup.draft import Draft
-from bot.cli.setup.presets import Preset
 from bot.cli.setup.questions import Questions, amount, numbered
 from bot.i18n import Text
-from bot.llm import listing
+from bot.llm import listing, menu
 from bot.llm.listing import Context, ListedModel
+from bot.llm.menu import CRAMPED_CONTEXT, LARGEST_UNASKED_CONTEXT, Preset
 from bot.llm.model import ModelError
-from bot.llm.providers import OTHER, is_local, provider_for
+from bot.llm.providers import is_local
 from bot.settings.models import ModelSettings
 from bot.settings.network import proxy_address
 from bot.settings.values import InvalidValue, web_address
@@ -20,9 +20,6 @@ from bot.text.words import fold
 
 MODEL_KEY = "MODEL_API_KEY"
 _MOST_SHOWN = 20
-# A long story fills its context, and every turn then pays for all of it.
-_LARGEST_UNASKED_CONTEXT = 131_072
-_CRAMPED_CONTEXT = 16_384
 _CONTEXT_RANGE = (512, 10_000_000)
 
 
@@ -59,13 +56,13 @@ class ModelQuestions:
 
     def ask_context(self) -> None:
         stated = self._stated_context()
-        if stated and stated.tokens <= _LARGEST_UNASKED_CONTEXT:
+        if stated and stated.tokens <= LARGEST_UNASKED_CONTEXT:
             tokens = stated.tokens
             self._questions.say(["", Text("init.context_stated", tokens=f"{tokens:,}")])
         else:
             least, most = _CONTEXT_RANGE[0], stated.tokens if stated else _CONTEXT_RANGE[1]
             about = Text(f"init.context_{'long' if stated else 'unknown'}", tokens=f"{most:,}")
-            default = _LARGEST_UNASKED_CONTEXT if stated else self._preset.usual_context
+            default = LARGEST_UNASKED_CONTEXT if stated else self._preset.usual_context
             self._questions.say(["", about])
             tokens = int(
                 self._questions.ask(
@@ -73,15 +70,13 @@ class ModelQuestions:
                 )
             )
         self._model["context_tokens"] = tokens
-        if tokens < _CRAMPED_CONTEXT:
+        if tokens < CRAMPED_CONTEXT:
             fix = Text(f"doctor.raise_context_{stated.server if stated else 'other'}")
             self._draft.next_steps.append(Text("init.cramped", tokens=f"{tokens:,}", fix=fix))
 
     def ask_api(self, default: str) -> None:
         """Is asked only of a relay's Claude, whose prompts are cached on one of the two APIs."""
-        is_settled = self._model["base_url"].endswith("/chat/completions")
-        is_relayed = provider_for(self._settings) is OTHER and "claude" in fold(self._model["name"])
-        if is_settled or not is_relayed:
+        if not menu.is_relayed_claude(self._settings):
             return
         self._questions.say(["", Text("init.about_api")])
         if self._questions.ask(Text("init.api"), default, _api_meant) == "anthropic":
@@ -129,17 +124,14 @@ class ModelQuestions:
     def _put_right(self, error: ModelError) -> bool:
         """Says why there is no list, and tells whether an answer has made it worth asking again."""
         questions, draft = self._questions, self._draft
-        is_away = error.kind in ("unreachable", "timeout", "proxy", "region")
-        has_own_words = error.kind in ("key", "proxy", "region")
-        why = error.kind if has_own_words else "unreachable" if is_away else "other"
-        questions.say(Text(f"init.no_list_{why}", reason=one_line(error.detail, 120)))
+        questions.say(menu.why_no_list(error))
         if error.kind == "key" and not draft.is_in_env_file(MODEL_KEY):
             refused = self._key
             if key := questions.ask(Text("init.another_key"), "", hidden=True):
                 draft.keep_secret(MODEL_KEY, key)
                 self._model["api_key_env"] = MODEL_KEY
             return self._key != refused
-        if is_away and not is_local(self._model["base_url"]):
+        if menu.is_out_of_reach(error) and not is_local(self._model["base_url"]):
             proxy = questions.ask(Text("init.proxy"), "", lambda text: text and proxy_address(text))
             if proxy:
                 draft.settings["proxy"] = proxy
@@ -149,9 +141,8 @@ class ModelQuestions:
 
     def _ask_name(self) -> None:
         names, suggested = [m.name for m in self._listed if m.chats], self._preset.suggested_model
-        is_stale = self._listed and not any(each.answers_to(suggested) for each in self._listed)
-        if not suggested or (is_stale and self._questions.at_terminal):
-            suggested = names[0] if len(names) == 1 else ""
+        if not suggested or self._questions.at_terminal:
+            suggested = self._preset.suggestion(self._listed)
         if names:
             self._show(sorted(names, key=lambda name: name != suggested))
         question = Text("init.model_choice" if names else "init.model_name")

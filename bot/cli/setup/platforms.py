@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
@@ -12,7 +11,7 @@ from bot.i18n import Text
 from bot.platforms.discord.invite import application_id, invite_link
 from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.operation import DiscordSettings, OneBotSettings
-from bot.settings.values import LOOPBACK, InvalidValue
+from bot.settings.values import InvalidValue
 from bot.text.words import fold
 
 _SetUp = Callable[[Questions, Draft], None]
@@ -47,10 +46,7 @@ def _discord(questions: Questions, draft: Draft) -> None:
 
 
 def _onebot(_: Questions, draft: Draft) -> None:
-    onebot = OneBotSettings()
-    model = urlsplit(draft.settings.get("model", {}).get("base_url", ""))
-    if model.hostname in LOOPBACK and model.port == onebot.port:  # llama.cpp's usual port, too.
-        onebot = OneBotSettings(port=onebot.port + 1)
+    onebot = OneBotSettings.beside(draft.settings.get("model", {}).get("base_url", ""))
     draft.settings["onebot"] = onebot.model_dump(
         include={"host", "port", "token_env", "send_gap_seconds"}
     )

@@ -1,11 +1,20 @@
-"""The providers that `talekeep init` offers."""
+"""The providers that a first set-up offers, in `talekeep init` and in the panel."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from bot.i18n import Text
 from bot.llm import providers
-from bot.llm.providers import Provider
+from bot.llm.listing import ListedModel
+from bot.llm.model import ModelError
+from bot.llm.providers import OTHER, Provider, provider_for
+from bot.settings.models import ModelSettings
+from bot.text.clean import one_line
+from bot.text.words import fold
+
+# A long story fills its context, and every turn then pays for all of it.
+LARGEST_UNASKED_CONTEXT = 131_072
+CRAMPED_CONTEXT = 16_384
 
 
 @dataclass(frozen=True)
@@ -15,6 +24,13 @@ class Preset:
     suggested_model: str = ""  # Names go stale, so the provider's own list overrules it.
     key: Literal["needed", "optional", "none"] = "needed"
     usual_context: int = 64_000  # Offered where the server does not state its own.
+
+    def suggestion(self, listed: list[ListedModel]) -> str:
+        """Gives the model to offer first, if there is an obvious one."""
+        name, names = self.suggested_model, [each.name for each in listed if each.chats]
+        if name and (not listed or any(each.answers_to(name) for each in listed)):
+            return name
+        return names[0] if len(names) == 1 else ""
 
 
 def _hosted(provider: Provider, label: Text | None = None, model: str = "") -> Preset:
@@ -44,3 +60,19 @@ MENU = (
     _local(providers.LM_STUDIO),
     _local(providers.LLAMA_SERVER),
 )
+
+
+def is_relayed_claude(model: ModelSettings) -> bool:
+    """Tells whether the API is to be chosen: Claude's prompts are cached on only one of the two."""
+    is_settled = (model.base_url or "").endswith("/chat/completions")
+    return not is_settled and provider_for(model) is OTHER and "claude" in fold(model.name)
+
+
+def is_out_of_reach(error: ModelError) -> bool:
+    return error.kind in ("unreachable", "timeout", "proxy", "region")
+
+
+def why_no_list(error: ModelError) -> Text:
+    why = "unreachable" if is_out_of_reach(error) else "other"
+    why = error.kind if error.kind in ("key", "proxy", "region") else why
+    return Text(f"init.no_list_{why}", reason=one_line(error.detail, 120))
