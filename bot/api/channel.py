@@ -10,6 +10,7 @@ from bot.api.facts import Facts
 from bot.api.inspection import Inspection
 from bot.api.library import Library
 from bot.api.lore import GrownLore
+from bot.api.panel import Panel
 from bot.api.personas import Personas
 from bot.api.presets import Presets
 from bot.api.recall import Recall
@@ -65,6 +66,7 @@ class Channel:
         self.scenarios = Scenarios(*asker)
         self.simulation = Simulation(*asker)
         self.recall = Recall(*asker)
+        self.panel = Panel(*asker)
         self.inspection = Inspection(*asker)
 
     @property

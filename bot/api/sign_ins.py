@@ -101,11 +101,6 @@ class SignIns:
             return False
         return True
 
-    def revoke_person(self, person_id: str) -> None:
-        for each in self._current():
-            if each.grant.person.id == person_id:
-                self.revoke(each)
-
     def _current(self) -> list[SignIn]:
         found = filter(None, map(self._read, self._folder.glob("?" * 64)))
         return sorted(found, key=lambda each: each.began, reverse=True)

@@ -2,14 +2,14 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+import signal
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from bot import web_proxy
 from bot.api.home import LocalPlatform, Talekeep
+from bot.api.panel import announced
 from bot.app import runtime
 from bot.app.logs import start_logging
 from bot.app.platforms import Platforms
@@ -49,6 +49,8 @@ class PanelHost(Host):
         home = await asyncio.to_thread(load_home, self.home.folder)
         if with_bot and not home.settings.has_platform:
             raise UserError("setup.no_platform")
+        if with_bot and not self.is_running and runtime.is_running(home):
+            raise UserError("panel.running_elsewhere")
         web_proxy.adopt(home)
         start_logging(home.secrets())
         self.home, self._wants_bot, self.problem = home, with_bot, None
@@ -70,7 +72,7 @@ class PanelHost(Host):
                 weights = self._find_weights(self.home)
                 await runtime.run(self.home, Library(self.home.folder), weights)
                 return
-            stack.enter_context(_announced(self.home, settings))
+            stack.enter_context(announced(self.home.folder, settings))
             await stack.enter_async_context(self._stopping_on_signal())
             log.info("Panel: %s/ (`talekeep panel --link` signs you in)", settings.address)
             on_listening(settings)
@@ -132,6 +134,8 @@ class PanelHost(Host):
     async def _stopping_on_signal(self) -> AsyncIterator[None]:
         async def stop(signalled: asyncio.Event) -> None:
             await signalled.wait()
+            # A model's download cannot be cancelled, so a second Ctrl+C ends the process.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
             self._is_stopping = True
             self._end_core()
 
@@ -140,31 +144,3 @@ class PanelHost(Host):
             yield
         finally:
             task.cancel()
-
-
-def serving_settings(home: Home) -> PanelSettings | None:
-    """Gives the address of the panel that another process is serving from this home."""
-    lock, note = _files(home)
-    try:
-        with lock:
-            return None
-    except Timeout:
-        return PanelSettings.model_validate_json(note.read_bytes())
-
-
-@contextmanager
-def _announced(home: Home, settings: PanelSettings) -> Iterator[None]:
-    """The settings may change, or name no panel, so `talekeep panel` is told where this one is."""
-    lock, note = _files(home)
-    with suppress(OSError):  # Another process of this home has a panel too.
-        lock.acquire()
-        note.write_text(settings.model_dump_json(), "utf-8")
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def _files(home: Home) -> tuple[FileLock, Path]:
-    cache = home.data / "cache"
-    return FileLock(cache / "panel.lock", blocking=False), cache / "panel.json"

@@ -20,11 +20,11 @@ _LINK_HELP = "Only print a sign-in link for a running panel. / 只为运行中�
 @app.command()
 def panel(link: Annotated[bool, typer.Option("--link", help=_LINK_HELP)] = False) -> None:
     """Open the web panel, also in an empty home. / 打开网页面板，空目录里也可以。"""
+    from bot.api.panel import serving_settings
     from bot.app import runtime
-    from bot.app.panel import serving_settings
 
     with opened_home() as home:
-        running = serving_settings(home)
+        running = serving_settings(home.folder)
         if link and not (running or home.settings.panel):
             raise UserError("panel.none_running")
         if settings := running or (home.settings.panel if link else None):

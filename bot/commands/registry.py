@@ -185,6 +185,7 @@ COMMANDS: tuple[Command, ...] = (
     settings.show,
     settings.change,
     presets.prompts,
+    settings.panel,
 )
 BUILT_IN = with_added(())
 BY_PATH = BUILT_IN.by_path

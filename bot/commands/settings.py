@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic.alias_generators import to_camel
 
 from bot.api.settings import Setting, choices_of, option_named
+from bot.api.sign_ins import LINK_MINUTES
 from bot.commands import presets
 from bot.commands.command import (
     Answer,
@@ -55,6 +56,13 @@ async def change(context: Context, arguments: Change) -> Answer:
     setting = await context.channel.settings.set(arguments.key, text)
     about = await presets.after_choosing(context) if setting.name == "preset" else []
     return Answer([_line(context, setting), *about])
+
+
+@command("settings panel", "设置 面板", Who.MODERATOR, Visibility.SECRET)
+async def panel(context: Context, _: Arguments) -> Answer:
+    invitation = await context.channel.panel.invite()
+    caveat = [Text("panel.link_is_local")] if invitation.is_local else []
+    return Answer([Text("panel.your_link", minutes=LINK_MINUTES), invitation.link, *caveat])
 
 
 def describe(option: Option | Setting) -> Text:

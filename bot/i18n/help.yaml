@@ -98,6 +98,9 @@ settings_prompts:
 argument_switch:
   en: "Such as: off 3 5"
   zh: "例如：关 3 5"
+settings_panel:
+  en: "Get a link to the web panel"
+  zh: "获取网页面板的链接"
 settings_set:
   en: "Change a setting"
   zh: "修改设置"

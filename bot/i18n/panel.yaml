@@ -27,7 +27,7 @@ link_spent:
   zh: "这个链接已经用过，或已超过 {minutes} 分钟。请重新获取。"
 operator_only:
   en: "This page is for whoever runs the bot."
-  zh: "这个页面只有机器人的运营者可以打开。"
+  zh: "这个页面只有机器人主人可以打开。"
 no_longer_moderator:
   en: "You no longer moderate the server that this sign-in is for."
   zh: "你已不再是这次登录对应的服务器或群的管理员。"
@@ -46,9 +46,6 @@ too_large:
 bad_form:
   en: "The form could not be read. Reload the page and send it again."
   zh: "无法读取表单。请刷新页面后重新提交。"
-damaged:
-  en: "This story's record is damaged. In its channel, `/rp status` says how to recover it."
-  zh: "这个故事的记录已损坏。在它的频道里发送 `/rp status` 可查看恢复办法。"
 bug:
   en: "Something went wrong in Talekeep. The bot's log has the details."
   zh: "Talekeep 内部出错了，详情见机器人的日志。"
@@ -129,7 +126,7 @@ the_bot:
   zh: "机器人"
 operator:
   en: "Operator"
-  zh: "运营者"
+  zh: "机器人主人"
 stories:
   en: "Stories"
   zh: "故事"
@@ -201,7 +198,7 @@ way_moderator_command:
   zh: "/rp 设置 面板"
 way_operator:
   en: "If you run the bot, run this in its folder:"
-  zh: "如果你是机器人的运营者，请在它的目录里运行："
+  zh: "如果你是机器人主人，请在它的目录里运行："
 sign_ins:
   en: "Sign-ins"
   zh: "登录记录"
@@ -238,3 +235,24 @@ revoke_others_sure:
 revoked_others:
   en: "Only this browser is signed in now."
   zh: "现在只有当前浏览器处于登录状态。"
+your_link:
+  en: "Here is your link to the panel. It works once, within {minutes} minutes. Whoever opens it acts as you, so keep it to yourself."
+  zh: "这是你的面板链接，只能用一次，{minutes} 分钟内有效。打开它的人会以你的身份操作，请不要转发。"
+link_is_local:
+  en: "It opens only on the bot's own machine, until whoever runs the bot sets `panel.public_url`."
+  zh: "在机器人主人设置 `panel.public_url` 之前，它只能在机器人所在的电脑上打开。"
+not_from_private:
+  en: "Send this in the ⟦server|group⟧ that you moderate. The link then comes to you alone."
+  zh: "请在你管理的⟦服务器|群⟧里发送这条指令，链接只会发给你本人。"
+not_turned_on:
+  en: "This bot has no web panel. Whoever runs it can add `panel:` to talekeep.yaml and restart it."
+  zh: "这个机器人没有开启网页面板。机器人主人可以在 talekeep.yaml 里加上 `panel:` 后重启。"
+running_elsewhere:
+  en: "The bot is already running in another process. Stop that one first."
+  zh: "机器人已经在另一个进程里运行，请先停止它。"
+unnamed_official_qq:
+  en: "QQ group {number:.6}"
+  zh: "QQ 群 {number:.6}"
+unnamed_official_qq_private:
+  en: "QQ private chat {number:.6}"
+  zh: "QQ 私聊 {number:.6}"

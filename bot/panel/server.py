@@ -91,7 +91,7 @@ def _serve(site: Site, route: Route) -> Callable[[web.Request], Awaitable[web.St
             status = next(status for kind, status in _STATUSES if isinstance(error, kind))
             return await _failure(visit, error.text, status)
         except CorruptStory:
-            return await _failure(visit, Text("panel.damaged"), HTTPStatus.CONFLICT)
+            return await _failure(visit, Text("play.story_damaged"), HTTPStatus.CONFLICT)
         except (web.HTTPException, ConnectionError):
             raise
         except Exception:

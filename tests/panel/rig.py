@@ -69,6 +69,8 @@ class Panel:
 
     def __init__(self, home, qq=None):
         self.home, self.qq, self.port = home, qq, free_port()
+        self.command = "run" if qq else "panel"
+        self.environment = {}
         self.address = f"http://127.0.0.1:{self.port}"
         self.process = None
         self._log = home.folder.parent / "panel.log"
@@ -82,9 +84,9 @@ class Panel:
         if self.process and self.process.returncode is None:
             return
         # The port comes from the environment, so that an empty home stays empty.
-        env, command = {"TALEKEEP_PANEL__PORT": str(self.port)}, "run" if self.qq else "panel"
+        env = {"TALEKEEP_PANEL__PORT": str(self.port)} | self.environment
         with self._log.open("ab") as log:
-            self.process = await self.home.spawn(command, env=env, stdout=log, stderr=log)
+            self.process = await self.home.spawn(self.command, env=env, stdout=log, stderr=log)
         async with asyncio.timeout(90):
             while not await self._is_listening():
                 assert self.process.returncode is None, self.log
