@@ -16,10 +16,10 @@ ASKED = "I unfold the map and ask who else has been asking about the old lightho
 REPLY = "She wipes the counter twice before she answers, and does not look at the map. " * 3
 
 
-def write_story(connection: Connection, commits: int) -> None:
+def write_story(connection: Connection, commits: int, place: Place = PLACE) -> None:
     story = ledger.Story(id="story")
-    ledger.create(connection, PLACE, story)
-    channels.bind(connection, PLACE, story.id)
+    ledger.create(connection, place, story)
+    channels.bind(connection, place, story.id)
     ledger.append(connection, story, LeadChosen(persona="mira", name="Mira"))
     proof = (Evidence(source="assistant", quote=REPLY[:40], speaker="mira"),)
     for turn in range(1, commits + 1):
