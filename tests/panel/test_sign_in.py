@@ -147,6 +147,7 @@ async def test_on_discord_the_panel_has_only_the_channels_that_one_moderates_now
 
 async def test_official_qq_cannot_be_asked_again_so_its_sign_in_lasts_an_hour(home, lone_panel):
     async with OfficialQQ() as official:
+        official.registered = lone_panel.address
         home.configure(official_qq=official.settings | {"registered_urls": [lone_panel.address]})
         lone_panel.command, lone_panel.environment = "run", {"QQ_APP_SECRET": SECRET}
         await lone_panel.start()
