@@ -1,6 +1,7 @@
 """A process with a panel. The panel stays up while the bot behind it is started and restarted."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Callable
@@ -93,6 +94,7 @@ class PanelHost(Host):
             self._report(Text("setup.os_error", reason=error))
         finally:
             self._drop_core()
+            gc.unfreeze()  # Or each restart would leave the last core in memory.
         if self._ending.is_set():
             return
         self._wants_bot = False

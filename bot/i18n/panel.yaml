@@ -137,7 +137,7 @@ servers_lede:
   en: "Everywhere that a story has been played."
   zh: "所有进行过故事的地方。"
 search_servers:
-  en: "Search servers and channels"
+  en: "Server or channel"
   zh: "搜索服务器、群或频道"
 search_channels:
   en: "Search channels"

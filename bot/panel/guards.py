@@ -93,7 +93,9 @@ async def _moderated(visit: Visit, sign_in: SignIn, asked_at: Place) -> list[Pla
 
 
 def _with(first: Place, places: list[Place]) -> list[Place]:
-    return [first, *(place for place in places if place.channel != first.channel)]
+    """Puts a channel first, which may have no story. The stored one has the newer name."""
+    stored = next((place for place in places if place.channel == first.channel), first)
+    return [stored, *(place for place in places if place is not stored)]
 
 
 async def _wait_for_start(visit: Visit, seconds: float) -> None:
