@@ -6,6 +6,7 @@ from bot.chat import Person, Place, Unreachable
 from bot.i18n import UserError
 from bot.play.stage import Stage
 from bot.storage import channels, places
+from bot.storage.queries import Query
 
 
 @dataclass(frozen=True)
@@ -24,16 +25,16 @@ class Servers:
 
     async def all(self) -> list[Server]:
         by_server: dict[str, list[Place]] = {}
-        for place in await self._database.fetch(places.everywhere()):
+        for place in await self._find(places.everywhere()):
             by_server.setdefault(place.server, []).append(place)
         return [self.made_of(each) for each in by_server.values()]
 
     async def places(self, server: str) -> list[Place]:
         """Gives those of its channels that have had a story."""
-        return await self._database.fetch(places.of_server(server))
+        return await self._find(places.of_server(server))
 
     async def place(self, channel: str) -> Place | None:
-        return next(iter(await self._database.fetch(places.with_id(channel))), None)
+        return next(iter(await self._find(places.with_id(channel))), None)
 
     def made_of(self, its_places: list[Place]) -> Server:
         first = its_places[0]
@@ -63,3 +64,6 @@ class Servers:
             for place in among
             if (now := people.get(place.channel)) and (now.moderator or role in now.roles)
         ]
+
+    async def _find(self, query: Query[list[Place]]) -> list[Place]:
+        return [self._stage.as_last_heard(place) for place in await self._database.fetch(query)]

@@ -95,6 +95,11 @@ class Stage:
     def platform_of(self, place: Place) -> Platform:
         return self._platforms.get(place.platform) or _Unconnected(place.platform)
 
+    def as_last_heard(self, place: Place) -> Place:
+        """A stored place may have an old name or account, which its table would take up again."""
+        table = self._tables.get(place.channel)
+        return table.place if table else place
+
     def table(self, place: Place) -> ReadOnlyTable:
         """Gives the channel's table, whose story may not have been read yet."""
         if (table := self._tables.get(place.channel)) is None:
