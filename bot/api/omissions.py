@@ -1,5 +1,6 @@
-"""What a persona's prompts will lack, for the moderator who is setting up a story."""
+"""What a persona's greeting and prompts will lack, for the moderator who is setting up a story."""
 
+import asyncio
 from collections.abc import Sequence
 from itertools import islice
 
@@ -7,9 +8,13 @@ from bot.api import reading_rights
 from bot.i18n import Text
 from bot.library.lore import shortfall
 from bot.library.lore.records import Hit
+from bot.library.mvu.blocks import prose_of
 from bot.library.persona import Persona
+from bot.play import showing
+from bot.play.rewinding import greetings
 from bot.play.table import Table
 from bot.play.turns import prompting
+from bot.prompt.scripting import Scripting
 from bot.prompt.system_prompt import CardTooLarge
 from bot.prompt.templates.renderer import Omission
 from bot.text import tokens
@@ -37,6 +42,17 @@ async def of_next_prompt(table: Table, persona: Persona) -> tuple[Text, ...]:
     ]
     too_large = shortfall.warnings(dropped, scene.model.context_tokens)
     return (*too_large, *_of_templates(table, prompt.omissions))
+
+
+async def of_greeting(table: Table, persona: Persona) -> tuple[Text, ...]:
+    """Says why the greeting that has just been recorded is not all there."""
+    if not (persona.macros and persona.greetings):
+        return ()
+    body, scripting = greetings.current(table)[1], Scripting(table.scene(persona))
+    if await asyncio.to_thread(scripting.lacks_a_page, prose_of(body.text)):
+        return (Text("scripts.greeting_is_a_page"),)
+    is_blank = prose_of(body.text) and not showing.displayed(table, body, persona)
+    return (Text("scripts.greeting_is_blank"),) if is_blank else ()
 
 
 def _of_templates(table: Table, omissions: Sequence[Omission]) -> list[Text]:

@@ -76,7 +76,7 @@ class Started:
     persona: Persona
     is_new: bool
     problem: Text | None  # Why the persona will not be able to answer.
-    warnings: tuple[Text, ...] = ()  # Of what its prompts will lack.
+    warnings: tuple[Text, ...] = ()  # Of what its greeting and its prompts will lack.
 
 
 @dataclass(frozen=True)
@@ -119,9 +119,11 @@ class Story(Operations):
                 lead = _first_in_cast(table) or casting.usual_lead(table.services, self._language)
             is_new = await casting.use(table, lead, self._player_name(table))
             try:
-                return Started(lead, is_new, None, await omissions.of_next_prompt(table, lead))
+                lacks = await omissions.of_next_prompt(table, lead)
             except CardTooLarge as error:
                 return Started(lead, is_new, error.text)
+            opening = await omissions.of_greeting(table, lead) if is_new else ()
+            return Started(lead, is_new, None, (*opening, *lacks))
 
     async def take_up(self, persona: str = "") -> bool:
         """Goes to a persona's newest story. With none named, it only fills an empty channel.

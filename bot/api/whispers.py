@@ -48,7 +48,7 @@ class Whispers(Operations):
         """
         person = self._person
         async with self._as_anyone() as table:
-            text = understanding.posted_text(table, text, person.name)
+            text = (post := understanding.posted(table, text, person.name)).text
             subject = whispering.listener(table, to)
             listener = subject.id if subject else member(table, to).id
             circle = (SUBJECT + listener if subject else listener, person.id)
@@ -57,7 +57,7 @@ class Whispers(Operations):
             if not subject:
                 if not table.playing:
                     raise UserError("branch.is_off", id=listener)
-                said = understanding.spoken(table, person, text, (listener,))
+                said = post.kept_with(understanding.spoken(table, person, text, (listener,)))
                 said = dice.rolled(table, said, text)
                 await admission.require(table, person)
                 await table.record(said, audience=circle)

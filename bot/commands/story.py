@@ -47,6 +47,8 @@ async def use(context: Context, arguments: Lead) -> Answer:
         lines.append(Text("command.try_next_unnamed"))
     if started.is_new and count > 1:
         lines.append(Text("tavern.greetings", count=count))
+    if started.is_new and context.table.scene(started.persona).keeps_values:
+        lines.append(Text("values.how_to_see"))
     return Answer([*lines, *started.warnings])
 
 

@@ -147,8 +147,8 @@ after_silence:
   en: "<notes>\nNobody has spoken for a while. Say or do one small thing that invites the others back into the scene. Do not repeat yourself or move the plot on without them.\n</notes>"
   zh: "<notes>\n已经有一阵子没人说话了。说一句话或做一件小事，把大家引回场景里。不要重复自己说过的话，也不要撇下他们推进剧情。\n</notes>"
 craft:
-  en: "Unless the above says otherwise, write one beat: a short paragraph or two, shorter for a quick exchange. {name} wants something, and acts on it: ask, refuse, bargain, lie or let something slip. Do not retell what the players just did, or go over what everyone knows. When several speak, answer what matters most rather than each in turn. Prefer one concrete detail to a named feeling. Open differently from your last replies, and reuse no gesture or phrase. Stop where a player has something to answer, without listing choices."
-  zh: "除非上文另有要求，每次只写一个节拍：一两小段，简短的对话就更短。{name}有自己想要的东西，并会为此行动：追问、拒绝、讨价还价、撒谎，或者说漏嘴。不要复述玩家刚做的事，也不要重提大家都知道的事。几个人同时说话时，回应最要紧的，不必挨个点名。用一个具体的细节代替对情绪的说明。开头不要和前几条回复雷同，不要重复用过的动作和句子。停在玩家有话可接的地方，不要列出选项。"
+  en: "The card and its lore overrule this advice. Write one beat: a short paragraph or two, shorter for a quick exchange. {name} wants something, and acts on it: ask, refuse, bargain, lie or let something slip. Do not retell what the players just did, or go over what everyone knows. When several speak, answer what matters most rather than each in turn. Prefer one concrete detail to a named feeling. Open differently from your last replies, and reuse no gesture or phrase. Stop where a player has something to answer, without listing choices."
+  zh: "角色设定和世界书另有要求时，以它们为准。否则每次只写一个节拍：一两小段，简短的对话就更短。{name}有自己想要的东西，并会为此行动：追问、拒绝、讨价还价、撒谎，或者说漏嘴。不要复述玩家刚做的事，也不要重提大家都知道的事。几个人同时说话时，回应最要紧的，不必挨个点名。用一个具体的细节代替对情绪的说明。开头不要和前几条回复雷同，不要重复用过的动作和句子。停在玩家有话可接的地方，不要列出选项。"
 finalize_again:
   en: "Your earlier calls of {tool} are not shown. Call it after this reply too."
   zh: "你之前对 {tool} 的调用没有显示出来。这条回复之后同样要调用。"

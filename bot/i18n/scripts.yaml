@@ -75,8 +75,14 @@ unplaced:
   en: "Regex scripts that will not run, as their placement is not players' messages (1), replies (2) or lore (5) ({count}): {names}."
   zh: "有 {count} 个正则脚本的作用范围（placement）不是玩家消息（1）、回复（2）或世界书（5），不会运行：{names}。"
 pages:
-  en: "Regex scripts whose JavaScript needs a browser, and will not run ({count}): {names}. A chat shows their plain text at most."
-  zh: "有 {count} 个正则脚本里的 JavaScript 需要浏览器，不会运行：{names}。聊天里最多只显示其中的文字。"
+  en: "Regex scripts whose JavaScript needs a browser, and will not run ({count}): {names}. A chat shows the words and data that they are given, as text."
+  zh: "有 {count} 个正则脚本里的 JavaScript 需要浏览器，不会运行：{names}。聊天里改用文字显示交给它们的内容。"
+greeting_is_a_page:
+  en: "The greeting has a page that needs a browser, and is left out. If it is a form for your character, describe them in a message instead."
+  zh: "开场白里有一个需要浏览器的页面，这里不显示。如果那是创建角色的表单，直接发消息描述你的角色即可。"
+greeting_is_blank:
+  en: "The greeting has nothing that a chat can show, so a player begins. If regex files came with the card, import them and use /rp story scripts attach <id>."
+  zh: "开场白里没有能在聊天里显示的内容，请玩家先开口。如果这张卡附带正则文件，请导入后用 /rp story scripts 附加 <id>。"
 bad_data:
   en: "regex.json holds no regex scripts that can be read ({reason}). Correct it, or import the file again."
   zh: "regex.json 里没有可读取的正则脚本（{reason}）。请改正，或重新导入。"

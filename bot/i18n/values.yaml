@@ -59,6 +59,9 @@ unchanged:
 heading:
   en: "Values"
   zh: "变量"
+how_to_see:
+  en: "This card keeps values of its own: /rp state vars shows its status."
+  zh: "这张卡有自己的变量：可用 /rp state vars 查看状态栏。"
 no_initial_values:
   en: "It asks the model to update variables, but has no [initvar] entry. If its lorebook is a separate file, import that too and attach it with /rp story world."
   zh: "它要求模型更新变量，却没有 [initvar] 条目。如果世界书是单独的文件，请一并导入，并用 /rp story world 挂上。"

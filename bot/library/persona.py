@@ -11,6 +11,7 @@ from typing import Literal
 from bot.i18n import Language, Text
 from bot.library.entry import Role
 from bot.library.first_names import first_name
+from bot.library.mvu import schema as mvu_schema
 from bot.library.script_sets import of_card
 from bot.library.scripts import Script
 from bot.text.words import Words, fold
@@ -113,6 +114,11 @@ class Persona:
     def scripts(self) -> tuple[Script, ...]:
         """Gives the regex scripts that an imported card came with. They are read on first use."""
         return of_card(self.file) if self.file and self.macros else ()
+
+    @cached_property
+    def schema(self) -> mvu_schema.Shape | None:
+        """Gives what its schema script declares, if the card has that script's text."""
+        return mvu_schema.of_card(self.file) if self.file and self.variable_schema else None
 
     def named_in(self, text: str, by_first_name: bool = False) -> list[tuple[int, int]]:
         names = self._names_with_first if by_first_name else self._names

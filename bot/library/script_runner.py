@@ -14,7 +14,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from bot.caching import cached, flat_size
-from bot.library.script_pages import for_chat
+from bot.library.script_pages import page_of
 from bot.library.scripts import REFERENCE, Pass, Script, Source
 from bot.text import patterns
 from bot.text.clean import clean
@@ -85,6 +85,10 @@ def finder_of(find: str) -> Finder:
     return Finder(found[1], flags) if is_flags else Finder(find, "")
 
 
+def undisguised(text: str) -> str:
+    return text.translate(_UNDISGUISE)
+
+
 def is_valid(script: Script) -> bool:
     """Compiles its pattern, so it belongs on a thread."""
     find = script.find if script.substitution == "none" else _MACRO.sub("a", script.find)
@@ -95,7 +99,7 @@ def prepare(scripts: Iterable[Script]) -> None:
     """Compiles them ahead, on a thread, so that the event loop's short allowance need not."""
     deadline = time.thread_time() + 5 * SECONDS_IN_ALL
     for script in takewhile(lambda _: time.thread_time() < deadline, scripts):
-        for_chat(script)
+        page_of(script)
         if (finder := finder_of(script.find)).pattern and script.passes != ("prompt",):
             _ = finder.unfinished
 
@@ -110,6 +114,8 @@ class Runner:
         self.expand = expand
         self._record = set() if record is None else record
         self.stopped: set[Script] = set()
+        self.lacks_a_page = False  # One has been left out, with nothing in its place.
+        self.hidden: list[str] | None = None  # If a list, it gets what matches lose.
         self._spent = 0.0
         self._deadline = 0.0
         self._digested = "", b""  # Most scripts leave the text as they found it.
@@ -166,8 +172,9 @@ class Runner:
         if finder.reads_halves:
             text = _ASTRAL.sub(_halves, text)
         found, end = self._settled(finder, text) if is_draft else (self._found(finder, text), None)
-        template = (for_chat(script) if found and step == "display" else script).replace
-        pattern = finder.pattern if found and template else None
+        page = page_of(script) if found and step == "display" else None
+        template = page.template if page else script.replace
+        pattern = finder.pattern if found and (template or page) else None
         trim = [self.expand(each) for each in script.trim] if pattern else []
         pieces, at, size, replacement = [], 0, len(text), ""
         for spans in found:
@@ -175,6 +182,13 @@ class Runner:
                 self._seconds_left()
                 match = _Match(text, spans, pattern.groupindex, trim, longest)
                 replacement = self._replacement(template, match, source)
+            if page:
+                matched = REFERENCE.sub(match.group, "$0")
+                is_the_story = not is_draft and 2 * len(matched) > longest - MAX_GROWTH[step]
+                replacement += page.stand_in(matched, is_the_story)
+                self.lacks_a_page |= page.is_blank(matched)
+            elif self.hidden is not None:
+                self.hidden += match.unused() if pattern else [text[slice(*spans[0])]]
             pieces += [text[at : spans[0][0]], replacement]
             at = spans[0][1]
             if (size := size + len(replacement) - (at - spans[0][0])) > longest:
@@ -191,7 +205,7 @@ class Runner:
         if source != "player":
             return self.expand(REFERENCE.sub(match.group, template))
         filled = REFERENCE.sub(lambda name: match.group(name).translate(_DISGUISE), template)
-        return self.expand(filled).translate(_UNDISGUISE)
+        return undisguised(self.expand(filled))
 
     def _found(self, finder: Finder, text: str) -> list[Spans]:
         if self._digested[0] is not text:
@@ -252,6 +266,7 @@ class _Match:
         self, text: str, spans: Spans, names: Mapping[str, int], trim: list[str], room: int
     ) -> None:
         self._text, self._spans, self._names, self._trim = text, spans, names, trim
+        self._used: set[tuple[int, int]] = set()
         self._room = room  # Each reference is charged, as a short script can have thousands.
 
     def group(self, reference: re.Match[str]) -> str:
@@ -262,10 +277,19 @@ class _Match:
         self._room -= (end - start) * (1 + len(self._trim) // 20)
         if self._room < 0:
             raise _Stopped
+        self._used.add((start, end))
         value = self._text[start:end]
         for unwanted in self._trim:
             value = value.replace(unwanted, "")
         return value
+
+    def unused(self) -> list[str]:
+        """Gives the stretches of the match that no reference has inserted."""
+        (at, last), stretches = self._spans[0], []
+        for start, end in sorted(span for span in self._used if span[0] < span[1]):
+            stretches.append(self._text[at:start])
+            at = max(at, end)
+        return [*stretches, self._text[at:last]]
 
 
 def _digest(text: str) -> bytes:

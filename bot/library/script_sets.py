@@ -14,7 +14,7 @@ MAIN_FILE = "SCRIPTS.md"
 DATA_FILE = "regex.json"
 MAX_MIB = 8
 MAX_SETS = 50  # Attached to one channel, or to one card.
-_CARD_SOURCE = "source.json"
+CARD_SOURCE = "source.json"
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ def in_card(card: object) -> object:
 
 def of_card(main_file: Path) -> tuple[Script, ...]:
     try:
-        content = main_file.with_name(_CARD_SOURCE).read_bytes()
+        content = main_file.with_name(CARD_SOURCE).read_bytes()
         return read_scripts(in_card(json.loads(content))) if b"findRegex" in content else ()
     except (OSError, ValueError, RecursionError):  # The card plays without that file.
         return ()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from bot.library.macros import Macros
-from bot.library.mvu import commands, rules
+from bot.library.mvu import blocks, commands, rules
 from bot.library.persona import Persona
 from bot.play.read_only import ReadOnlyTable
 from bot.play.values.judging import Judge, with_names
@@ -61,6 +61,13 @@ async def search_ahead(
     persona = persona or table.persona(body.persona)
     if table.scripts.of(persona):
         await asyncio.to_thread(displayed, table, body, persona, posting)
+
+
+def hiding(table: ReadOnlyTable, body: Replied, persona: Persona) -> Callable[[str], bool] | None:
+    """Gives a test for the words of a reply that its scripts keep from the channel."""
+    if not table.scripts.of(persona):
+        return None
+    return Scripting(table.scene(persona)).hides(blocks.prose_of(body.text))
 
 
 def _scripted(scene: Scene, body: Replied, posting: Posting | None) -> Callable[[str], str]:

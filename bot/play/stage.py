@@ -229,7 +229,7 @@ class Stage:
                 return
             if text:
                 table.reposts.note_edit(message_id, text)
-            if not (text := text and understanding.posted_text(table, text, is_edit=True)):
+            if not (text := text and understanding.posted(table, text, is_edit=True).text):
                 table.reposts.note_deletion(message_id)
             database = self.services.database
             has_proxies = table.platform.capabilities.proxy_hold is not None

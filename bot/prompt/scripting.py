@@ -1,13 +1,13 @@
 """A scene's regex scripts, over the texts that are stored, shown and prompted."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from bot import clock
 from bot.library.entry import LoreEntry
 from bot.library.macros import OUTLET, Macros
-from bot.library.script_runner import Runner
+from bot.library.script_runner import Runner, undisguised
 from bot.library.scripts import Script
 from bot.prompt.placeholders import macros_for
 from bot.prompt.scene import Scene
@@ -15,6 +15,7 @@ from bot.story.accounts import is_cue, is_post
 from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
 from bot.story.view import Line
+from bot.text.html.tree import is_program
 
 _CHANGEABLE_MACRO = re.compile(r"\{\{(?!(?:match|char|user)\}\})", re.IGNORECASE)
 _OPENING_TAG = re.compile(r"<([^\W\d_][\w-]{0,60}+)>")
@@ -39,6 +40,12 @@ class Scripting:
         scripts = dict.fromkeys(each for own in self._scene.scripts.values() for each in own)
         return self._runner.run(scripts, text, "player", "store", is_edit=is_edit)
 
+    @property
+    def variables(self) -> dict[str, str | None]:
+        """Gives those that its scripts have set."""
+        changed = self.macros.changed.items()
+        return {undisguised(key): text and undisguised(text) for key, text in changed}
+
     def stored(self, text: str, is_edit: bool = False, is_draft: bool = False) -> str:
         if text.endswith("…") and not (is_draft or is_edit):
             text = _with_blocks_closed(text, self._own)
@@ -50,6 +57,17 @@ class Scripting:
             text += f"\n{_STATUS_BAR}"
         self.macros.seed = text[:200]  # So it reads the same each time that it is shown.
         return self._runner.run(self._own, text, "reply", "display", 0, is_draft=is_draft)
+
+    def lacks_a_page(self, text: str) -> bool:
+        """Says whether a browser would draw a page for it, of which a chat shows nothing."""
+        self.shown(text)
+        return self._runner.lacks_a_page or is_program(text)
+
+    def hides(self, text: str) -> Callable[[str], bool]:
+        """Gives a test for whether the display scripts take some words out of this text."""
+        self._runner.hidden = stretches = list[str]()
+        shown, hidden = self.shown(text), "\0".join(stretches)
+        return lambda words: words in hidden and words not in shown
 
     def lore(self, entry: LoreEntry, text: str) -> str:
         depth = entry.depth if entry.position == "depth" else None

@@ -121,6 +121,7 @@ class Said(Record):
     quoted_text: str = ""
     rolls: tuple[Throw, ...] = ()  # Thrown as it came in. An edit changes none of them.
     form: Form = "post"
+    variables: dict[str, str | None] = {}  # Those that regex scripts set, as it was stored.
 
 
 class Replied(Record):

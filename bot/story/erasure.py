@@ -74,6 +74,8 @@ class Eraser:
         name = path[-1]
         if self._wrote(holder) and name in _OWN:
             return True
+        if path[0] == "variables" and self._wrote(body):  # A script took it from their message.
+            return True
         if name in ("quoted_text", "quoted_author"):
             return holder.get("quoted_id") in self.messages
         if path[-2:] == ("by", "name"):  # As a moderator.

@@ -31,6 +31,8 @@ class Turn:
     rolls: tuple[Throw, ...] = ()  # The reply's own.
     # Only a narrator has it, and may bring in minor characters. It takes a new one's name.
     id_for_minor: Callable[[str], str] | None = None
+    # Says whether a script keeps these words of the reply from the channel.
+    is_hidden: Callable[[str], bool] | None = None
 
     def observers(self, names: Iterable[str], roster: Roster) -> list[str]:
         """Spells out who knows a secret. A narrator knows all that it has told."""

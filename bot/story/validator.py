@@ -16,6 +16,7 @@ from bot.story.hashing import digest
 from bot.story.records import Change, Doubt, Event, Issue, Item, Lore, Memory, Minor, Review
 from bot.story.risk import LEAST_CONFIDENCE, Policy, risk_of
 from bot.story.roster import Roster
+from bot.story.secrecy import without_hidden_words
 from bot.story.simulation.records import NARRATOR
 from bot.story.state import State
 from bot.story.targets import Refused, holding, observers
@@ -127,6 +128,7 @@ class Validator:
     def _place(self, where: str, items: Sequence[Item], doubt: Doubt = "") -> None:
         """Applies the items, or puts them to review, as one."""
         turn, state = self.turn, self._working
+        items = [without_hidden_words(item, turn) for item in items]
         changes = [item for item in items if isinstance(item, Change)]
         # A payer's own word is enough for the gain that the loss covers.
         payers = {c.subject for c in changes if c.payment and c.op == "remove"}

@@ -73,15 +73,16 @@ def _filled(tree: JsonValue, initial: JsonValue) -> JsonValue:
 
 
 def _taken_over(tree: JsonValue, own: JsonValue, former: str, name: str) -> JsonValue:
-    """Renames what is kept under a player's former name. `own` shows where that is."""
+    """Renames a player in keys, and in texts that are still the first. `own` shows where."""
     if not (isinstance(tree, dict) and isinstance(own, dict)):
-        return tree
+        is_renamed = former in (text := trees.as_text(tree)) and type(tree) is type(own)
+        return own if is_renamed and text.replace(former, name) == trees.as_text(own) else tree
     names = {key.replace(name, former): key for key in own if name in key and key not in tree}
     renamed = {
-        names.get(key, key): _taken_over(item, own.get(key), former, name)
+        names.get(key, key): _taken_over(item, own.get(names.get(key, key)), former, name)
         for key, item in tree.items()
     }
-    return renamed | {key: item for key, item in own.items() if key not in renamed}
+    return renamed | {key: item for key, item in own.items() if name in key and key not in renamed}
 
 
 def _inserted(tree: JsonValue, path: trees.Path, value: JsonValue) -> JsonValue:

@@ -247,6 +247,9 @@ class View(Summary):
             if len(self.waiting) > _MAX_WAITING:
                 del self.cast.queues[next(iter(self.waiting))]
                 self._drop_settled()
+        for persona in self.cast.present if said.variables else ():
+            if self.cast.witness(persona).knows(line.entry.audience):
+                self._set_variables(persona, said.variables)
         self._insert(len(self.history), line)
 
     def _reply(self, line: Line, reply: Replied) -> None:

@@ -56,6 +56,7 @@ class _Batch:
         for number in self._used_by_cards:  # A portrait is no card itself, and that is no failure.
             if self._outcomes[number].error:
                 del self._outcomes[number]
+        self._forget_links_that_came()
         cards = {
             PurePosixPath(found.file).stem: Speaker(found.id, found.name)
             for found in self._outcomes.values()
@@ -97,6 +98,17 @@ class _Batch:
                     else:
                         del self._outcomes[number]
                 self._advance()
+
+    def _forget_links_that_came(self) -> None:
+        """A card may be read before the book that it is linked to."""
+        outcomes = self._outcomes.values()
+        came = {each.id for each in outcomes if each.kind == "world"}
+        for outcome in outcomes:
+            outcome.warnings = [
+                each
+                for each in outcome.warnings
+                if not (each.key == "cards.linked_world" and each.arguments["id"] in came)
+            ]
 
     def _admit(self, file: Found) -> Source | None:
         """Refuses a text file that is past a limit. If it is a story, gives who wrote it."""

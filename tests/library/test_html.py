@@ -55,8 +55,15 @@ SHOWN = {
     "JSON": ('Rain.<hsr_status>\n```json\n{"hp": 7}\n```</hsr_status>', "Rain."),
     "folded JSON": (
         'Rain.<details><summary>Data</summary><pre>[{"a": 1}]</pre></details>',
-        "Rain.",
+        "Rain.\n**Data**\n||• a: 1||",
     ),
+    "a folded sheet": (
+        '<details><summary>Ann</summary>{"hp": {"now": 7, "max": 9}, "tint": "#ffaa00", "ills": [],'
+        '"心情": "好", "is_wet": true, "bag": [{"name": "rope", "size": {"m": 3}}]}</details>',
+        "**Ann**\n||hp: 7/9\n心情：好\nis wet: ✓\n**bag**\n• name: rope · size: (m: 3)||",
+    ),
+    "folded JSON that breaks off": ('Rain.<details><summary>A</summary>{"a": </details>', "Rain."),
+    "JSON in the open": ('Rain.<details open><summary>A</summary>{"a": 1}</details>', "Rain."),
     "updates": ("Rain.<UpdateVariable>_.set('hp', 7);</UpdateVariable>", "Rain."),
 }
 

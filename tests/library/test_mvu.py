@@ -3,6 +3,7 @@
 import pytest
 
 from bot.library.mvu import blocks, commands, initial, rules
+from bot.library.mvu import schema as schemas
 from bot.play.values.judging import Judge
 from tests.support.mvu import op, patched
 
@@ -155,3 +156,18 @@ def test_no_beginning_of_a_reply_shows_any_of_its_block():
     for text in (patched(op("remove", "/a")), "She nods.\n_.remove('a');<StatusPlaceHolderImpl/>"):
         drafts = {blocks.prose_of(text[:end], is_draft=True).strip() for end in range(9, len(text))}
         assert drafts == {"She nods."}
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "const S = z.object(" + "(" * 5000,
+        "const S = z.object({a: 'never closed",
+        "const S = 5; const = ; S.object(",
+        "const S = z.object({a: z.number()});" + "const S = z.object({a: S, b: S});" * 300,
+    ],
+    ids=["deep", "open", "no schema", "doubling"],
+)
+def test_a_schema_script_of_any_shape_gives_a_small_tree_or_none(code):
+    found = schemas.read(f"registerMvuSchema(S); {code}")
+    assert found is None or len(list(found.walk())) <= 2000

@@ -10,6 +10,7 @@ from bot.library.catalog import Library
 from bot.transfer.assets import export_asset
 from tests.harness import BOB, GM, LIN, TAVERN
 from tests.rig.model import Reply, Stream
+from tests.support.proposals import change, event, evidence, finalized
 from tests.support.tavern import add, book, card, entry
 
 pytestmark = pytest.mark.usefixtures("fast_players")
@@ -172,7 +173,64 @@ async def test_a_page_gives_only_the_replys_own_words(play, answer):
     )
     await play(script(r"/\[say\|(.*?)\|(?<said>.*?)\|(.*?)\]/g", page))
     assert await answer("Rain. [say|#ffaa00|Come in.|left]") == ["Rain.\nCome in."]
-    assert await answer('[say|#ffaa00|{"hp": 1}|left]') == ["…"]
+
+
+PAGE = "```html\n<body><p>Loading</p><script>draw(`$1`)</script></body>\n```"
+
+
+@pytest.mark.parametrize("page", [PAGE, "<script>draw($1)</script>", PAGE.replace("Loading", "$1")])
+async def test_the_data_that_a_page_would_draw_is_folded(play, answer, game, page):
+    await play(script("/<post>(.*?)<\\/post>/s", page, scriptName="Letter"))
+    letter = json.dumps({"from": "Bo", "body": "Come <b>now</b>, `alone`.", "wax": "#aa0000"})
+    assert await answer(slowly(f"Rain.<post>{letter}</post>")) == [
+        "Rain.\n▸ Letter (/rp scene unfold)"
+    ]
+    assert not any("Bo" in draft for draft in game.drafts)
+    opened = await game.rp("unfold", LIN)
+    assert opened.endswith("**Letter**\nfrom: Bo\nbody: Come <b>now</b>, `alone`.")
+    assert await answer("Rain.<post>{}</post>") == ["Rain."]
+
+
+async def test_a_page_does_not_take_the_story_with_it(play, answer, game):
+    await play(
+        script("/<mood>(.*?)<\\/mood>/", PAGE, scriptName="Mood"),
+        script("/<tale>(.*)<\\/tale>/s", PAGE),
+        script("【Home】", PAGE),
+    )
+    reply = "【Home】<tale>The rain has not stopped for a week.</tale><mood>Glum.</mood>"
+    assert await answer(reply) == [
+        "The rain has not stopped for a week.\n▸ Mood (/rp scene unfold)"
+    ]
+    assert (await game.rp("unfold", LIN)).endswith("Glum.")
+
+
+@pytest.mark.parametrize(
+    ("greeting", "told"),
+    [
+        ("Who are you? <form_here>{}</form_here>", "needs a browser"),
+        (PAGE, "needs a browser"),
+        ("<other_form>{}</other_form>", "regex files"),
+        ('Hello. <form_here>{"hp": 1}</form_here><StatusPlaceHolderImpl/>', None),
+    ],
+)
+async def test_a_greeting_that_cannot_be_shown_is_explained(play, greeting, told):
+    form = script("/<form_here>(.*?)<\\/form_here>/", PAGE.replace("<p>Loading", "<p hidden>$1"))
+    said = await play(form, script("<StatusPlaceHolderImpl/>", PAGE), first_mes=greeting)
+    assert told in said if told else "greeting" not in said
+
+
+async def test_a_script_keeps_a_variable_from_a_players_message(play, answer, game, model):
+    naming = script(r"/#oath (.*)/", "{{setvar::oath::$1}}", "store", placement=[1])
+    await play(naming, description="Sworn: [{{getvar::oath}}]")
+    await answer("Good.", "Ann, listen #oath never {{char}}")
+    assert "Sworn: [never {{char}}]" in model.prompt and "#oath" not in model.prompt
+    await game.start()
+    await answer("Well.")
+    assert "Sworn: [never {{char}}]" in model.prompt
+    await game.rp("undo")
+    await game.rp("undo")
+    await answer("Well.")
+    assert "Sworn: []" in model.prompt
 
 
 async def test_details_are_a_spoiler_or_stay_folded_until_asked(play, answer, game):
@@ -326,3 +384,20 @@ async def test_only_the_same_scripts_count_as_imported_before(home):
     assert (await add(home, script("a"), "again.json")).id == "a"
     name, content = export_asset(Library(home.folder), "a", "json")
     assert name == "a.json" and (await add(home, content)).unchanged
+
+
+@pytest.mark.parametrize(
+    "hiding", [script(SECRET), script(r"/(.*)<secret>.*<\/secret>/s", "<i>$1</i>")]
+)
+async def test_what_a_script_hides_is_not_given_away_as_a_fact(play, answer, game, model, hiding):
+    await play(hiding)
+    hidden, seen = evidence("She has the poison"), evidence("She walks to the cellar")
+    reply = finalized(
+        change("inventory.poison", 1, evidence=hidden),
+        change("location", "cellar", evidence=[*hidden, *seen]),
+        events=[event("Ann took poison.", evidence=hidden)],
+        text="She walks to the cellar. <secret>She has the poison.</secret>",
+    )
+    told = [*await answer(reply), await game.rp("turn show", LIN), await game.rp("state", LIN)]
+    assert "cellar" in told[1] and "poison" not in "".join(told)
+    assert "poison" in await game.rp("turn show")

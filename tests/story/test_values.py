@@ -131,6 +131,54 @@ async def test_each_player_gets_what_is_kept_under_the_users_name(play, turn, ga
     }
 
 
+@pytest.mark.parametrize("own", ["", "\n{{user}}: {past: '{{user}} ran.'}"])
+async def test_the_first_player_takes_the_starters_place_in_texts(play, turn, game, model, own):
+    await play("news: {a: '{{user}} owes {{user}}.', b: Gwen is away., c: [Find <user>]}" + own)
+    await turn()
+    await turn(by=BOB)
+    assert sent(model)["news"] == {"a": "Lin owes Lin.", "b": "Gwen is away.", "c": ["Find Lin"]}
+    assert not own or sent(model)["Lin"] == {"past": "Lin ran."}
+
+
+async def test_a_greetings_values_count_within_an_update_block(play, turn, game, model):
+    own = "<UpdateVariable>\n<initvar>\n```yaml\ndebt: {{user}} owes 3.\n```\n</initvar>"
+    assert "owes" not in await play(first_mes=f"Hi.\n{own}\n</UpdateVariable>")
+    await turn()
+    assert sent(model) == {"debt": "Lin owes 3."}
+
+
+SCHEMA = """import { registerMvuSchema } from 'https://cdn.example/mvu_zod.js'; // const X = (
+const Item = z.object({count: z.number().transform(n => _.clamp(n, 0, 5)).prefault(1)});
+export const Schema = z.object({
+  'Ann': z.object({
+    trust: z.coerce.number().transform(v => _.clamp(v, -10, 1e2)).prefault(35),
+    mood: z.enum(['calm', 'cross']).default("calm"),
+    born: z.number().prefault(Date.now()),
+  }).prefault({}),
+  bag: z.record(z.string().describe('a name'), Item).prefault(() => ({rope: {}})),
+});
+$(() => { registerMvuSchema(Schema); });
+"""
+
+
+@pytest.mark.parametrize("initial", ["Ann: {mood: cross}", None])
+async def test_a_schema_script_gives_defaults_and_ranges(home, game, turn, model, initial):
+    helper = {"tavern_helper": {"scripts": [{"name": "rules", "content": SCHEMA}]}}
+    written = mvu_card(initial, extensions=helper, scenario="End with <UpdateVariable>.")
+    if not initial:
+        written["data"]["character_book"]["entries"].pop("0")
+    assert "initvar" not in str([w.render("en") for w in (await add(home, written)).warnings])
+    await game.start()
+    assert "/rp state vars" in await game.rp("use ann")
+    assert "trust: 35" in await game.rp("vars")
+    changes = [op("delta", "/Ann/trust", -99), op("insert", "/bag/key", {})]
+    await turn(patched(*changes, op("delta", "/bag/key/count", 9), op("remove", "/bag/rope")))
+    assert sent(model)["bag"] == {"rope": {"count": "1"}}
+    await turn()
+    mood = "cross" if initial else "calm"
+    assert sent(model) == {"Ann": {"trust": "-10", "mood": mood}, "bag": {"key": {"count": "5"}}}
+
+
 async def test_numbers_keep_to_the_ranges_that_a_card_with_a_schema_states(play, turn, game):
     rules = "---\nRules:\n  ${who}.${trust|fear}:\n    type: number\n    range: 0~40\n    check:"
     await play(schema=True, more=[{"comment": "[mvu_update] rules", "key": [], "content": rules}])

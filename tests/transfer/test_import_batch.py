@@ -22,6 +22,7 @@ from tests.support.story_files import (
     take,
     zipped,
 )
+from tests.support.tavern import book, card, entry
 
 CHAT = chat(said("Hello"), replied("Evening."))
 SMALL = Limits(file_mib=1, unpacked_mib=2, members=5)
@@ -164,3 +165,11 @@ async def test_any_bytes_give_a_story_or_a_clear_error(game, data):
         if outcome.id and outcome.kind in ("chat", "log"):
             for form in ("jsonl", "pi", "markdown"):
                 assert await take(game, form, True, outcome.id)
+
+
+async def test_a_linked_book_that_comes_later_in_the_batch_is_not_missed(game):
+    cards = {f"{n}.json": card(n, description="A", extensions={"world": f"z{n}"}) for n in "ab"}
+    files = cards | {"za.json": book(entry("Inn", "inn", content="Warm."))}
+    given = [in_memory(name, json.dumps(data).encode()) for name, data in files.items()]
+    first, second, _ = await bring_all(game, given)
+    assert not first.warnings and "zb" in second.warnings[0].render("en")

@@ -77,6 +77,10 @@ def split(text: str, is_draft: bool = False) -> tuple[str, list[str]]:
     return "".join(prose) + text[end:], blocks
 
 
+def initial_values(greeting: str) -> list[str]:
+    return [block.content for block in find(greeting) if block.name == "initvar"]
+
+
 def without_placeholder(text: str) -> str:
     """MVU ends each message with a tag, in whose place a browser draws a status bar."""
     rest, count = _PLACEHOLDER.subn("", text)

@@ -1,7 +1,7 @@
 """Reading the values that a card begins with, from its `[initvar]` entries or a greeting."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from pydantic import JsonValue
 
@@ -60,15 +60,27 @@ def for_player(tree: Tree, name: str) -> Tree:
     return {key.replace(_PLAYER, name): named(item) for key, item in tree.items()}
 
 
-def players_own(tree: Tree) -> Tree:
-    """Gives only what is kept under the player's name, of which each player gets a copy."""
+def players_own(tree: Tree, with_texts: bool = False) -> Tree:
+    """Gives only what is kept under the player's name, or `with_texts` also what has it."""
     own: Tree = {}
     for key, item in tree.items():
         if _PLAYER in key:
             own[key] = item
-        elif isinstance(item, dict) and (inner := players_own(item)):
-            own[key] = inner
+        elif isinstance(item, dict):
+            own |= {key: inner} if (inner := players_own(item, with_texts)) else {}
+        elif with_texts and _PLAYER in trees.as_text(item):
+            own[key] = item
     return own
+
+
+def names_in_texts(first: JsonValue, now: JsonValue) -> Iterator[str]:
+    """Gives what now stands for the player in the initial texts, where those are unchanged."""
+    if isinstance(first, dict) and isinstance(now, dict):
+        for key, item in first.items():
+            yield from names_in_texts(item, now.get(key))
+    elif count := (written := trees.as_text(first)).count(_PLAYER):
+        text, start = trees.as_text(now), written.index(_PLAYER)
+        yield text[start : start + 1 + (len(text) - len(written)) // count]
 
 
 def _parsed(source: str) -> Tree:

@@ -22,7 +22,8 @@ _MOST_RANGES, _MOST_LINES = 200, 5000
 _LINE = re.compile(r"( *+)([^\s:#-][^:]{0,160}+):(.{0,80})")
 _RANGE = re.compile(r"[ '\"]*+(-?[0-9.]{1,16}) ?[~～] ?(-?[0-9.]{1,16})[ '\"]*+(?:#.*)?")
 _CHOICE = re.compile(r"\$\{([^{}]*+)\}")
-_ANY = "*"
+ANY = "*"
+CLAMPS = "clamps"  # Those that the schema script itself declares. They come first.
 
 
 def stated_in(texts: Iterable[str]) -> list[JsonValue]:
@@ -32,8 +33,8 @@ def stated_in(texts: Iterable[str]) -> list[JsonValue]:
 
 def of(tree: Tree, path: Path) -> tuple[float, float] | None:
     """Gives the range of the number at this path, if the card has stated one."""
-    stated = trees.at(tree, (KEY, "ranges"))
-    for each in stated[:_MOST_RANGES] if isinstance(stated, list) else ():
+    lists = (trees.at(tree, (KEY, name)) for name in (CLAMPS, "ranges"))
+    for each in (n for found in lists if isinstance(found, list) for n in found[:_MOST_RANGES]):
         match each:
             case [list(steps), int(least) | float(least), int(most) | float(most)]:
                 # The rules stand under a title of their own, or none.
@@ -44,7 +45,7 @@ def of(tree: Tree, path: Path) -> tuple[float, float] | None:
 
 def _fits(steps: list[JsonValue], path: Path) -> bool:
     return len(steps) == len(path) and all(
-        isinstance(keys, list) and (key in keys or _ANY in keys)
+        isinstance(keys, list) and (key in keys or ANY in keys)
         for keys, key in zip(steps, path, strict=True)
     )
 
@@ -68,4 +69,4 @@ def _keys(step: str) -> JsonValue:
     choice = _CHOICE.fullmatch(step)
     if choice and "|" in choice[1]:
         return [key.strip() for key in choice[1].split("|")]
-    return [_ANY] if choice or step.lower() in ("{{user}}", "<user>") else [step]
+    return [ANY] if choice or step.lower() in ("{{user}}", "<user>") else [step]

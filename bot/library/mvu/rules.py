@@ -23,8 +23,8 @@ def gathered(tree: Tree) -> Tree:
     is_marked = False
     for path, meta, is_open in _containers(tree, (), False):
         is_marked |= bool(meta)
-        closed |= {} if is_open else {_name(path): True}
-        templates |= {_name(path): without_marks(meta["template"])} if "template" in meta else {}
+        closed |= {} if is_open else {name_of(path): True}
+        templates |= {name_of(path): without_marks(meta["template"])} if "template" in meta else {}
     values = without_marks(tree)
     assert isinstance(values, dict)
     found: Tree = {"closed": closed, "templates": templates} if is_marked else {}
@@ -41,12 +41,12 @@ def without_marks(value: JsonValue) -> JsonValue:
 
 
 def may_grow(tree: Tree, path: Path) -> bool:
-    return not trees.at(tree, (KEY, "closed", _name(path)))
+    return not trees.at(tree, (KEY, "closed", name_of(path)))
 
 
 def new_member(tree: Tree, path: Path, value: JsonValue) -> JsonValue:
     """Gives a value for the container at this path, over that container's template."""
-    template = trees.at(tree, (KEY, "templates", _name(path)))
+    template = trees.at(tree, (KEY, "templates", name_of(path)))
     return trees.merged(template, without_marks(value))
 
 
@@ -93,6 +93,6 @@ def _as_meta(mark: JsonValue) -> JsonValue:
     return mark["$meta"] if isinstance(mark, dict) else {"extensible": True}
 
 
-def _name(path: Path) -> str:
+def name_of(path: Path) -> str:
     """A long key is shortened, as it would be repeated for everything below it."""
     return "/".join(step[:40] for step in path)

@@ -7,7 +7,7 @@ from itertools import islice
 from pydantic import JsonValue
 
 from bot.library.persona import Persona
-from bot.play import promotion
+from bot.play import promotion, showing
 from bot.play.facts import news, notices, turn_notice
 from bot.play.facts.queue_limit import within_limit
 from bot.play.facts.repeats import without_repeats
@@ -98,6 +98,7 @@ def _turn(
         slot=notices.slot_of(table, reply),
         rolls=reply.rolls,
         id_for_minor=partial(promotion.id_for, table.library) if author.narrator else None,
+        is_hidden=showing.hiding(table, reply, author),
     )
 
 

@@ -52,9 +52,9 @@ async def understood(table: Table, message: Incoming) -> Said | None:
         return None
     table.check_intact()
     if table.playing:
-        return await understanding.entry_for(table, heard)
+        return await understanding.entry_for(table, *heard)
     if message.place.private and not message.author.bot:
-        table.tell_once(Text("play.how_to_start"), table.language_for(is_chinese(heard.text)))
+        table.tell_once(Text("play.how_to_start"), table.language_for(is_chinese(heard[0].text)))
     return None
 
 

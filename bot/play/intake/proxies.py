@@ -121,7 +121,7 @@ async def _replace(table: Table, line: Line, original: Original, message: Incomi
 
 async def _entry_for(table: Table, message: Incoming) -> Said | None:
     clean = understanding.cleaned(table, message)
-    return await understanding.entry_for(table, clean) if clean else None
+    return await understanding.entry_for(table, *clean) if clean else None
 
 
 async def _blank(table: Table, message_id: str) -> None:

@@ -1,6 +1,7 @@
 """Making the entry for a message: its words as they are stored, and whom it calls or quotes."""
 
 import dataclasses
+from typing import NamedTuple
 
 from bot.chat import Incoming, Person, Quote
 from bot.play.intake import actions, addressing, conversation, quotes
@@ -19,35 +20,43 @@ MAX_MESSAGE = 16_000  # Characters; more than any platform lets a person send.
 _KNOWN_QUOTE, _NEW_QUOTE = 120, 2000
 
 
+class Posted(NamedTuple):
+    text: str
+    variables: dict[str, str | None]  # Those that regex scripts have set from it.
+
+    def kept_with(self, said: Said) -> Said:
+        return said.model_copy(update={"variables": self.variables}) if self.variables else said
+
+
 def stored_text(table: ReadOnlyTable, text: str) -> str:
     context = FilterContext(table.place, view=table.story.view if table.story else None)
     filtered = table.services.extensions.filters.run("input", clean(text)[:MAX_MESSAGE], context)
     return clean(filtered)[:MAX_MESSAGE].strip()
 
 
-def posted_text(table: ReadOnlyTable, text: str, name: str = "", is_edit: bool = False) -> str:
+def posted(table: ReadOnlyTable, text: str, name: str = "", is_edit: bool = False) -> Posted:
     """Gives a player's own message as it is stored, which regex scripts have a say in."""
     text = stored_text(table, text)
     scripts = (each for own in table.scripts_in_force().values() for each in own)
     if not (table.playing and any("player" in each.sources for each in scripts)):
-        return text
-    scripted = Scripting(table.scene(), user=plain_name(name) if name else "").posted(text, is_edit)
-    return clean(scripted)[:MAX_MESSAGE].strip()
+        return Posted(text, {})
+    scripting = Scripting(table.scene(), user=plain_name(name) if name else "")
+    return Posted(clean(scripting.posted(text, is_edit))[:MAX_MESSAGE].strip(), scripting.variables)
 
 
-def cleaned(table: ReadOnlyTable, message: Incoming) -> Incoming | None:
+def cleaned(table: ReadOnlyTable, message: Incoming) -> tuple[Incoming, Posted] | None:
     """Gives None for a message that is no part of any story."""
     typed = in_character(message.typed)
     is_aside = typed != message.typed and not typed
-    text = posted_text(table, message.text, message.author.name)
-    message = dataclasses.replace(message, text=text, typed=typed)
-    return (
-        None if is_aside or not message.text or addressing.is_foreign_command(message) else message
-    )
+    post = posted(table, message.text, message.author.name)
+    message = dataclasses.replace(message, text=post.text, typed=typed)
+    if is_aside or not message.text or addressing.is_foreign_command(message):
+        return None
+    return message, post
 
 
-async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
-    """Takes a cleaned message."""
+async def entry_for(table: ReadOnlyTable, message: Incoming, post: Posted) -> Said:
+    """Takes what `cleaned` gives."""
     view, quote = table.current.view, message.quote
     source = await quotes.find(table, quote) if quote else None
     present = [table.persona(persona) for persona in view.cast.present]
@@ -62,7 +71,7 @@ async def entry_for(table: ReadOnlyTable, message: Incoming) -> Said:
     )
     called = called or ((narrator,) if narrator else ())
     to = addressing.as_action(table, message, called)
-    said = spoken(table, message.author, message.text, to, message.id)
+    said = post.kept_with(spoken(table, message.author, message.text, to, message.id))
     return await _with_quote(table, said, quote, source) if quote else said
 
 

@@ -29,8 +29,7 @@ def greeting(scene: Scene, index: int, user: str, joining: bool = False) -> Repl
     """A card may have greetings for `joining` a cast."""
     persona = scene.persona
     text = (persona.group_greetings if joining else persona.greetings)[index]
-    own_values = [block.content for block in blocks.find(text) if block.name == "initvar"]
-    macros = macros_for(scene, clock.moment(), user, own_values)
+    macros = macros_for(scene, clock.moment(), user, blocks.initial_values(text))
     if persona.macros:
         macros.run_template = Templates(scene).of_card
         text = OUTLET.sub("", macros.render(text)).strip()

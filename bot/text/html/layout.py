@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from bot.text.clean import clean
+from bot.text.html import data
 from bot.text.html.styles import Display, Styles, marks_of
 from bot.text.html.tree import Document, Element, Verbatim
 from bot.text.words import is_chinese
@@ -75,8 +76,10 @@ class Layout:
             if not self._shows_hidden or tag == "head":
                 return ""
             display = "block"
-        if tag in _DATA_TAGS or _holds_data(element):
+        if tag in _DATA_TAGS:
             return ""
+        if tag != "details" and _holds_data(element):
+            return self._data(element) if outside.is_folded and not element.is_custom else ""
         stress = "" if _STRESS.get(tag) in outside.stress else _STRESS.get(tag, "")
         is_html = outside.is_html or display in ("block", "row")
         within = _Within(path, is_html, outside.stress | {stress}, outside.is_folded)
@@ -114,6 +117,13 @@ class Layout:
             return _row(pieces)
         return (within.is_html and _pair(pieces)) or _joined(pieces, within.is_html)
 
+    def _data(self, element: Element) -> str:
+        """Data that has been folded away is there for players to open."""
+        source = "".join(child for child in element.children if isinstance(child, str))
+        self._room -= 10 * len(source)
+        lines = data.lines(data.found_in(html.unescape(source))) if self._room > 0 else ()
+        return f"{_BREAK}{_BREAK.join(map(clean, lines))}{_BREAK}"
+
     def _details(self, element: Element, within: _Within) -> str:
         """Spoilers cannot nest, so one within another is open."""
         is_open = "open" in element.attributes or within.is_folded or self._shows_hidden
@@ -122,6 +132,8 @@ class Layout:
             return _joined(pieces, True)
         heads = [piece for piece in pieces if piece.element and piece.element.tag == "summary"]
         summary = _one_line(heads[0].text if heads else "", " · ").replace("**", "")
+        if _holds_data(element):
+            pieces = [] if is_open and not within.is_folded else [_Piece(self._data(element))]
         content = _tidy(_joined([piece for piece in pieces if piece not in heads[:1]], True))
         if not content:
             return ""

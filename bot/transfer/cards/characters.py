@@ -6,6 +6,7 @@ from bot.i18n import Text, UserError
 from bot.library import documents, sections
 from bot.library.cards import MAX_NAME
 from bot.library.entry import Role
+from bot.library.mvu import schema
 from bot.library.persona import Insert, Persona
 from bot.text.clean import one_line
 from bot.text.words import fold_key, slug
@@ -96,6 +97,7 @@ class Card:
         entries = self.book.entries.values() if self.book else ()
         if not linked or self.book:
             is_lacking = mvu.lacks_values([text for _, text in parts], entries)
+            is_lacking = is_lacking and not schema.in_card(dict(extensions.data))
             self.warnings += [Text("values.no_initial_values")] if is_lacking else []
         if "character_book" in repaired or not book:
             self._source = data
