@@ -8,8 +8,9 @@ from bot.api.catching_up import Happening, Missed, Quest
 from bot.api.channel import Channel
 from bot.api.characters import Taken
 from bot.api.drafts import Draft
+from bot.api.editor import NotSaved, Rows
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
-from bot.api.home import OPERATOR, Talekeep, local_place, open_home
+from bot.api.home import OPERATOR, SharedLibrary, Talekeep, local_place, open_home
 from bot.api.inspection import ModelReport, Records, Request
 from bot.api.library import ListedPersona, Origin, Reloaded
 from bot.api.personas import Profile, Prompts
@@ -20,14 +21,19 @@ from bot.api.reviews import Decision, Preview
 from bot.api.scenarios import Begun, OpenRole, Readiness
 from bot.api.scripts import ListedScript, Unfolded
 from bot.api.settings import Setting
+from bot.api.shelves import Asset, Listing
 from bot.api.simulation import Role, TickReport
 from bot.api.stories import Copied, ListedStory
 from bot.api.story import Exported, Message, Started, Status, Worlds
 from bot.api.tree import TreeRow
+from bot.api.trials import LoreReport, TrialChat, TrialLine, Verdict
 from bot.api.turns import Omitted, Reworded, Swiped, Undone
 from bot.api.values import CardValues
 from bot.api.whispers import Whispered
 from bot.i18n import NotAllowed, Phrase, Text, UserError
+from bot.library.editor.forms import Address, Box, Form, Gone
+from bot.library.editor.inputs import Input
+from bot.library.editor.parts import Row
 from bot.library.players import PlayerCharacter
 from bot.play.subscribers import Changed
 from bot.play.turns.scheduler import TurnState
@@ -40,8 +46,11 @@ from bot.story.state import Fact
 
 __all__ = [
     "OPERATOR",
+    "Address",
     "Archive",
+    "Asset",
     "Begun",
+    "Box",
     "CardValues",
     "CastMember",
     "Change",
@@ -56,18 +65,24 @@ __all__ = [
     "Event",
     "Exported",
     "Fact",
+    "Form",
+    "Gone",
     "Happening",
     "IndexStats",
+    "Input",
     "ListedPersona",
     "ListedPrompt",
     "ListedScript",
     "ListedStory",
+    "Listing",
     "Lore",
+    "LoreReport",
     "Memory",
     "Message",
     "Missed",
     "ModelReport",
     "NotAllowed",
+    "NotSaved",
     "Omitted",
     "OpenRole",
     "Origin",
@@ -90,7 +105,10 @@ __all__ = [
     "Review",
     "Reworded",
     "Role",
+    "Row",
+    "Rows",
     "Setting",
+    "SharedLibrary",
     "Sheet",
     "Started",
     "Status",
@@ -103,11 +121,14 @@ __all__ = [
     "Throw",
     "TickReport",
     "TreeRow",
+    "TrialChat",
+    "TrialLine",
     "TurnFacts",
     "TurnState",
     "Undone",
     "Unfolded",
     "UserError",
+    "Verdict",
     "Whispered",
     "Worlds",
     "local_place",

@@ -6,6 +6,7 @@ from bot.api.characters import Characters
 from bot.api.dice import Dice
 from bot.api.directing import Directing
 from bot.api.drafts import Drafts
+from bot.api.editor import Editor
 from bot.api.facts import Facts
 from bot.api.inspection import Inspection
 from bot.api.library import Library
@@ -19,10 +20,12 @@ from bot.api.reviews import Reviews
 from bot.api.scenarios import Scenarios
 from bot.api.scripts import Scripts
 from bot.api.settings import Settings
+from bot.api.shelves import Shelves
 from bot.api.simulation import Simulation
 from bot.api.stories import Stories
 from bot.api.story import Story
 from bot.api.tree import Tree
+from bot.api.trials import Trials
 from bot.api.turn_order import TurnOrder
 from bot.api.turns import Turns
 from bot.api.values import Values
@@ -59,6 +62,9 @@ class Channel:
         self.characters = Characters(*asker)
         self.personas = Personas(*asker)
         self.library = Library(*asker)
+        self.shelves = Shelves(*asker)
+        self.editor = Editor(*asker)
+        self.trials = Trials(*asker)
         self.drafts = Drafts(*asker)
         self.settings = Settings(*asker)
         self.presets = Presets(*asker)

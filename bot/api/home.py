@@ -7,9 +7,12 @@ from pathlib import Path
 
 from bot import web_proxy
 from bot.api.channel import Channel
+from bot.api.editor import Editor
 from bot.api.operations import check_choice
 from bot.api.plugins import check_plain
 from bot.api.servers import Servers
+from bot.api.shelves import Shelves
+from bot.api.trials import Trials
 from bot.api.wiring import open_services
 from bot.chat import Capabilities, Outgoing, Person, Place, Platform, Progress
 from bot.i18n import Language
@@ -36,6 +39,16 @@ class LocalPlatform(Platform):
         """Nobody reads these channels. A program gets its replies from the story."""
 
 
+class SharedLibrary:
+    """Has the groups of a channel that browse, edit and try a library. Only the operator may."""
+
+    def __init__(self, stage: Stage, language: Language | None = None) -> None:
+        asker = (stage, local_place("library"), OPERATOR, language)
+        self.shelves = Shelves(*asker, _is_shared=True)
+        self.editor = Editor(*asker, _is_shared=True)
+        self.trials = Trials(*asker, _is_shared=True)
+
+
 class Talekeep:
     def __init__(self, stage: Stage) -> None:
         self._stage = stage
@@ -53,6 +66,10 @@ class Talekeep:
         check_choice(language or "en", Language)
         where = local_place(place) if isinstance(place, str) else place
         return Channel(self._stage, where, person, language)
+
+    def shared_library(self, language: Language | None = None) -> SharedLibrary:
+        """Gives the library that every server reads, which is the files in the home."""
+        return SharedLibrary(self._stage, language)
 
     async def places(self) -> list[Place]:
         """Gives every channel that has had a story."""

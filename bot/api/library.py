@@ -11,15 +11,13 @@ from bot.api.operations import Operations, check_choice
 from bot.api.story import fitted
 from bot.chat import File, Upload
 from bot.i18n import Language, NotAllowed, Text, UserError
-from bot.library import creating, editing, portrait, searching, world_settings
+from bot.library import catalog, creating, editing, portrait, removing, searching, world_settings
 from bot.library.examples import copy_examples, example_files
 from bot.library.fields import split_list
 from bot.library.persona import Persona
-from bot.library.shelf import Shelf
 from bot.library.validate import Report, validate
 from bot.library.world import World
 from bot.play.read_only import ReadOnlyTable
-from bot.text.clean import one_line
 from bot.text.words import fold, parse_flag, suggestion
 from bot.transfer import jobs, unpacking
 from bot.transfer.assets import AssetFormat, export_asset, kind_of
@@ -143,8 +141,7 @@ class Library(Operations):
         table = await self._for_slow_work()
         if isinstance(given, Path) and not table.platform.capabilities.local_files:
             raise NotAllowed("create.send_picture")
-        if not (png := await asyncio.to_thread(portrait.fitted_png, await _picture(given))):
-            raise UserError("create.not_a_picture", megapixels=portrait.MAX_MEGAPIXELS)
+        png = await fitted_picture(given)
         async with self._changing() as table:
             card = await asyncio.to_thread(_card, table, persona, self._language)
             files = await asyncio.to_thread(editing.set_portrait, table.library, card, png)
@@ -206,10 +203,8 @@ class Library(Operations):
     async def remove(self, asset_id: str) -> tuple[str, ...]:
         """Removes one of the server's own, and gives the ids of all that went with it."""
         async with self._changing() as table:
-            own = table.library.own
-            doomed = await asyncio.to_thread(_own_files, own, asset_id)
-            for file in doomed.values():
-                await table.library.store.remove(file.parent.relative_to(own.root).as_posix())
+            doomed = await asyncio.to_thread(removing.own_files, table.library.own, asset_id)
+            await removing.remove(table.library, doomed.values())
         return tuple(doomed)
 
     async def import_files(
@@ -243,13 +238,22 @@ class Library(Operations):
 
 
 @asynccontextmanager
-async def changing(table: ReadOnlyTable) -> AsyncIterator[None]:
+async def changing(
+    table: ReadOnlyTable, library: catalog.Library | None = None
+) -> AsyncIterator[None]:
     """The server's channels share its library. Play goes on here while another has it."""
-    async with table.library.changing():
+    library = library or table.library
+    async with library.changing():
         yield
-        await asyncio.to_thread(table.library.reload, own_only=True)
+        await asyncio.to_thread(library.reload, own_only=True)
     table.prompts.forget_last()
     table.publish("library")
+
+
+async def fitted_picture(given: Path | Upload) -> bytes:
+    if not (png := await asyncio.to_thread(portrait.fitted_png, await _picture(given))):
+        raise UserError("create.not_a_picture", megapixels=portrait.MAX_MEGAPIXELS)
+    return png
 
 
 async def _picture(given: Path | Upload) -> bytes:
@@ -297,18 +301,3 @@ def _check_export(table: ReadOnlyTable, asset_id: str, form: AssetFormat) -> Non
             sets = filter(None, map(library.script_set, card.script_sets))
             files = [*reading_rights.files_of(table, card), *(each.file for each in sets)]
     reading_rights.check(table, files)
-
-
-def _own_files(own: Shelf, asset_id: str) -> dict[str, Path]:
-    """Gives its main file, and that of the book that came with a card, by id."""
-    key = fold(asset_id)
-    racks = (own.personas.by_id, own.worlds.by_id, own.presets.by_id, own.players.by_id)
-    if not (slot := next((rack[key] for rack in (*racks, own.scripts.by_id) if key in rack), None)):
-        raise UserError("tavern.not_own", id=one_line(asset_id, 60))
-    card, book_id = (
-        own.personas.by_id[key].get() if key in own.personas.by_id else None,
-        f"{key}-lore",
-    )
-    if card and book_id in card.worlds and (book := own.worlds.by_id.get(book_id)):
-        return {key: slot.path, book_id: book.path}
-    return {key: slot.path}

@@ -7,7 +7,7 @@ from bot.commands.command import Answer, Context, Suggestion
 from bot.i18n import Text, UserError
 from bot.library.lore.engine import LoreSelection
 from bot.library.lore.records import Hit
-from bot.library.lore.shortfall import remedy
+from bot.library.lore.shortfall import reasons_for
 from bot.prompt.builder import Prompt
 from bot.prompt.system_prompt import lore_text, paragraphs
 from bot.text.clean import one_line
@@ -15,7 +15,6 @@ from bot.text.words import fold, suggestion
 
 _MOST_LISTED = 60
 _MOST_NAMED = 10
-_MOST_KEYS = 12
 
 
 def entry_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -50,15 +49,11 @@ def report(prompt: Prompt, which: Text, wanted: str) -> Answer:
 
 
 def _line(hit: Hit, lore: LoreSelection) -> Text:
-    outcome = "empty" if hit.outcome == "included" and not hit.text else hit.outcome
-    entry, unmatched = hit.entry, hit.outcome in ("disabled", "no_key", "slow_pattern")
-    shown = (entry.keys or entry.secondary_keys) if unmatched else hit.keys
-    keys = tuple(one_line(key, 60) for key in shown[:_MOST_KEYS]) or "—"
-    detail = remedy(hit.limit, hit.world.id) if hit.limit else hit.detail
+    entry, (cause, outcome) = hit.entry, reasons_for(hit)
     return Text(
-        "lore.unmatched" if unmatched else "lore.hit",
+        "lore.hit" if cause else "lore.unmatched",
         name=entry.name,
         id=entry.id if len(lore.worlds) == 1 else f"{hit.world.id}/{entry.id}",
-        cause=Text(f"lore.by_{hit.cause}", keys=keys),
-        outcome=Text(f"lore.{outcome}", detail=detail, keys=keys),
+        cause=cause,
+        outcome=outcome,
     )

@@ -5,6 +5,7 @@ import threading
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from bot.i18n import Language, Text, UserError
@@ -14,7 +15,7 @@ from bot.library.players import PlayerCharacter
 from bot.library.presets import Preset
 from bot.library.problems import SEVERITIES, Problem
 from bot.library.script_sets import ScriptSet
-from bot.library.shelf import Rack, Shelf
+from bot.library.shelf import Kind, Rack, Shelf
 from bot.library.skills import Skill
 from bot.library.slots import Asset, Slot, repeated_ids
 from bot.library.store import Folder, Store
@@ -121,6 +122,18 @@ class Library:
     def world_files(self) -> dict[str, Path]:
         """By folded id, without reading them."""
         return {key: slot.path for key, slot in self._visible(_worlds).items()}
+
+    def names(self, kind: Kind) -> dict[str, str]:
+        """Gives them by folded id, without reading the files."""
+        racks = (shelf.rack(kind) for shelf in reversed(self._shelves))
+        return {key: name for rack in racks for key, name in rack.names.items()}
+
+    def slot(self, kind: Kind, asset_id: str) -> Slot[Any] | None:
+        return self._slot(lambda shelf: shelf.rack(kind), asset_id)
+
+    def hides_another(self, kind: Kind, asset_id: str) -> bool:
+        """Tells whether one of that id is left if the library's own is removed."""
+        return any(fold(asset_id) in shelf.rack(kind).by_id for shelf in self._shelves[1:])
 
     def skills_of(self, persona: Persona) -> list[Skill]:
         slots = self._visible(lambda shelf: shelf.skills).values()

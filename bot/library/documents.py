@@ -71,6 +71,10 @@ def parse_source(text: str, is_markdown: bool = True) -> tuple[dict[str, object]
     return {name: node.plain() for name, node in parse_mapping(frontmatter).items()}, body
 
 
+def frontmatter_of(text: str) -> str:
+    return _divide(text)[0]
+
+
 def markdown(fields: Mapping[str, object], body: str) -> bytes:
     """A file that `read_markdown` reads back. Fields that are None are left out."""
     present = {name: value for name, value in fields.items() if value is not None}

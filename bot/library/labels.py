@@ -17,8 +17,9 @@ _WORTH_SAVING = 50  # Fewer files are read in a moment.
 
 class Label(NamedTuple):
     id: str
-    is_default: bool = False
-    imported: str = ""  # The digest of the file that it was imported from.
+    is_default: bool
+    imported: str  # The digest of the file that it was imported from.
+    name: str
 
 
 _Memo = dict[str, tuple[tuple[int, ...], Label]]  # By path, with the signature it was read at.
@@ -53,6 +54,7 @@ def _read(path: Path) -> Label:
     try:
         fields = documents.read_fields(path)
     except UnreadableFile:  # Loading it reports the cause.
-        return Label(usual_id)
+        return Label(usual_id, False, "", usual_id)
     asset_id = one_line(fields.text("id") or usual_id, 80)
-    return Label(asset_id, bool(fields.flag("default")), fields.text("imported"))
+    name = one_line(fields.text("name", "title"), 80) or asset_id
+    return Label(asset_id, bool(fields.flag("default")), fields.text("imported"), name)

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 MAX_MEGAPIXELS = 50
 SIDE = 256
 _KEPT_SIDE = 1024
+_THUMBNAIL = (360, 450)
 
 
 def is_image(path: Path) -> bool:
@@ -70,6 +71,21 @@ def square_png(path: Path) -> bytes | None:
         return None
     output = io.BytesIO()
     ImageOps.fit(upright, (SIDE, SIDE), centering=(0.5, 0.1)).save(output, "PNG")
+    return output.getvalue()
+
+
+def thumbnail(path: Path) -> bytes | None:
+    """Gives a small WebP in a card's shape, cropped toward the top. None if it cannot be read."""
+    from PIL import ImageOps
+
+    try:
+        with _open(path) as image:
+            image.draft("RGB", _THUMBNAIL)
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except (OSError, ValueError, SyntaxError):
+        return None
+    output = io.BytesIO()
+    ImageOps.fit(upright, _THUMBNAIL, centering=(0.5, 0.1)).save(output, "WEBP", method=2)
     return output.getvalue()
 
 

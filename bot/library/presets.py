@@ -33,12 +33,12 @@ MARKERS = (  # The prompts that stand for a part of the story, in their usual or
 USUAL_RANK = 100  # Of a prompt among the others at its depth.
 _USUAL_ORDER = ("main", *MARKERS[:5], "nsfw", *MARKERS[5:], "jailbreak")
 _ORDER_IN_USE = 100001  # A file's other order is a leftover.
-_USUAL_DEPTH = 4
-_MAX_NAME = 80
+USUAL_DEPTH = 4
+MAX_NAME = 80
 # Every file has these two numbers until its author changes them, so they are no choice.
 _UNTOUCHED = {"openai_max_context": 4095, "openai_max_tokens": 300}
 _LEAST_REPLY_TOKENS, _LEAST_PROMPT_TOKENS = 16, 2000
-_RANGES = {  # Of the samplers. A value outside its range is not used.
+RANGES = {  # Of the samplers. A value outside its range is not used.
     "temperature": (0, 2),
     "top_p": (0.001, 1),
     "frequency_penalty": (-2, 2),
@@ -49,7 +49,7 @@ _RANGES = {  # Of the samplers. A value outside its range is not used.
     "top_a": (0, 1),
     "seed": (0, 2**53),
 }
-_WHOLE = ("top_k", "seed")
+WHOLE = ("top_k", "seed")
 _WITHOUT_EFFECT = {"frequency_penalty": 0, "presence_penalty": 0, "repetition_penalty": 1}
 _WITHOUT_EFFECT |= {"min_p": 0, "top_a": 0}
 _ROLES: dict[str, Role] = {"user": "user", "assistant": "assistant", "model": "assistant"}
@@ -120,14 +120,14 @@ class Preset:
 
 
 def is_preset(data: Json) -> bool:
-    prompts = _body(data).get("prompts")
-    return isinstance(prompts, list) and any("identifier" in each for each in _objects(prompts))
+    prompts = body_of(data).get("prompts")
+    return isinstance(prompts, list) and any("identifier" in each for each in objects_in(prompts))
 
 
 def load_preset(path: Path, problems: list[Problem]) -> Preset:
     fields, _ = documents.read_markdown(path, problems)
-    preset_id = one_line(fields.text("id") or path.parent.name, _MAX_NAME)
-    name = one_line(fields.text("name"), _MAX_NAME) or preset_id
+    preset_id = one_line(fields.text("id") or path.parent.name, MAX_NAME)
+    name = one_line(fields.text("name"), MAX_NAME) or preset_id
     fields.report_unknown("imported")
     return replace(read_preset(read_data(path), preset_id, name), file=path)
 
@@ -152,7 +152,7 @@ def read_data(main_file: Path) -> Json:
 
 def read_preset(data: Json, preset_id: str, name: str) -> Preset:
     """Reads fields of the wrong type as they were meant, and skips those that mean nothing."""
-    body = _body(data)
+    body = body_of(data)
     texts = {key: clean(body[key]) for key in vars(Wording()) if isinstance(body.get(key), str)}
     context, reply = (_chosen_tokens(body, key) for key in _UNTOUCHED)
     samplers = _samplers(body)
@@ -171,35 +171,48 @@ def read_preset(data: Json, preset_id: str, name: str) -> Preset:
 
 
 def extensions_of(data: Json) -> Json:
-    extensions = _body(data).get("extensions")
+    extensions = body_of(data).get("extensions")
     return extensions if isinstance(extensions, dict) else {}
 
 
 def order_in(data: Json) -> list[Json]:
     """Gives the file's own list of which prompts are used, if it has one."""
-    orders = _objects(_body(data).get("prompt_order"))
-    if any("identifier" in item for item in orders):  # An export of the prompts alone has one list.
-        return orders
+    holder, key = _place_of_order(data)
+    return objects_in(holder.get(key))
+
+
+def set_order(data: Json, order: list[Json]) -> None:
+    if not objects_in(body_of(data).get("prompt_order")):
+        body_of(data)["prompt_order"] = [{"character_id": _ORDER_IN_USE}]
+    holder, key = _place_of_order(data)
+    holder[key] = order
+
+
+def _place_of_order(data: Json) -> tuple[Json, str]:
+    orders = objects_in(body_of(data).get("prompt_order"))
+    # An export of the prompts alone has one list.
+    if not orders or any("identifier" in item for item in orders):
+        return body_of(data), "prompt_order"
     in_use = [item for item in orders if _number(item.get("character_id")) == _ORDER_IN_USE]
-    return _objects((in_use or orders)[-1].get("order")) if orders else []
+    return (in_use or orders)[-1], "order"
 
 
 def unusable_samplers(data: Json) -> tuple[str, ...]:
     """Names those that hold something which no provider takes."""
-    body, used = _body(data), _samplers(_body(data))
-    left_out = (name for name in _RANGES if name not in used and body.get(name) not in (None, ""))
+    body, used = body_of(data), _samplers(body_of(data))
+    left_out = (name for name in RANGES if name not in used and body.get(name) not in (None, ""))
     off = _WITHOUT_EFFECT | {"top_k": 0, "seed": -1}
     return tuple(name for name in left_out if _number(body[name]) != off.get(name, math.inf))
 
 
-def _body(data: Json) -> Json:
+def body_of(data: Json) -> Json:
     """An export of the prompts alone has them one level down."""
     inner = data.get("data")
     return inner if "prompts" not in data and isinstance(inner, dict) else data
 
 
 def _prompts(body: Json) -> tuple[PresetPrompt, ...]:
-    written = {str(each.get("identifier")): each for each in _objects(body.get("prompts"))}
+    written = {str(each.get("identifier")): each for each in objects_in(body.get("prompts"))}
     order = order_in(body) or [{"identifier": key, "enabled": True} for key in _USUAL_ORDER]
     switches = {str(item.get("identifier")): _flag(item.get("enabled")) for item in order}
     switches[HISTORY] = True  # Without it, the model would not hear the players.
@@ -216,11 +229,11 @@ def _prompt(key: str, fields: Json, enabled: bool) -> PresetPrompt:
     is_in_chat = _number(fields.get("injection_position")) == 1 and key not in MARKERS[-2:]
     return PresetPrompt(
         key,
-        one_line(str(fields.get("name") or key), _MAX_NAME),
+        one_line(str(fields.get("name") or key), MAX_NAME),
         clean(text) if isinstance(text, str) and key not in MARKERS else "",
         _ROLES.get(str(role), "system"),
         enabled,
-        (_USUAL_DEPTH if depth is None else max(round(depth), 0)) if is_in_chat else None,
+        (USUAL_DEPTH if depth is None else max(round(depth), 0)) if is_in_chat else None,
         USUAL_RANK if rank is None else round(rank),
         tuple(map(str, triggers)) if isinstance(triggers, list) else (),
         _flag(fields.get("forbid_overrides")),
@@ -229,10 +242,10 @@ def _prompt(key: str, fields: Json, enabled: bool) -> PresetPrompt:
 
 def _samplers(body: Json) -> dict[str, float | str]:
     samplers: dict[str, float | str] = {}
-    for name, (least, most) in _RANGES.items():
+    for name, (least, most) in RANGES.items():
         value = _number(body.get(name))
         if value is not None and least <= value <= most and value != _WITHOUT_EFFECT.get(name):
-            samplers[name] = round(value) if name in _WHOLE else value
+            samplers[name] = round(value) if name in WHOLE else value
     if effort := _EFFORTS.get(str(body.get("reasoning_effort"))):
         samplers["reasoning_effort"] = effort
     return samplers
@@ -243,7 +256,7 @@ def _chosen_tokens(body: Json, key: str) -> int:
     return 0 if count == _UNTOUCHED[key] else max(count, 0)
 
 
-def _objects(value: object) -> list[Json]:
+def objects_in(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Generic, Literal
+from typing import Any, Generic, Literal
 
 from bot.i18n import Text
 from bot.library import documents, players, presets, script_sets
@@ -40,6 +40,7 @@ FOLDERS = (
     SCRIPT_FOLDER,
 )
 Origin = Literal["bundled", "home", "server"]
+Kind = Literal["persona", "world", "preset", "player", "regex"]
 
 
 @dataclass
@@ -48,6 +49,7 @@ class Rack(Generic[Asset]):
     by_id: dict[str, Slot[Asset]] = field(default_factory=dict)  # Folded. The last file wins.
     maybe_default: list[str] = field(default_factory=list)
     imported: dict[str, str] = field(default_factory=dict)  # Ids, by the digest of their source.
+    names: dict[str, str] = field(default_factory=dict)  # By folded id.
 
 
 class Shelf:
@@ -62,6 +64,16 @@ class Shelf:
         self.players: Rack[PlayerCharacter] = Rack()
         self.scripts: Rack[ScriptSet] = Rack()
         self.problems: list[Problem] = []  # With the folders' layout.
+
+    def rack(self, kind: Kind) -> Rack[Any]:
+        racks: dict[Kind, Rack[Any]] = {
+            "persona": self.personas,
+            "world": self.worlds,
+            "preset": self.presets,
+            "player": self.players,
+            "regex": self.scripts,
+        }
+        return racks[kind]
 
     def scan(self) -> None:
         """What has been read before is brought up to date now; the rest waits for its first use."""
@@ -126,12 +138,13 @@ def _restock(
     rack: Rack[Asset] = Rack()
     for path in paths:
         rack.slots[path] = slot = old.slots.get(path) or new(path)
-        asset_id, is_default, digest = labels.of(path)
+        asset_id, is_default, digest, name = labels.of(path)
         if slot.loaded or not lazily:
             slot.refresh()
             if asset := slot.get():  # The last good version, if the file is broken.
                 asset_id, is_default = asset.id, getattr(asset, "is_default", False)
         rack.by_id[fold(asset_id)] = slot
+        rack.names[fold(asset_id)] = name
         rack.maybe_default += [fold(asset_id)] * is_default
         rack.imported[digest] = asset_id
     return rack

@@ -65,7 +65,7 @@ class WorldSlot(Slot[World]):
 
     def __init__(self, path: Path) -> None:
         super().__init__(path, self._assemble)
-        self._head = Slot(path, _load_head)
+        self._head = Slot(path, load_head)
         self._entries: dict[tuple[Path, bool], Slot[LoreEntry]] = {}
 
     def _sign(self) -> object:
@@ -77,13 +77,13 @@ class WorldSlot(Slot[World]):
     def _assemble(self, path: Path, problems: list[Problem]) -> World:
         self._head.refresh()
         if (head := self._head.get()) is None:
-            return _load_head(path, problems)  # Raises the reason.
+            return load_head(path, problems)  # Raises the reason.
         problems += self._head.problems
         load, slots = partial(load_entry, tavern=head.settings.tavern), {}
         for file in _entry_files(head, problems):
             key = file, head.settings.tavern
             slots[key] = slot = self._entries.get(key) or _EntrySlot(
-                file, lorebook.load_note if _is_note(head, file) else load
+                file, lorebook.load_note if is_note(head, file) else load
             )
             slot.refresh()
             problems += slot.problems
@@ -122,14 +122,14 @@ def file_signature(path: Path) -> tuple[int, ...]:
     return found.st_mtime_ns, found.st_ctime_ns, found.st_size, found.st_ino
 
 
-def _load_head(path: Path, problems: list[Problem]) -> World:
+def load_head(path: Path, problems: list[Problem]) -> World:
     """A NeuroBook project has no WORLD.md."""
     if path.exists() or not scenario.has_scenario(path.parent):
         return load_world(path, problems)
     return World(path.parent.name, path.parent.name, path, entry_root=path.parent / "entries")
 
 
-def _is_note(world: World, file: Path) -> bool:
+def is_note(world: World, file: Path) -> bool:
     folder = world.file.parent
     return file.is_relative_to(folder / lorebook.FOLDER) and scenario.has_scenario(folder)
 
@@ -141,7 +141,7 @@ def _entry_files(world: World, problems: list[Problem]) -> list[Path]:
     for path in documents.files_below(folder, ".md", ".txt"):
         if path == world.file or path.stem.lower() == "readme" or str(path).startswith(apart):
             continue
-        if path.suffix.lower() == ".md" and (str(path).startswith(root) or _is_note(world, path)):
+        if path.suffix.lower() == ".md" and (str(path).startswith(root) or is_note(world, path)):
             entries.append(path)
         elif not is_foreign:
             problems.append(Problem("hint", path, 1, Text("library.not_an_entry")))

@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -17,6 +17,9 @@ class Store(Protocol):
 
     async def remove(self, folder: str) -> None: ...
 
+    async def discard(self, names: Collection[str]) -> None:
+        """Removes single files."""
+
 
 class Folder:
     def __init__(self, root: Path) -> None:
@@ -27,6 +30,16 @@ class Folder:
 
     async def remove(self, folder: str) -> None:
         await asyncio.to_thread(shutil.rmtree, self.root / folder, ignore_errors=True)
+
+    async def discard(self, names: Collection[str]) -> None:
+        def unlink() -> None:
+            for name in names:
+                (self.root / name).unlink(missing_ok=True)
+
+        try:
+            await asyncio.to_thread(unlink)
+        except OSError as error:
+            raise UserError("library.cannot_write", reason=error.strerror) from error
 
     def write(self, files: Files) -> None:
         """A new asset's folder appears whole or not at all, and so does each changed file."""
@@ -39,9 +52,9 @@ class Folder:
             for draft in drafts.values():
                 shutil.rmtree(draft, ignore_errors=True)
             for name, data in files.items():
-                kind, asset, rest = name.split("/", 2)
+                kind, asset, *rest = name.split("/", 2)
                 if folder := drafts.get(f"{kind}/{asset}"):
-                    _write(folder / rest, data)
+                    _write(folder.joinpath(*rest), data)
                 else:
                     path = self.root / name
                     _write(path.with_name(f".{path.name}"), data).replace(path)
@@ -52,7 +65,8 @@ class Folder:
 
 
 def asset_folders(files: Files) -> set[str]:
-    return {"/".join(name.split("/")[:2]) for name in files}
+    """A card in YAML has no folder of its own."""
+    return {"/".join(name.split("/")[:2]) for name in files if name.count("/") > 1}
 
 
 def _write(path: Path, data: bytes) -> Path:

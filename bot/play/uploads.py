@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+from collections.abc import Collection
 from pathlib import Path
 
 from bot.chat import Place
@@ -93,6 +94,14 @@ class Uploads:
             version = await self._database.run(assets.remove, self._server, folder)
             self._size = None
             await self._copy.remove(folder)
+            self._stamp.write_text(version)
+
+    async def discard(self, names: Collection[str]) -> None:
+        async with self._lock:
+            await self._level()
+            version = await self._database.run(assets.discard, self._server, names)
+            self._size = None
+            await self._copy.discard(names)
             self._stamp.write_text(version)
 
     async def _level(self) -> None:

@@ -78,6 +78,11 @@ def remove(connection: Connection, server: str, folder: str) -> str:
     return _touch(connection, server)
 
 
+def discard(connection: Connection, server: str, paths: Collection[str]) -> str:
+    connection.execute(_DELETE, [{"server": server, "path": path} for path in paths])
+    return _touch(connection, server)
+
+
 def _within(folder: str) -> ColumnElement[bool]:
     return assets.c.path.startswith(f"{folder}/", autoescape=True)
 

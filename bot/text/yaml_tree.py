@@ -33,6 +33,7 @@ class Node:
     size: int = 1
     cut_by_hash: bool = False  # A `#word` follows it, which YAML takes for a comment.
     quoted: bool = False
+    is_block: bool = False  # It is to be written as lines below a `|`.
 
     def plain(self) -> object:
         match self.value:
@@ -79,7 +80,8 @@ def dump_mapping(fields: dict[str, Node], keep_quotes: bool = True) -> str:
                 return yaml.MappingNode(_TAG + "map", pairs)
             case str(text):
                 is_quoted = (keep_quotes and node.quoted) or text in _NULLS
-                return yaml.ScalarNode(_TAG + "str", text, style='"' if is_quoted else None)
+                style = "|" if node.is_block else '"' if is_quoted else None
+                return yaml.ScalarNode(_TAG + "str", text, style=style)
         return yaml.ScalarNode(_TAG + "str", "null")
 
     return str(yaml.serialize(written(Node(fields, 0)), Dumper=yaml.BaseDumper, allow_unicode=True))

@@ -29,6 +29,7 @@ OPEN_TO_PLAYERS = {
     "lore": {"entries"},
     "personas": {"profile"},
     "library": {"personas"},
+    "shelves": {"portrait"},
     "simulation": {"join", "role", "leave"},
     "recall": {"search"},
     "order": {"show", "join", "next", "ping_me"},

@@ -1,14 +1,15 @@
-"""Telling a moderator which entries a limit leaves out, and how to make room for them."""
+"""Telling a moderator why entries are left out, and how to make room for them."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from bot.i18n import Text
-from bot.library.lore.records import Limit
+from bot.library.lore.records import Hit, Limit
 from bot.text.clean import one_line
 
 _MOST_NAMED = 8
+_MOST_KEYS = 12
 
 
 class Dropped(NamedTuple):
@@ -33,6 +34,17 @@ def warnings(dropped: Iterable[Dropped], context_tokens: int) -> list[Text]:
         )
         for (limit, world_id), entries in alike.items()
     ]
+
+
+def reasons_for(hit: Hit) -> tuple[Text | None, Text]:
+    """Gives what called for an entry, if anything did, and what became of it."""
+    outcome = "empty" if hit.outcome == "included" and not hit.text else hit.outcome
+    entry, unmatched = hit.entry, hit.outcome in ("disabled", "no_key", "slow_pattern")
+    shown = (entry.keys or entry.secondary_keys) if unmatched else hit.keys
+    keys = tuple(one_line(key, 60) for key in shown[:_MOST_KEYS]) or "—"
+    detail = remedy(hit.limit, hit.world.id) if hit.limit else hit.detail
+    cause = None if unmatched else Text(f"lore.by_{hit.cause}", keys=keys)
+    return cause, Text(f"lore.{outcome}", detail=detail, keys=keys)
 
 
 def remedy(limit: Limit, world_id: str, enough_context: int = 0) -> Text:
