@@ -137,19 +137,8 @@ class Editor(InLibrary):
 
         await self._writing(address := Address("persona", persona), write)
 
-    async def going_with(self, kind: Kind, ids: Collection[str]) -> list[str]:
-        """Names the books that came with these cards, which `remove` takes along."""
-
-        def named(library: Library) -> list[str]:
-            books = (
-                key for each in ids for key in [*removing.own_files(library.own, each, kind)][1:]
-            )
-            return [library.own.worlds.names[key] for key in books]
-
-        return await self._reading(Address(kind), named)
-
     async def remove(self, kind: Kind, ids: Collection[str]) -> None:
-        """Removes all of them, or none if one is not the library's own."""
+        """Removes all, with the books that came with cards; or none, if one is not its own."""
         table = await self._for_slow_work()
         async with changing(table, library := self._library(table)):
             find = partial(removing.own_files, library.own, kind=kind)

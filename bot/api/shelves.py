@@ -1,9 +1,11 @@
 """Looking through a library a page at a time, without reading more of it than is shown."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -18,6 +20,7 @@ from bot.library.editor.forms import PARTS, Address, Kind, Part
 from bot.library.editor.parts import has_all, words_of
 from bot.library.persona import DEFAULT_ID, Persona, default_persona
 from bot.library.slots import file_signature, load_head
+from bot.library.world import World
 from bot.play.read_only import ReadOnlyTable
 from bot.text import tokens
 from bot.text.clean import one_line
@@ -27,6 +30,7 @@ from bot.text.words import fold
 T = TypeVar("T")
 
 _MOST_PROBLEMS = 20
+_MANY_ENTRIES = 500
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,7 @@ class Asset:
     parts: tuple[Part, ...] = ()  # The kinds of list that it has.
     greetings: int = 0
     is_broken: bool = False
+    is_slow: bool = False  # It is a large book that has not been read yet, which takes seconds.
 
 
 @dataclass(frozen=True)
@@ -120,6 +125,12 @@ class Shelves(InLibrary):
 
         return await self._reading(Address(kind, asset_id), found)
 
+    async def pictured(self, personas: Iterable[str]) -> set[str]:
+        """Gives those of these ids that have a portrait."""
+        library, language = self._library(await self._for_slow_work()), self._language
+        cards = ((key, library.persona(key, language)) for key in personas)
+        return await asyncio.to_thread(lambda: {key for key, c in cards if c and _picture_of(c)})
+
     async def portrait(self, persona: str) -> bytes | None:
         """Gives a small WebP. Anyone may see it, as it is the persona's avatar in the channel."""
         async with self._as_anyone() as table:
@@ -168,9 +179,18 @@ def _asset(
     if kind == "world" and file and asset.may_read:
         with suppress(UnreadableFile):
             head = load_head(file, [])
-            return replace(asset, about=one_line((head.description or head.core)[:400], 160))
+            about = one_line((head.description or head.core)[:400], 160)
+            return replace(
+                asset, about=about, is_slow=not (slot and slot.loaded) and _is_large(head)
+            )
         return replace(asset, is_broken=True)
     return asset
+
+
+def _is_large(world: World) -> bool:
+    with suppress(OSError), os.scandir(world.entry_root or world.file.parent) as files:
+        return any(islice(files, _MANY_ENTRIES, None))
+    return False
 
 
 def _with_card(asset: Asset, card: Persona) -> Asset:

@@ -67,9 +67,14 @@ class TrialChat:
         self, table: TrialTable, speaker: str, check: Callable[[], Coroutine[Any, Any, object]]
     ) -> None:
         self.lines: list[TrialLine] = []
+        self.greeting = 1  # The number of the one that it began with.
         self._table, self._speaker, self._check = table, speaker, check
         self._last_turn: tuple[int, int, str] | None = None  # What it began with, and its words.
         self._is_writing = False
+
+    @property
+    def preset(self) -> str:
+        return self._table.presets.chosen_id
 
     @property
     def can_retry(self) -> bool:
@@ -126,7 +131,8 @@ class Trials(InLibrary):
         await table.seat(card)
         chat = TrialChat(table, self._person.name, self._may_spend)
         if card.greetings:
-            text = await table.greet(min(max(greeting, 1), len(card.greetings)) - 1)
+            chat.greeting = min(max(greeting, 1), len(card.greetings))
+            text = await table.greet(chat.greeting - 1)
             chat.lines.append(TrialLine(card.name, text, True))
         return chat
 

@@ -17,7 +17,13 @@ FILES = {
         extensions={"fav": True, "regex_scripts": [SCRIPT]},
     ),
     "fen.json": book(
-        entry("Mill", "mill", content="Near the ferry.", automationId="m1", triggers=["normal", "quiet"]),
+        entry(
+            "Mill",
+            "mill",
+            content="Near the ferry.",
+            automationId="m1",
+            triggers=["normal", "quiet"],
+        ),
         entry("Ferry", "ferry", content="It sank.", displayIndex=7),
         entry("Bell", "bell", keysecondary=["night"], selectiveLogic=0),
         constant("Tide", "It turns at dawn."),

@@ -25,6 +25,7 @@ class Row:
     words: tuple[str, ...] = ()  # An entry's keys, or a script's pattern.
     excerpt: str = ""
     marks: tuple[str, ...] = ()  # Such as `constant` or `invalid`.
+    standing_for: str = ""  # The part of the story that a preset's marker holds.
 
 
 class Parts(ABC):

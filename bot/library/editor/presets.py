@@ -118,6 +118,7 @@ class Prompts(Parts):
             prompt.name,
             prompt.enabled,
             None if prompt.is_marker else tokens.estimate(prompt.text),
+            standing_for=prompt.id if prompt.is_marker else "",
             excerpt=one_line(prompt.text[:400], 160),
             marks=(*marks, *("in_chat",) * (prompt.depth is not None)),
         )
