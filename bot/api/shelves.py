@@ -104,8 +104,9 @@ class Shelves(InLibrary):
 
     async def names(self, kind: Kind) -> dict[str, str]:
         """Gives the name of each, by its id."""
+        library = self._library(await self._for_slow_work())
         check_choice(kind, Kind)
-        return _names(self._library(await self._for_slow_work()), kind, self._language)
+        return _names(library, kind, self._language)
 
     async def asset(self, kind: Kind, asset_id: str) -> Asset:
         table, key, language = await self._for_slow_work(), fold(asset_id), self._language
