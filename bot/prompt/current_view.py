@@ -16,7 +16,7 @@ from bot.story.recaps import Recap
 from bot.story.state import State, segments
 from bot.text import rarity, tokens
 from bot.text.clean import one_line
-from bot.text.words import fold, terms_in
+from bot.text.words import fold
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
@@ -29,7 +29,7 @@ class _Cue(NamedTuple):
     """Is the recent talk, as events and memories are matched against it."""
 
     folded: str
-    terms: set[str]
+    terms: rarity.Talk
 
 
 def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: int) -> str:
@@ -62,19 +62,23 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> str:
     An event is left out while the history still shows its turn, unless it is a secret which the
     history does not tell. It is also left out beside the persona's own memory of it.
     """
-    books, budgets, knows = scene.view.books, scene.persona.budgets, scene.witness.knows
+    books, budgets = scene.view.books, scene.persona.budgets
     if not (books.memories or books.events):
         return ""
-    cue = _Cue(fold(talk), terms_in(talk))
-    memories = [each for each in books.memories if knows(each.audience)]
+    cue = _Cue(fold(talk), rarity.Talk(talk))
+    audiences = set(map(attrgetter("audience"), (*books.memories, *books.events)))
+    known = set(filter(scene.witness.knows, audiences))
+    memories = [each for each in books.memories if each.audience in known]
     memories = _relevant(scene, memories, cue, min(budgets.memories, room // 2 - _HEADING_TOKENS))
-    remembered = {m.event for m in memories} | {(m.revision, m.quote) for m in memories if m.quote}
+    remembered = {m.event for m in memories}
+    quoted = {(m.revision, m.quote) for m in memories if m.quote}
     events = [
         event
         for event in books.events
-        if knows(event.audience)
-        and (event.told_at < window_start or not event.told_at or not is_open(event.audience))
-        and remembered.isdisjoint((event.id, (event.revision, event.quote)))
+        if (event.told_at < window_start or not event.told_at or not is_open(event.audience))
+        and event.audience in known
+        and event.id not in remembered
+        and (event.revision, event.quote) not in quoted
     ]
     listed = _section(scene, "memories", "\n".join(_line(scene, each) for each in memories))
     left = room - tokens.estimate(listed) - _HEADING_TOKENS
@@ -151,18 +155,23 @@ def _relevant(scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int) -> l
     """Chooses by rare words shared with the talk, importance and recency. The oldest is first."""
     if not items:
         return []
-    scores = {}
-    matches = rarity.matches_of_terms(cue.terms, map(str.split, map(attrgetter("terms"), items)))
-    newest, talk = len(items) - 1, cue.folded
+    matches, talk = cue.terms.matches([item.terms for item in items]), cue.folded
     for index, item in enumerate(items):
-        match, age = matches[index], newest - index
         for key in item.keys:  # It may be a single character, which is no term.
             if key in talk:
-                match += 2
-        if match > 0.5 or age < _ALWAYS_RECENT or item.importance >= _WEIGHTY:
-            scores[item.summary] = match + item.importance + 2 / (1 + age), index
-    best = [index for _, index in sorted(scores.values(), reverse=True)[:_MOST_ITEMS]]
-    places = {_line(scene, items[index]): index for index in best}
+                matches[index] += 2
+    newest_first = range(len(items) - 1, -1, -1)  # Read forwards, these are also the items' ages.
+    scores = [
+        match + item.importance + 2 / (1 + age)
+        for match, item, age in zip(matches, items, newest_first, strict=True)
+    ]
+    places: dict[str, int] = {}
+    for index in sorted(newest_first, key=scores.__getitem__, reverse=True):
+        item, is_recent = items[index], index >= len(items) - _ALWAYS_RECENT
+        if matches[index] > 0.5 or is_recent or item.importance >= _WEIGHTY:
+            places.setdefault(_line(scene, item), index)
+        if len(places) == _MOST_ITEMS:
+            break
     return [items[index] for index in sorted(map(places.__getitem__, _within(places, budget)))]
 
 

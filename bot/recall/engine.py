@@ -72,9 +72,7 @@ class Engine:
         await search.prepare(stories)
         found = search.found
         found.hits = await search.stage(stories)
-        entities = query.entities or terms.topics(query.question) if len(stories) > 1 else ()
-        named = [story for story in stories if _is_named(story.source, entities)]
-        if 0 < len(named) < len(stories) and not query.unasked:
+        if named := _named_among(stories, query):
             returned = {hit.identity for hit in found.hits}
             second = await search.stage(named)
             found.related = [hit for hit in second if hit.identity not in returned]
@@ -186,6 +184,15 @@ def _in_context(hit: Hit) -> str:
     """After the end of the message before it, which is often what it answers."""
     lead_up = hit.lead_up[-1].text[-_LEAD_UP_CHARACTERS:] if hit.lead_up else ""
     return f"{lead_up} {passage(hit.document.speaker, hit.document.text)}".strip()
+
+
+def _named_among(stories: list[Indexed], query: Query) -> list[Indexed]:
+    """Gives the stories that the question names, unless that is all of them."""
+    if len(stories) < 2 or query.unasked:
+        return []
+    entities = query.entities or terms.topics(query.question)
+    named = [story for story in stories if _is_named(story.source, entities)]
+    return named if len(named) < len(stories) else []
 
 
 def _is_named(source: Source, entities: Sequence[str]) -> bool:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from itertools import chain, zip_longest
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from bot.recall.block import MESSAGE, Field, Numbers
 from bot.recall.corpus import Corpus
 from bot.recall.documents import Document, documents_of
-from bot.recall.index import Index
 from bot.recall.query import Hit
 from bot.storage import recall_sources
 from bot.storage.database import Database
@@ -22,26 +20,33 @@ async def read_hits(
     database: Database, corpus: Corpus, positions: Sequence[int], with_lead_up: bool = False
 ) -> dict[int, Hit]:
     """By position. What has been deleted in the meantime is left out."""
-    messages = _messages(corpus) if with_lead_up else np.empty(0, np.int64)
-    before = {
-        at: _own(corpus, at, messages[: messages.searchsorted(at)][-_LEAD_UP:]) for at in positions
-    }
+    before = _lead_ups(corpus, positions) if with_lead_up else {}
     documents = await _read(database, corpus, set(positions).union(*before.values()))
-    branch, hits = cache(Index.messages), {}
+    branches: dict[int, Numbers] = {}
+    hits = {}
     for position in filter(documents.__contains__, positions):
         which, number = corpus.locate(position)
         story = corpus.stories[which]
+        if which not in branches:
+            branches[which] = story.index.messages()
         fields = story.index.documents[:, number].tolist()
         hits[position] = Hit(
             story.source,
             fields[Field.IDENTITY],
             fields[Field.SEQ],
-            max(0, int(branch(story.index).searchsorted(number, "right")) - 1),
+            max(0, int(branches[which].searchsorted(number, "right")) - 1),
             fields[Field.AT],
             documents[position],
-            tuple(documents[near] for near in before[position] if near in documents),
+            tuple(documents[near] for near in before.get(position, ()) if near in documents),
         )
     return hits
+
+
+def _lead_ups(corpus: Corpus, positions: Sequence[int]) -> dict[int, list[int]]:
+    messages = _messages(corpus)
+    return {
+        at: _own(corpus, at, messages[: messages.searchsorted(at)][-_LEAD_UP:]) for at in positions
+    }
 
 
 async def _read(database: Database, corpus: Corpus, positions: set[int]) -> dict[int, Document]:

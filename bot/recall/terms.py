@@ -15,7 +15,7 @@ from bot.text.words import fold
 
 _UNSPACED = "\u0e00-\u0eff\u3005-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^\W_{_UNSPACED}]+)")
-_ASCII_WORD = re.compile("[a-z0-9]+")
+_ASCII_GAPS = bytes(code if bytes([code]).isalnum() else ord(" ") for code in range(256))
 _CONTRACTION = re.compile(r"\b\w{1,6}n't\b|'(?:s|d|m|ll|re|ve)\b")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _STEMMER = Stemmer.Stemmer("english", 0)
@@ -59,9 +59,8 @@ _FILLER_PAIR = 0.2
 
 def of_text(text: str) -> list[int]:
     """With repeats."""
-    if text.isascii():  # It has only words, which are found in a third of the time.
-        words = _ASCII_WORD.findall(_without_contractions(text.lower()))
-        return list(map(_of_word, filterfalse(_FILLER.__contains__, words)))
+    if text.isascii():
+        return list(map(_of_word, filterfalse(_FILLER.__contains__, _ascii_words(text))))
     found: list[int] = []
     for characters, word in _runs(text):
         if characters:
@@ -73,6 +72,8 @@ def of_text(text: str) -> list[int]:
 
 def of_question(question: str) -> dict[int, float]:
     """Each term's weight."""
+    if question.isascii():
+        return dict.fromkeys(sorted(of_text(question)), 1)
     weighted: list[tuple[float, int]] = []
     for characters, word in _runs(_FILLER_PHRASES.sub(" ", question)):
         if word:
@@ -107,6 +108,11 @@ def _runs(text: str) -> list[tuple[str, str]]:
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFD", text)))
     return _RUN.findall(_without_contractions(text))
+
+
+def _ascii_words(text: str) -> list[str]:
+    """Finds what `_runs` would, in a tenth of the time."""
+    return _without_contractions(text.lower()).encode().translate(_ASCII_GAPS).decode().split()
 
 
 def _without_contractions(text: str) -> str:

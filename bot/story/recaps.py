@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from bot.story.audience import Audience, narrowed
 from bot.story.records import Event, Memory
-from bot.text.words import fold, terms_in
+from bot.text.rarity import spaced_terms
+from bot.text.words import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +16,7 @@ class Recap:
     summary: str
     quote: str
     audience: Audience
-    terms: str  # With spaces between them, which takes a tenth of the memory of a set.
+    terms: str  # As `spaced_terms` gives them.
     keys: tuple[str, ...] = ()  # Folded.
     importance: float = 0.5
     told_at: int = 0  # The time of the turn that tells of it, or 0 if a moderator wrote it.
@@ -35,11 +36,9 @@ def recap(
     if isinstance(item, Event):
         observers = narrowed(audience, item.observed_by)
         common = (item.id, revision, item.kind, item.summary, quote, observers)
-        return Recap(*common, _terms(item.summary), importance=item.importance, told_at=told_at)
-    terms, keys = _terms(item.summary, *item.keys), tuple(filter(None, map(fold, item.keys)))
+        terms = spaced_terms(item.summary)
+        return Recap(*common, terms, importance=item.importance, told_at=told_at)
+    terms = spaced_terms(" ".join((item.summary, *item.keys)))
+    keys = tuple(filter(None, map(fold, item.keys)))
     common = (item.id, revision, item.owner, item.summary, quote, (item.owner,))
     return Recap(*common, terms, keys, told_at=told_at, event=item.event or "")
-
-
-def _terms(*texts: str) -> str:
-    return " ".join(sorted(terms_in(" ".join(texts))))

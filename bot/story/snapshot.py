@@ -55,9 +55,11 @@ def take(view: View, assets: dict[str, str]) -> tuple[Checkpoint, bytes]:
 
 
 # Retries and swipes come back to one checkpoint again and again.
-@cached(8, lambda _, data: 6 * len(zlib.decompress(data)))
-def _parse(data: bytes) -> Snapshot:
-    return _SNAPSHOT.validate_json(zlib.decompress(data))
+@cached(8, lambda parsed, _: 6 * parsed[1])
+def _parse(data: bytes) -> tuple[Snapshot, int]:
+    """Also gives the length of its JSON."""
+    text = zlib.decompress(data)
+    return _SNAPSHOT.validate_json(text), len(text)
 
 
 def _unshared(value: Any) -> Any:
@@ -74,7 +76,7 @@ def restore(checkpoint: Checkpoint, data: bytes) -> Snapshot | None:
     """None if it is not what the checkpoint recorded."""
     if not isinstance(data, bytes) or hashlib.sha256(data).hexdigest() != checkpoint.snapshot_hash:
         return None
-    snapshot: Snapshot = _unshared(_parse(data))
+    snapshot: Snapshot = _unshared(_parse(data)[0])
     books = snapshot.summary.books
     agrees = (books.revision, books.state.hash()) == (checkpoint.revision, checkpoint.state_hash)
     return snapshot if agrees else None

@@ -44,6 +44,10 @@ _NUMERAL = regex.compile(
     r"|hundred|thousand|million|dozen"
 )
 _WITHIN_A_NUMBER = regex.compile(rf"(?:[ –—-]|{_MARKUP}){{0,5}}")
+# No word or number goes on across these.
+_CLAUSE_BREAK = r"(?:[.,;!?]\s|[。；！？\n])"
+_CLAUSE_BEGINS = regex.compile(rf"(?<=\A|{_CLAUSE_BREAK})")
+_CLAUSE_ENDS = regex.compile(rf"(?=[.!?]?\Z|{_CLAUSE_BREAK})|(?<=[.!?])\s|(?<=[。！？])")
 _MOST_FALSE_STARTS = 50
 _MOST_PIECES = 20  # Each may be looked for in the whole of every text.
 _SURROUNDINGS = 30  # Characters that show whether a word or a number goes on.
@@ -72,6 +76,8 @@ class Searchable:
         """Reads only around the first copy of these words, which for most quotations is enough."""
         if (at := self.text.find(words)) < 0:
             return False
+        if _CLAUSE_BEGINS.match(self.text, at) and _CLAUSE_ENDS.match(self.text, at + len(words)):
+            return True
         before = min(at, _SURROUNDINGS)
         around = Searchable(self.text[at - before : at + len(words) + _SURROUNDINGS])
         span = around.find(words, before)

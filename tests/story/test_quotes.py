@@ -86,3 +86,13 @@ def test_no_change_of_a_word_or_a_number_is_ever_located(words, other, data):
     assume(other != words[place])
     changed = [*words[:place], other, *words[place + 1 :]]
     assert located(data.draw(spelled(changed)), data.draw(spelled(words))) == []
+
+
+PIECES = ("can", "'t", "twenty", "five", "1", "5", "十", "三", "-", " ", ".", ",", "。", "\n", "*")
+
+
+@given(*[st.lists(st.sampled_from(PIECES), max_size=4).map("".join)] * 3)
+def test_an_exact_copy_counts_only_where_its_units_stand_whole(before, words, after):
+    assume(any(map(str.isalnum, words)))
+    text = Searchable(before + words + after)
+    assert text.find(words) or not text.has_exactly(words)

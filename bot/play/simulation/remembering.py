@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bot.metering.account import Account
 from bot.story.simulation.records import Belief, Subject
 from bot.text import rarity, tokens
-from bot.text.words import Words, terms_in
+from bot.text.words import Words
 
 if TYPE_CHECKING:
     from bot.recall.embedder import Embedder
@@ -51,7 +51,7 @@ class Remembering:
 
     async def _scores(self, texts: Sequence[str], cue: str) -> list[float]:
         if self.embedder is None:
-            return await asyncio.to_thread(rarity.matches, cue, map(terms_in, texts))
+            return await asyncio.to_thread(rarity.matches, cue, texts)
         question = await self.embedder.embed_question(cue, self.account)
         rows = await self.embedder.embed(texts, self.story_id, self.account)
         return [float(score) for score in rows @ question]

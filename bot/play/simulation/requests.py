@@ -16,7 +16,6 @@ from bot.story.simulation.guard import Secret
 from bot.story.simulation.records import ENTITY, NOTE, SUBJECT, Part, Roll, Subject
 from bot.story.state import State, segments
 from bot.text import rarity, tokens
-from bot.text.words import terms_in
 
 _SMALL_PROMPT = 1200  # Tokens. The embedded model reads slowly.
 _FRAMING_TOKENS = 1400  # Instructions and a schema.
@@ -245,8 +244,8 @@ def _relevant(secrets: list[Secret], talk: list[tuple[str, str]], room: int) -> 
     sizes = {secret: tokens.estimate(secret.id + secret.text) + 3 for secret in secrets}
     if sum(sizes.values()) <= room:
         return secrets
-    terms = (terms_in(f"{secret.id} {secret.text}") for secret in secrets)
-    matches = rarity.matches(" ".join(text for _, text in talk), terms)
+    texts = (f"{secret.id} {secret.text}" for secret in secrets)
+    matches = rarity.matches(" ".join(text for _, text in talk), texts)
     kept = set()
     for secret, _ in sorted(zip(secrets, matches, strict=True), key=lambda pair: -pair[1]):
         if sizes[secret] <= room:

@@ -1,6 +1,7 @@
 """Summarising history that has left the prompt, in the background and one block at a time."""
 
 import logging
+from itertools import islice
 
 from bot.i18n import Text
 from bot.llm.model import Message, ModelError
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _SMALLEST_BLOCK = 4  # Messages.
 _TURNS_AFTER_FAILURE = 5
+_LEAST_ENTRIES = 100  # Between checkpoints. The summaries of a cast come one after another.
 
 
 def is_due(table: ReadOnlyTable) -> bool:
@@ -37,8 +39,8 @@ def _who_is_due(table: ReadOnlyTable) -> str | None:
         table.prompts.windows.items() if table.turns.may_summarise(view.turns) else ()
     ):
         covered = summary.until if (summary := view.story_so_far(persona)) else 0
-        left_out = sum(1 for _ in view.witnessed_between(persona, covered, start))
-        if left_out >= _SMALLEST_BLOCK or (view.unloaded and covered < view.history.times[0]):
+        left_out = list(islice(view.witnessed_between(persona, covered, start), _SMALLEST_BLOCK))
+        if len(left_out) == _SMALLEST_BLOCK or (view.unloaded and covered < view.history.times[0]):
             return persona
     return None
 
@@ -89,7 +91,8 @@ class SummaryJob(Job[str]):
             until, last_edit = self._last.at, self._last_edit
             summary = Summarised(persona=persona, text=result, until=until, last_edit=last_edit)
             await table.record(summary, audience=(persona,))
-            await _checkpoint(table)
+            if not story.view.checkpoint or story.view.since_checkpoint >= _LEAST_ENTRIES:
+                await _checkpoint(table)
 
     async def fail(self, table: Table, error: ModelError) -> None:
         """Nothing is lost, since the same messages are tried again some turns later."""
