@@ -8,6 +8,7 @@ import contextlib
 import os
 import re
 import urllib.request
+from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -18,16 +19,27 @@ from bot.settings.values import InvalidValue
 HUB = "https://huggingface.co"
 _NETWORK_VARIABLE = re.compile(r"(https?|all|no)_proxy|HF_\w+|SSL_CERT_(FILE|DIR)", re.IGNORECASE)
 _SCHEMES = ("http", "https", "all")
+replaced: dict[str, str | None] = {}  # What each variable held before it was set here.
 
 
 def adopt(home: Home) -> None:
     """Makes the home's `proxy`, and the network variables in its `.env`, those of this process."""
     for name, value in home.environment.items():
         if value and _NETWORK_VARIABLE.fullmatch(name) and name.swapcase() not in os.environ:
-            os.environ.setdefault(name, value)
+            _set(name, os.environ.get(name, value))
     if home.settings.proxy:
         use(home.settings.proxy)
     _suit_the_hub_client()
+    _shared_proxy.cache_clear()
+
+
+def undo(earlier: Mapping[str, str | None]) -> None:
+    """Puts back what was `replaced`, here or in a parent, before settings that have changed."""
+    for name, value in earlier.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
     _shared_proxy.cache_clear()
 
 
@@ -58,12 +70,18 @@ def _suit_the_hub_client() -> None:
         _export("no_proxy", f"{direct},{host}".lstrip(","))
     if hub_address().rstrip("/") != HUB or any(proxy.startswith("socks") for proxy in proxies):
         # Xet is a second client, which fetches from Hugging Face's own storage whatever the mirror.
-        os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
+        _set("HF_HUB_DISABLE_XET", os.environ.get("HF_HUB_DISABLE_XET", "1"))
 
 
 def _export(name: str, value: str) -> None:
     """Programs disagree about which spelling wins, so both are set."""
-    os.environ[name] = os.environ[name.upper()] = value
+    _set(name, value)
+    _set(name.upper(), value)
+
+
+def _set(name: str, value: str) -> None:
+    replaced.setdefault(name, os.environ.get(name))
+    os.environ[name] = value
 
 
 def proxy_for(scheme: str, host: str, own: str | None = None) -> str | None:

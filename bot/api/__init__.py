@@ -10,9 +10,10 @@ from bot.api.characters import Taken
 from bot.api.drafts import Draft
 from bot.api.editor import NotSaved, Rows
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
-from bot.api.home import OPERATOR, SharedLibrary, Talekeep, local_place, open_home
+from bot.api.home import SharedLibrary, Talekeep, local_place, open_home
 from bot.api.inspection import ModelReport, Records, Request
 from bot.api.library import ListedPersona, Origin, Reloaded
+from bot.api.operations import OPERATOR
 from bot.api.personas import Profile, Prompts
 from bot.api.plugins import Plugin, PromptContext, TextContext
 from bot.api.presets import ChosenPreset, ListedPrompt

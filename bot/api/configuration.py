@@ -7,25 +7,20 @@ from dataclasses import dataclass
 
 from filelock import FileLock
 
-from bot.api.home import OPERATOR
+from bot.api.operations import require_operator
 from bot.chat import Person
-from bot.i18n import NotAllowed, UserError
-from bot.metering.budget import names
+from bot.i18n import UserError
 from bot.settings import editing
 from bot.settings.configuration import SETTINGS_FILE, KeyPath
 from bot.settings.editing import Edits, Unsaved
 from bot.settings.forms import Field, Form, Forms
 from bot.settings.home import Home, environment_of, load_home, read_file, read_settings
+from bot.settings.models import names
 from bot.settings.values import InvalidValue
 from bot.text.clean import one_line
 from bot.text.yaml_tree import Node
 
 _ADDRESSES = ("base_url", "api_base", "gateway_url", "auth_url", "database", "proxy")
-
-
-def require_operator(person: Person) -> None:
-    if person.id != OPERATOR.id:
-        raise NotAllowed("configuration.needs_operator")
 
 
 @dataclass(frozen=True)
@@ -93,11 +88,6 @@ class Configuration:
                 editing.save(folder, text, self._usable().settings, decide(self._forms()))
 
         await asyncio.to_thread(change)
-
-    async def redactor(self) -> Callable[[str], str]:
-        """Gives a function that hides the running keys and the saved ones in any text."""
-        saved = await asyncio.to_thread(self._usable)
-        return lambda text: self._running.redacted(saved.redacted(text))
 
     def _usable(self) -> Home:
         with contextlib.suppress(UserError):

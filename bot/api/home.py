@@ -8,11 +8,13 @@ from pathlib import Path
 from bot import web_proxy
 from bot.api.channel import Channel
 from bot.api.editor import Editor
-from bot.api.operations import check_choice
+from bot.api.imports import Imports
+from bot.api.operations import OPERATOR, check_choice
 from bot.api.plugins import check_plain
 from bot.api.servers import Servers
 from bot.api.shelves import Shelves
 from bot.api.trials import Trials
+from bot.api.usage import Usage
 from bot.api.wiring import open_services
 from bot.chat import Capabilities, Outgoing, Person, Place, Platform, Progress
 from bot.i18n import Language
@@ -22,8 +24,6 @@ from bot.play.subscribers import Subscriber
 from bot.settings.home import load_home
 from bot.storage import archive
 from bot.story.audience import is_player
-
-OPERATOR = Person("api:operator", "Operator", moderator=True)
 
 
 def local_place(name: str) -> Place:
@@ -70,6 +70,12 @@ class Talekeep:
     def shared_library(self, language: Language | None = None) -> SharedLibrary:
         """Gives the library that every server reads, which is the files in the home."""
         return SharedLibrary(self._stage, language)
+
+    def usage(self, person: Person = OPERATOR) -> Usage:
+        return Usage(self._stage, person)
+
+    def imports(self, person: Person = OPERATOR) -> Imports:
+        return Imports(self._stage, person)
 
     async def places(self) -> list[Place]:
         """Gives every channel that has had a story."""

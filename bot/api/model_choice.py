@@ -20,6 +20,8 @@ from bot.settings.values import InvalidValue, web_address
 from bot.text.clean import one_line
 from bot.text.yaml_tree import Node
 
+__all__ = ["ModelChoice", "Offer", "menu"]
+
 _KEY = ("model", "api_key_env")
 
 
@@ -108,7 +110,7 @@ class ModelChoice:
         with contextlib.suppress(UserError):
             home = await self._configuration.saved()
             model = home.settings.model
-            if model.base_url == address and model.api_key_env:
+            if model.base_url == address and model.api_key_env and not model.proxy:
                 return home.secret(model.api_key_env)
         return ""
 
@@ -122,7 +124,10 @@ def _about(name: str) -> Iterator[None]:
 
 
 def _of_new_home(forms: Forms, language: Language) -> dict[KeyPath, object]:
-    return {} if forms.nodes else {("language",): language, ("backup",): FIRST_BACKUPS}
+    """The panel is turned on, so that `talekeep run` serves it too."""
+    if forms.nodes:
+        return {}
+    return {("language",): language, ("backup",): FIRST_BACKUPS, ("panel",): {}}
 
 
 def _nodes(values: Mapping[KeyPath, object]) -> dict[KeyPath, Node | None]:

@@ -15,6 +15,8 @@ from bot.story.audience import Witness, player
 from bot.story.roster import plain_name
 from bot.story.targets import Refused
 
+OPERATOR = Person("api:operator", "Operator", moderator=True)
+
 
 @dataclass(frozen=True)
 class Operations:
@@ -50,6 +52,11 @@ class Operations:
 
     def _player_name(self, table: ReadOnlyTable) -> str:
         return player_name(table, self._person)
+
+
+def require_operator(person: Person) -> None:
+    if person.id != OPERATOR.id:
+        raise NotAllowed("configuration.needs_operator")
 
 
 def check_choice(value: object, choices: object) -> None:

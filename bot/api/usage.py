@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from bot.api.configuration import require_operator
+from bot.api.operations import require_operator
 from bot.chat import Person, Place
-from bot.metering.account import Account, Bill
+from bot.metering.account import Account, Bill, figure, price_tag
 from bot.metering.days import Days
 from bot.play.stage import Stage
-from bot.storage import archive, usage
+from bot.storage import places, usage
+
+__all__ = ["Bill", "Spent", "Standing", "Usage", "figure", "price_tag"]
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,11 @@ class Usage:
     async def servers(self) -> dict[str, list[Place]]:
         """Gives the channels of each server that has played, or has been turned away."""
         services, found = self._stage.services, dict[str, list[Place]]()
-        played = await services.database.run(archive.known_places)
+        played = await services.database.fetch(places.everywhere())
         for place in (*services.meter.turned_away.values(), *played):
             found.setdefault(place.server, []).append(place)
         return found
+
+    def turned_away(self) -> set[str]:
+        """Gives the servers that an allow-list has kept out since the start."""
+        return set(self._stage.services.meter.turned_away)

@@ -2,6 +2,8 @@
 
 import asyncio
 import logging
+import os
+import re
 import shutil
 import tempfile
 import zipfile
@@ -25,7 +27,8 @@ log = logging.getLogger(__name__)
 DATABASE_FILE = "talekeep.db"
 LIBRARY_FOLDERS = FOLDERS
 SETTINGS_HEADER = "# From a Talekeep backup.\n"
-_SCHEDULED, _SALVAGED = "scheduled", "salvaged"
+BY_HAND, _SCHEDULED, _SALVAGED = "talekeep", "scheduled", "salvaged"
+_NAME = re.compile(rf"({BY_HAND}|{_SCHEDULED}|{_SALVAGED})-[0-9-]+\.zip")
 _ABANDONED_SECONDS = 6 * 3600
 
 
@@ -102,6 +105,14 @@ def scheduled(home: Home, kind: str = _SCHEDULED) -> list[Path]:
     present = new_name(kind)
     found = folder_of(home).glob(f"{kind}-*.zip")
     return sorted(found, key=lambda path: (path.name <= present, path.name))
+
+
+def every_one(home: Home) -> Iterator[tuple[str, Path, os.stat_result]]:
+    """Gives those in the folder that have one of our names, each with its kind."""
+    for path in folder_of(home).glob("*.zip"):
+        if named := _NAME.fullmatch(path.name):
+            with suppress(FileNotFoundError):  # The schedule has just removed it.
+                yield named[1], path, path.stat()
 
 
 def _sweep(folder: Path) -> None:

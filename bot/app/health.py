@@ -1,6 +1,5 @@
 """`/health` and `/metrics`, for a probe and for Prometheus."""
 
-import asyncio
 import contextlib
 import logging
 from collections.abc import AsyncIterator
@@ -15,11 +14,8 @@ from bot.i18n import Text
 from bot.play.stage import Stage
 from bot.settings.home import Home
 from bot.settings.operation import HealthSettings
-from bot.storage.database import StorageError
 
 log = logging.getLogger(__name__)
-
-_PATIENCE_SECONDS = 3.0
 
 
 @contextlib.asynccontextmanager
@@ -74,9 +70,5 @@ class _Endpoint:
         return web.Response(status=HTTPStatus.NOT_FOUND, text="Try /health or /metrics.\n")
 
     async def _parts(self) -> dict[str, str]:
-        database = "connected"
-        try:
-            await asyncio.wait_for(self._database.ping(), _PATIENCE_SECONDS)
-        except (StorageError, TimeoutError):
-            database = "waiting"
+        database = "connected" if await self._database.answers() else "waiting"
         return {"database": database, **self._platforms.states()}

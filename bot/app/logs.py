@@ -11,11 +11,13 @@ from bot.i18n import UserError
 from bot.llm.model import ModelError
 from bot.settings.home import SHORTEST_SECRET
 from bot.story.entries import CorruptStory
-from bot.text.clean import clean, without_secrets
+from bot.text.clean import clean, one_line, without_secrets
 
 # A password in an address, and the tokens that Discord puts in its paths.
 _SECRET_IN_URL = re.compile(r"(://[^\s/:@]*:)[^\s/]+(?=@)|(/(?:webhooks|interactions)/\d+/)[\w.-]+")
 _QUOTE_NO_STORY = (UserError, CorruptStory, OSError)
+_MOST_KEPT = 200
+_recent: dict[str, tuple[bool, int, int]] = {}  # It outlives a restart within the process.
 
 
 class _Formatter(logging.Formatter):
@@ -63,13 +65,34 @@ def _trace(error: BaseException, depth: int = 5) -> str:
     return f"{earlier}Traceback (most recent call last):\n{frames}{_summary(error)}"
 
 
+class _Keeper(logging.Handler):
+    """Keeps the latest warnings and errors for the panel. One that comes again is counted."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        first, *further = self.format(record).split("\n")
+        message = first.partition(f" {record.levelname} ")[2]
+        # Of a traceback, only the end says what went wrong.
+        line = one_line(" ".join([message, *(further[-1:] if record.exc_info else further)]), 600)
+        *_, count = _recent.pop(line, (0,))
+        _recent[line] = (record.levelno >= logging.ERROR, int(record.created * 1000), count + 1)
+        if len(_recent) > _MOST_KEPT:
+            del _recent[next(iter(_recent))]
+
+
+def recent_failures() -> list[tuple[str, bool, int, int]]:
+    """Gives the newest first: each line, whether it is an error, its time and its count."""
+    return [(line, *rest) for line, rest in reversed(_recent.copy().items())]
+
+
 def start_logging(secrets: list[str], file: Path | None = None) -> None:
     handler: logging.Handler = logging.StreamHandler(sys.stderr)
     if file:
         file.parent.mkdir(parents=True, exist_ok=True)
         handler = logging.FileHandler(file, encoding="utf-8", delay=True)
-    handler.setFormatter(_Formatter(secrets))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    handlers, formatter = [handler, _Keeper(logging.WARNING)], _Formatter(secrets)
+    for each in handlers:
+        each.setFormatter(formatter)
+    logging.basicConfig(level=logging.WARNING, handlers=handlers, force=True)
     logging.getLogger("bot").setLevel(logging.INFO)
 
 

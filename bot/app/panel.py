@@ -13,6 +13,7 @@ from bot.api.home import LocalPlatform, Talekeep
 from bot.api.panel import announced
 from bot.app import runtime
 from bot.app.logs import start_logging
+from bot.app.machine import LocalMachine
 from bot.app.platforms import Platforms
 from bot.i18n import Text, UserError
 from bot.library.catalog import Library
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 class PanelHost(Host):
     def __init__(self, home: Home, find_weights: Callable[[Home], Path | None]) -> None:
         self.home = home
+        self.machine = LocalMachine(self)
         self.talekeep: Talekeep | None = None
         self.problem: Text | None = None
         self.stage: Stage | None = None
@@ -52,6 +54,7 @@ class PanelHost(Host):
             raise UserError("setup.no_platform")
         if with_bot and not self.is_running and runtime.is_running(home):
             raise UserError("panel.running_elsewhere")
+        web_proxy.undo(web_proxy.replaced)
         web_proxy.adopt(home)
         start_logging(home.secrets())
         self.home, self._wants_bot, self.problem = home, with_bot, None

@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from bot.chat import Platform
 from bot.commands.dispatcher import Dispatcher
-from bot.i18n import UserError
+from bot.i18n import Text, UserError
 from bot.settings.home import Home
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,7 @@ class Platforms:
     def __init__(self, home: Home, dispatcher: Dispatcher) -> None:
         self._home = home
         self._names = [name for name in _MAKERS if getattr(home.settings, name)]
+        self.problems: dict[str, Text] = {}  # Why each has stopped, where that is known.
         self._running: dict[str, Served] = {}
         for name in self._names:
             try:
@@ -55,6 +56,7 @@ class Platforms:
 
     def _report(self, name: str, error: Exception) -> None:
         if isinstance(error, UserError):
+            self.problems[name] = error.text
             log.error("%s", error.text.render(self._home.settings.language))
         else:
             log.error("%s has stopped", name, exc_info=error)

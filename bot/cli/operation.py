@@ -66,7 +66,7 @@ def backup(path: Annotated[Path | None, typer.Argument(metavar="[FILE]")] = None
 
     with opened_home() as home, open_engine(home.settings.database, home.folder) as engine:
         if path is None or path.is_dir():
-            path = (path or backups.folder_of(home)) / backups.new_name("talekeep")
+            path = (path or backups.folder_of(home)) / backups.new_name(backups.BY_HAND)
         if path.exists():
             raise UserError("backup.exists", file=path)
         _expect_stories(engine)

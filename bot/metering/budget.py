@@ -11,7 +11,7 @@ from bot.metering.account import Account, Bill
 from bot.metering.days import Days
 from bot.metering.journal import Journal
 from bot.metering.refusal import PACE, Announcements, Breach, Level, LimitReached
-from bot.settings.models import Cap, Limits
+from bot.settings.models import Cap, Limits, names
 from bot.storage import usage
 from bot.storage.database import Database, Transaction, Work
 from bot.storage.schema import MEASURES, tallies
@@ -153,11 +153,6 @@ class Budget:
         until = over.until or self._days.end_of(day)
         breach = Breach(over.payer.level, over.payer.who, over.measure, until)
         return LimitReached(breach, account.channel, self._announcements)
-
-
-def names(written: str, full_id: str) -> bool:
-    """Operators may write an id whole, or only the platform's own part of it."""
-    return written in (full_id, full_id.rpartition(":")[2])
 
 
 def _amounts(cap: Cap) -> Amounts:

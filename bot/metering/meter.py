@@ -14,14 +14,14 @@ from bot.llm.request import Request, Samplers
 from bot.llm.runner import ModelRunner
 from bot.llm.wires import caching
 from bot.metering.account import Account, Bill, figure, price_tag
-from bot.metering.budget import Budget, Hold, Payer, names
+from bot.metering.budget import Budget, Hold, Payer
 from bot.metering.days import Days
 from bot.metering.gate import Gate
 from bot.metering.journal import Journal
 from bot.metering.metered import Endpoint, MeteredModel
 from bot.metering.quota import OPERATORS_OWN, Quota
 from bot.settings import Settings
-from bot.settings.models import DEFAULT, Price
+from bot.settings.models import DEFAULT, Price, names
 from bot.storage import schema, usage
 from bot.storage.database import Database, Work
 

@@ -4,11 +4,13 @@ from typing import Protocol
 
 from bot.api import Talekeep
 from bot.i18n import Text
+from bot.panel.machine import Machine
 from bot.settings.home import Home
 
 
 class Host(Protocol):
     home: Home  # As it was at the last start, which the files may have moved on from.
+    machine: Machine
     talekeep: Talekeep | None  # None while it starts, and if it could not.
     problem: Text | None  # Why the last start failed, or the bot has stopped.
 

@@ -31,6 +31,11 @@ class Mismatch(InvalidValue):
         self.at = at
 
 
+def names(written: str, full_id: str) -> bool:
+    """Operators may write an id whole, or only the platform's own part of it."""
+    return written in (full_id, full_id.rpartition(":")[2])
+
+
 def _choice_name(name: str) -> str:
     if not re.fullmatch(r"[\w.-]{1,40}", name) or fold(name) == DEFAULT:
         raise InvalidValue("configuration.bad_name")

@@ -134,6 +134,13 @@ class Database:
         """Raises StorageError while the database cannot take a transaction."""
         await self.run(lambda connection: connection.exec_driver_sql("SELECT 1").all())
 
+    async def answers(self, seconds: float = 3) -> bool:
+        try:
+            await asyncio.wait_for(self.ping(), seconds)
+        except (StorageError, TimeoutError):
+            return False
+        return True
+
     def _failure(self, error: StatementError) -> StorageError:
         self.failures += 1
         self._refusing_until = time.monotonic() + 1

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import shutil
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Collection
 from functools import partial
 from pathlib import Path
 
@@ -31,10 +31,13 @@ _LOCAL_PATIENCE_SECONDS = 300  # A local server may have to load its model first
 _LITTLE_ROOM_MB = 200
 
 
-async def examine(home: Home) -> AsyncIterator[Finding]:
+async def examine(home: Home, parts: Collection[str] = ()) -> AsyncIterator[Finding]:
+    """Checks the parts that are named, or else all."""
     addresses = (model.base_url for model in home.settings.all_models.values())
     has_local_server = any(address and is_local(address) for address in addresses)
     for part, check in _checks(home).items():
+        if parts and part not in parts:
+            continue
         is_slow = has_local_server and part.startswith("model")
         seconds = _LOCAL_PATIENCE_SECONDS if is_slow else _PATIENCE_SECONDS
         async for finding in findings_of(part, check(home), seconds):

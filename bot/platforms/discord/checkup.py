@@ -16,14 +16,16 @@ from bot.text.clean import one_line
 Results = AsyncIterator[tuple[Literal["fine", "note", "problem"], Text]]
 
 FAULTS = (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError)
+_API, _GATEWAY = discord.http.Route.BASE, discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY
 _SERVERS_IN_DETAIL = 10
 _NAMED_CHANNELS = 8
 
 
 def prepare_library(settings: DiscordSettings) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    if settings.api_base:
-        discord.http.Route.BASE = settings.api_base
+    # A restart may have new settings, and a new token must not go to an old address.
+    discord.http.Route.BASE = settings.api_base or _API
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = _GATEWAY
 
 
 def may_read_messages(application: discord.AppInfo) -> bool:
