@@ -74,7 +74,8 @@ class InLibrary(Operations):
         table = await self._for_slow_work()
         check_choice(address.kind, Kind)
         library = self._library(table)
-        reading_rights.check(table, [finding.main_file(library, address)])
+        if address.id:
+            reading_rights.check(table, [finding.main_file(library, address)])
         return await asyncio.to_thread(work, library)
 
 
@@ -112,7 +113,7 @@ class Shelves(InLibrary):
         table, key, language = await self._for_slow_work(), fold(asset_id), self._language
         check_choice(kind, Kind)
         library = self._library(table)
-        finding.main_file(library, Address(kind, key or "?"))
+        finding.main_file(library, Address(kind, key))
         name = _names(library, kind, language)[key]
         return await asyncio.to_thread(_asset, table, library, kind, key, name, language)
 

@@ -21,11 +21,11 @@ tab_persona:
   en: "Card"
   zh: "角色卡"
 tab_world:
-  en: "Core and settings"
-  zh: "核心与设置"
+  en: "Core"
+  zh: "核心设定"
 tab_preset:
-  en: "Samplers and wording"
-  zh: "采样与措辞"
+  en: "Settings"
+  zh: "设置"
 tab_regex:
   en: "Name"
   zh: "名称"
@@ -407,12 +407,15 @@ theirs_empty:
 portrait:
   en: "Portrait"
   zh: "立绘"
+choose_portrait:
+  en: "Choose a portrait"
+  zh: "选择立绘"
 upload:
   en: "Upload"
   zh: "上传"
 remove_portrait:
-  en: "Remove the portrait"
-  zh: "移除立绘"
+  en: "Remove"
+  zh: "移除"
 sure_portrait:
   en: "Remove this portrait?"
   zh: "移除这张立绘？"
@@ -750,8 +753,8 @@ box_temperature:
   en: "Temperature"
   zh: "温度"
 hint_temperature:
-  en: "An empty sampler is not sent."
-  zh: "留空的采样参数不会发送。"
+  en: "An empty sampler is left to the bot’s settings."
+  zh: "留空的采样参数沿用机器人的设置。"
 box_top_p:
   en: "Top P"
   zh: "Top P"
@@ -1014,8 +1017,8 @@ is_regenerate:
   en: "A retry"
   zh: "重新生成"
 is_reasoning_effort_:
-  en: "Not sent"
-  zh: "不发送"
+  en: "Not set"
+  zh: "不设置"
 is_min:
   en: "Least"
   zh: "最低"

@@ -1,6 +1,7 @@
 """Opening the library's files: YAML, and Markdown with frontmatter."""
 
 import contextlib
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -155,23 +156,28 @@ def inside(folder: Path, fields: Fields, field: str, name: str) -> Path | None:
 
 def children(folder: Path) -> list[Path]:
     """In a fixed order, without hidden, draft (`_`) or editors' files."""
-    try:
-        found = sorted(folder.iterdir(), key=str)
-    except OSError:
-        return []
-    return [p for p in found if p.name[0] not in "._~#" and p.name != "node_modules"]
+    return [folder / child.name for child in _listed(folder)]
 
 
 def files_below(folder: Path, *suffixes: str) -> list[Path]:
     """Links are not followed, so nothing outside the folder is read."""
     found = []
-    for path in children(folder):
-        if not path.is_symlink():
-            if path.is_dir():
-                found += files_below(path, *suffixes)
-            elif path.suffix.lower() in suffixes:
-                found.append(path)
+    for child in _listed(folder):
+        if child.is_dir(follow_symlinks=False):
+            found += files_below(folder / child.name, *suffixes)
+        elif child.name.lower().endswith(suffixes) and not child.is_symlink():
+            found.append(folder / child.name)
     return found
+
+
+def _listed(folder: Path) -> list[os.DirEntry[str]]:
+    """Each knows what kind of file it is, which spares a large book two calls for every entry."""
+    try:
+        with os.scandir(folder) as listing:
+            found = sorted(listing, key=lambda child: child.name)
+    except OSError:
+        return []
+    return [each for each in found if each.name[0] not in "._~#" and each.name != "node_modules"]
 
 
 def _parse(text: str, path: Path, problems: list[Problem]) -> tuple[Fields, str]:

@@ -15,13 +15,14 @@ from bot.story.view import View
 
 # What a table counts as at the least. The bot hears many channels in which nobody plays.
 _WITH_A_STORY, _WITHOUT = 200_000, 32_000
+_MOST_WEIGHED = 500  # Of a world's entries, since the event loop waits meanwhile.
 
 
 class _Read(NamedTuple):
     """What has been read of a server's own library, which all that server's tables share."""
 
     library: Library
-    assets: list[int]  # Their identities, to tell when it must be weighed again.
+    assets: dict[int, int]  # Their weights, by their identities, so that each is weighed once.
     weight: int
 
 
@@ -66,9 +67,10 @@ class RecentTables:
         ]
         if not assets:
             return
-        known, identities = self._kept.get(library), list(map(id, assets))
-        if not (isinstance(known, _Read) and known.assets == identities):
-            self._kept[library] = _Read(library, identities, sum(map(_bytes_of_asset, assets)))
+        known = read.assets if isinstance(read := self._kept.get(library), _Read) else {}
+        if list(known) != list(map(id, assets)):
+            weights = {id(each): known.get(id(each)) or _bytes_of_asset(each) for each in assets}
+            self._kept[library] = _Read(library, weights, sum(weights.values()))
 
     def _counted_as(self, kept: ReadOnlyTable | _Read) -> float:
         """What is larger than the whole cache is still kept, so that it can be played."""
@@ -82,7 +84,9 @@ def _bytes_of_asset(asset: object) -> int:
     """An estimate. The bodies of a world's entries are not kept in memory."""
     if isinstance(asset, World):
         patterns = flat_size(*asset.index.patterns.values())
-        return _bytes_of_fields(asset) + 2 * patterns + sum(map(_bytes_of_fields, asset.entries))
+        step = 1 + len(asset.entries) // _MOST_WEIGHED
+        entries = step * sum(map(_bytes_of_fields, asset.entries[::step]))
+        return _bytes_of_fields(asset) + 2 * patterns + entries
     if isinstance(asset, Preset):
         return sum(map(_bytes_of_fields, (asset, asset.wording, *asset.prompts, *asset.scripts)))
     return _bytes_of_fields(asset)

@@ -38,7 +38,7 @@ async def run(table: ReadOnlyTable, scene: Scene, work: Callable[[Scene], T], is
 
 @dataclass(frozen=True)
 class _Rules:
-    """An edit copies a card or world to a server. What it left alone is still the operator's."""
+    """An edit copies a file to a server. The texts that it left alone are still the operator's."""
 
     table: ReadOnlyTable
     scene: Scene
@@ -50,8 +50,11 @@ class _Rules:
         return self._refusal(self._is_uploaded(world.file) and not is_same)
 
     def against_text(self, file: Path | None, text: str) -> Text | None:
-        original = self.table.services.library.persona(self.scene.persona.id, "en")
-        is_same = original and text in original.texts
+        operators, preset = self.table.services.library, self.scene.preset
+        original = operators.persona(self.scene.persona.id, "en")
+        is_same = bool(original and text in original.texts)
+        if preset and self._is_uploaded(preset.file) and (twin := operators.preset(preset.id)):
+            is_same |= any(prompt.text == text for prompt in twin.prompts)
         return self._refusal(self._is_uploaded(file) and not is_same)
 
     def _is_uploaded(self, file: Path | None) -> bool:

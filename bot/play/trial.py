@@ -90,8 +90,8 @@ class TrialTable(Table):
         """The moderator plays a player, whose words are no narration."""
         lead = self.current.view.cast.founders[0]
         await self.read_worlds(self.persona(lead))  # The card may have been edited meanwhile.
-        stored = understanding.posted_text(self, text, self._person.name)
-        said = understanding.spoken(self, self._person, stored, (lead,))
+        post = understanding.posted(self, text, self._person.name)
+        said = post.kept_with(understanding.spoken(self, self._person, post.text, (lead,)))
         await self.record(said.model_copy(update={"moderator": False}))
 
     async def prompt(self) -> Prompt:

@@ -7,6 +7,7 @@ import pytest
 
 from bot.api import Address, Gone, NotAllowed, NotSaved, UserError, open_home
 from bot.library.catalog import Library
+from bot.sandbox.process import engine_folder
 from tests.harness import GM, LIN, PRIVATE, TAVERN
 from tests.rig.model import HttpError
 from tests.support.editing import stock, upload
@@ -249,6 +250,17 @@ async def test_what_is_made_from_nothing_reaches_the_model(gm, model):
     assert preset.id != "default" and chat.lines[-1].text == "All is LOUD."
     places = [model.prompt.index(text) for text in ("Rhyme it", "tersely", "is wet", "heron lies")]
     assert places == sorted(places)
+
+
+@pytest.mark.skipif(not engine_folder(), reason="no JavaScript engine is installed")
+async def test_a_servers_copy_of_a_preset_keeps_the_templates_that_it_has_not_edited(
+    talekeep, gm, model
+):
+    for channel, name, total in ((talekeep.shared_library(), "main", 20), (gm, "style", 30)):
+        address = await part(channel.editor, PROMPTS, name)
+        await channel.editor.save(address, {"content": f"Sum <%= {total} + 1 %>."})
+    await (await gm.trials.chat("ann", preset="night")).say("Hello.")
+    assert "Sum 21." in model.prompt and "Sum 31" not in model.prompt
 
 
 async def test_the_tester_says_what_fired_and_why_not(gm, model):

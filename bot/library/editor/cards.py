@@ -67,9 +67,17 @@ class Card(Editable):
             (_prose("postHistory", "instructions"), card.post_history),
             (_prose("depthPrompt", "instructions"), note.text),
             (_count("depthPromptDepth", "instructions", Insert.depth), note.depth),
-            (Input("depthPromptRole", "choice", "instructions", get_args(Role)), note.role),
+            (
+                Input(
+                    "depthPromptRole", "choice", "instructions", get_args(Role), usual=Insert.role
+                ),
+                note.role,
+            ),
             (Input("notes", "prose", "more"), card.notes),
-            (Input("language", "choice", "more", get_args(Language)), card.language),
+            (
+                Input("language", "choice", "more", get_args(Language), usual=card.language),
+                card.language,
+            ),
             (Input("macroName", "line", "more", most=MAX_NAME), card.macro_name),
             (Input("macros", "flag", "more"), card.macros),
             (Input("narrator", "flag", "more"), card.narrator),

@@ -13,7 +13,7 @@ from bot.i18n import Text
 from bot.library import editing, lorebook
 from bot.library.catalog import Library
 from bot.library.editor.forms import Address, Editable, Gone, Texts, Written
-from bot.library.editor.inputs import INHERITED, Input, Value, short_digest
+from bot.library.editor.inputs import INHERITED, Input, Value, as_text, short_digest
 from bot.library.editor.parts import OFF, ON, REMOVE, Parts, Row, has_all
 from bot.library.entry import Logic, LoreEntry, Position, Role
 from bot.library.slots import is_note
@@ -168,14 +168,17 @@ class Entries(Parts):
 class _Entry(Editable):
     def __init__(self, library: Library, world: World, key: str, entry: LoreEntry | None) -> None:
         self._library, self._world, self._entry = library, world, entry
-        shown, held = entry or _blank(world), []
-        for each in _INPUTS:
-            if each.name in _OF_A_NOTE or not (entry and is_note(world, entry.file)):
-                value = _value(shown, each.name)
-                if each.shape == "choices" and isinstance(value, tuple):  # It may have others.
-                    each = replace(each, choices=tuple(dict.fromkeys((*each.choices, *value))))
-                needs_text = each.name == "text" and not entry
-                held.append((replace(each, is_required=True) if needs_text else each, value))
+        blank, held = _blank(world), []
+        shown, is_a_note = entry or blank, entry and is_note(world, entry.file)
+        for each in (each for each in _INPUTS if each.name in _OF_A_NOTE or not is_a_note):
+            value, choices = _value(shown, each.name), each.choices
+            if each.shape == "choices" and isinstance(value, tuple):  # It may have others.
+                choices = tuple(dict.fromkeys((*choices, *value)))
+            usual = as_text(_value(blank, each.name), each.shape)
+            is_required = each.name == "text" and not entry
+            held.append(
+                (replace(each, choices=choices, usual=usual, is_required=is_required), value)
+            )
         super().__init__(Address("world", world.id, "entry", key), shown.name, *held)
 
     def warnings(self, texts: Texts) -> Iterator[tuple[str, Text]]:

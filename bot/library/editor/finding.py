@@ -17,10 +17,10 @@ from bot.text.words import fold
 
 
 def main_file(library: Library, address: Address) -> Path | None:
-    """Gives None for a new one, and for the built-in narrator. Raises Gone."""
+    """Gives None for the built-in narrator. Raises Gone."""
     if slot := library.slot(address.kind, address.id):
         return slot.path
-    if address.id and (address.kind, fold(address.id)) != ("persona", DEFAULT_ID):
+    if (address.kind, fold(address.id)) != ("persona", DEFAULT_ID):
         raise Gone("editor.gone")
     return None
 

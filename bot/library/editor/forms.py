@@ -59,6 +59,12 @@ class Box:
     theirs: str | None = None  # What someone else has saved in place of the text that was edited.
 
     @property
+    def is_unusual(self) -> bool:
+        """Tells whether it is worth a look, even in a part of the form that is folded away."""
+        is_set = self.text not in ("", self.input.usual)
+        return bool(is_set or self.is_edited or self.error or self.warning)
+
+    @property
     def tokens(self) -> int:
         return tokens.estimate(self.text) if self.input.is_counted else 0
 

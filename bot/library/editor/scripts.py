@@ -196,7 +196,7 @@ class _Script(Editable):
             (Input("minDepth", "number", "more", most=10_000), script.min_depth or None),
             (Input("maxDepth", "number", "more", most=10_000), script.max_depth),
             (
-                Input("substituteRegex", "choice", "more", get_args(Substitution)),
+                Input("substituteRegex", "choice", "more", get_args(Substitution), usual="none"),
                 script.substitution,
             ),
             (Input("runOnEdit", "flag", "more"), script.on_edit),

@@ -63,7 +63,7 @@
   });
   document.addEventListener("htmx:oobAfterSwap", ({ target }) => {
     const box = target.id.endsWith("-remarks") && document.getElementById(target.id.slice(0, -8));
-    if (box) box.ariaInvalid = Boolean(target.querySelector(".field-error"));
+    if (box?.name) box.ariaInvalid = Boolean(target.querySelector(".field-error"));
   });
 
   document.addEventListener("keydown", (event) => {
@@ -77,9 +77,10 @@
     form.requestSubmit();
   });
 
+  // A picture is sent when it is chosen, and a search as it is typed.
   function enhance() {
     all(".lib-list").forEach(showTicks);
-    for (const button of all("[data-sends-picture]")) button.hidden = true;
+    for (const button of all("[data-sends-picture], .search button")) button.hidden = true;
   }
 
   document.addEventListener("htmx:load", enhance);
