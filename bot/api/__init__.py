@@ -7,6 +7,7 @@ from bot.api.cast import CastMember, Character
 from bot.api.catching_up import Happening, Missed, Quest
 from bot.api.channel import Channel
 from bot.api.characters import Taken
+from bot.api.dissection import Dissection
 from bot.api.drafts import Draft
 from bot.api.editor import NotSaved, Rows
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
@@ -17,6 +18,9 @@ from bot.api.operations import OPERATOR
 from bot.api.personas import Profile, Prompts
 from bot.api.plugins import Plugin, PromptContext, TextContext
 from bot.api.presets import ChosenPreset, ListedPrompt
+from bot.api.reading.posts import Post
+from bot.api.reading.reader import Cover, Reader
+from bot.api.reading.viewpoints import Figure
 from bot.api.recall import IndexStats, Passage, Recalled
 from bot.api.reviews import Decision, Preview
 from bot.api.scenarios import Begun, OpenRole, Readiness
@@ -61,11 +65,14 @@ __all__ = [
     "ChosenPreset",
     "Copied",
     "CorruptStory",
+    "Cover",
     "Decision",
+    "Dissection",
     "Draft",
     "Event",
     "Exported",
     "Fact",
+    "Figure",
     "Form",
     "Gone",
     "Happening",
@@ -91,11 +98,13 @@ __all__ = [
     "Phrase",
     "PlayerCharacter",
     "Plugin",
+    "Post",
     "Preview",
     "Profile",
     "PromptContext",
     "Prompts",
     "Quest",
+    "Reader",
     "Readiness",
     "Recalled",
     "Recorded",

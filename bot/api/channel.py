@@ -14,6 +14,7 @@ from bot.api.lore import GrownLore
 from bot.api.panel import Panel
 from bot.api.personas import Personas
 from bot.api.presets import Presets
+from bot.api.reading import Reading
 from bot.api.recall import Recall
 from bot.api.repairs import Repairs
 from bot.api.reviews import Reviews
@@ -47,6 +48,7 @@ class Channel:
         self.story = Story(*asker)
         self.stories = Stories(*asker)
         self.tree = Tree(*asker)
+        self.reading = Reading(*asker)
         self.turns = Turns(*asker)
         self.whispers = Whispers(*asker)
         self.dice = Dice(*asker)

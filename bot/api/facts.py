@@ -93,14 +93,9 @@ class Facts(Operations):
         """
         async with self._as_anyone() as table:
             view = table.current.view
-            known = view.books.state.known_to(self._reader(table))
-            facts = known.subjects
+            facts = view.books.state.known_to(self._reader(table)).subjects
             if table.is_moderator(self._person):
-                for subject, paths in view.books.state.subjects.items():
-                    # A simulation's secrets are in its report, as its moderator may be playing.
-                    if not subject.startswith((SUBJECT, ENTITY)):
-                        true = {path: fact for path, fact in paths.items() if fact.source != "tick"}
-                        facts |= {subject: facts.get(subject, {}) | true} if true else {}
+                facts = with_secrets(view, facts)
             public = view.books.state.known_to(everyone_at(table)).subjects
             if not who:
                 return Sheet(facts, {key: view.roster.label(key) for key in facts}, facts != public)
@@ -248,6 +243,17 @@ class Facts(Operations):
         return Recorded(
             shown, is_leaders or not secrecy.may_read(everyone_at(table), item, audience)
         )
+
+
+def with_secrets(view: View, known: dict[str, dict[str, Fact]]) -> dict[str, dict[str, Fact]]:
+    """Gives the state as a moderator's sheet has it, from what they know as a player."""
+    facts = dict(known)
+    for subject, paths in view.books.state.subjects.items():
+        # A simulation's secrets are in its report, as its moderator may be playing.
+        if not subject.startswith((SUBJECT, ENTITY)):
+            true = {path: fact for path, fact in paths.items() if fact.source != "tick"}
+            facts |= {subject: facts.get(subject, {}) | true} if true else {}
+    return facts
 
 
 def _read(model: type[Fields], given: Json) -> Fields:

@@ -1,10 +1,12 @@
 """Looking behind the story: what the model is sent, how it has fared, and the ledger's records."""
 
+import asyncio
 from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
 from bot.api import reading_rights
+from bot.api.dissection import Dissection, dissected
 from bot.api.operations import Operations
 from bot.i18n import Text
 from bot.llm.model import ModelInfo
@@ -54,6 +56,14 @@ class Inspection(Operations):
             last = table.prompts.last
             prompt = last or await prompting.request(table, table.scene())
             return Request(prompt, last is not None, table.traits.info.prompt_tokens)
+
+    async def dissect(self) -> Dissection:
+        """Gives the same request as `request` does, section by section."""
+        async with self._as_moderator() as table:
+            request, preset = await self.request(), table.presets.chosen
+            model = table.traits.info.name
+        about = (request.was_sent, model, request.limit, preset.prompts if preset else ())
+        return await asyncio.to_thread(dissected, request.prompt, *about)
 
     async def model(self) -> ModelReport:
         async with self._as_moderator() as table:

@@ -1,14 +1,15 @@
 """Listing, deciding and amending what waits for a moderator."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel, JsonValue
 
 from bot.api.operations import Operations, refusals_as_errors
-from bot.i18n import Text, UserError
-from bot.play.facts import describe, numbering, reviews, turn_notice
+from bot.i18n import Language, Text, UserError
+from bot.play.facts import describe, notices, numbering, reviews, turn_notice
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.storage.database import StorageError
@@ -19,6 +20,7 @@ from bot.story.records import Review, alias_of
 from bot.text.words import fold
 
 MOST_PREVIEWED = 20  # A longer preview would go unread, and a cut one would hide what it approves.
+_MOST_TOLD, _MOST_FAILURES = 8, 5
 _SHORTEST_BARE_ALIAS = 4  # Fewer digits than this are a number, and never the start of an alias.
 
 
@@ -90,10 +92,17 @@ class Reviews(Operations):
             accepted = await self.decide((key for key in chosen if verdicts[key]), True)
             return accepted + await self.decide((k for k in chosen if not verdicts[k]), False)
 
-    async def amend(self, review_id: str, fields: Mapping[str, JsonValue]) -> Review:
-        """Changes an item, which goes on waiting. docs/state.md lists the fields."""
+    async def amend(
+        self, review_id: str, fields: Mapping[str, JsonValue], version: str = ""
+    ) -> Review:
+        """Changes an item, which goes on waiting. docs/state.md lists the fields.
+
+        With the `version` that the asker was shown, another's amendment since then is not lost.
+        """
         async with self._as_moderator() as table:
             review = reviews.pending(table, review_id)
+            if version not in ("", version_of(review)):
+                raise UserError("reading.amended_meanwhile")
             with refusals_as_errors():
                 item, others = amendments.amended(table.current.view, review, dict(fields))
             return await reviews.amend(table, review, item, self._person, others)
@@ -107,7 +116,7 @@ class Reviews(Operations):
             if len(items) > MOST_PREVIEWED:
                 await table.keep(table.memo, key, None)
                 raise UserError("review.too_many", count=len(items), most=MOST_PREVIEWED)
-            digests = {item.id: _digest(item) for item in items}
+            digests = {item.id: version_of(item) for item in items}
             preview = Preview(token=new_id(), accept=accept, risk=risk, items=digests)
             await table.keep(table.memo, key, preview.model_dump())
             return preview
@@ -130,7 +139,9 @@ class Reviews(Operations):
         async with self._as_moderator() as table:
             shown = preview.items
             changed = {
-                r.id: r for r in await self.pending() if shown.get(r.id) not in (None, _digest(r))
+                r.id: r
+                for r in await self.pending()
+                if shown.get(r.id) not in (None, version_of(r))
             }
             decisions = await self.decide(
                 (key for key in shown if key not in changed), preview.accept
@@ -140,6 +151,20 @@ class Reviews(Operations):
                 decisions.append(
                     Decision(review.id, False, Text("review.changed_since", what=what))
                 )
+            return decisions
+
+    async def decide_from_afar(self, shown: Mapping[str, str], accept: bool) -> list[Decision]:
+        """Does as `confirm` for someone who is not in the chat. It takes each item's version.
+
+        Where a notice cannot be edited to show the outcome, the channel is told of it.
+        """
+        async with self._as_moderator() as table:
+            preview = Preview(token="", accept=accept, risk=None, items=dict(shown))
+            decisions = await self.confirm(preview)
+            made = [each for each in decisions if each.is_made]
+            if made and not table.platform.capabilities.edits:
+                lines = outcome(made, self._person.name, table.language)
+                await table.record(letters=[notices.for_moderators(table, lines)])
             return decisions
 
     async def _decide(self, table: Table, review_id: str, accept: bool, is_last: bool) -> Decision:
@@ -155,7 +180,26 @@ class Reviews(Operations):
         return f"preview:{self._person.id}:{accept}"
 
 
-def _digest(review: Review) -> str:
+def outcome(
+    decisions: Sequence[Decision], by: str, language: Language, only_failures: bool = False
+) -> list[Text]:
+    """Tells of each of a few decisions, and counts many."""
+    made = [] if only_failures else [each for each in decisions if each.is_made]
+    lines = [each.text for each in made]
+    if len(made) > _MOST_TOLD:
+        counts, name = Counter(each.is_accepted for each in made), describe.safe(by, 80)
+        lines = [
+            Text(f"review.{'accepted' if accepted else 'rejected'}_many", name=name, count=count)
+            for accepted, count in counts.items()
+        ]
+    failed = [each.text for each in decisions if not each.is_made]
+    reasons = list({text.render(language): text for text in failed}.values())
+    more = len(reasons) - _MOST_FAILURES
+    return lines + reasons[:_MOST_FAILURES] + [Text("review.more_failed", count=more)] * (more > 0)
+
+
+def version_of(review: Review) -> str:
+    """Gives what changes when the item is amended."""
     return digest("".join(item.model_dump_json() for item in review.items))[:16]
 
 

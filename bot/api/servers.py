@@ -1,12 +1,15 @@
 """The servers and channels that have stories, and who moderates them now."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.chat import Person, Place, Unreachable
 from bot.i18n import UserError
 from bot.play.stage import Stage
-from bot.storage import channels, places
+from bot.storage import channels, places, story_list
 from bot.storage.queries import Query
+from bot.storage.story_list import StoryRow
+from bot.text.words import fold
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,20 @@ class Servers:
 
     async def place(self, channel: str) -> Place | None:
         return next(iter(await self._find(places.with_id(channel))), None)
+
+    async def stories(self, among: Sequence[Place], search: str = "") -> list[StoryRow]:
+        """Gives the stories of some of one server's channels: those in play, and then the rest.
+
+        A search looks in their titles, their leads' names and their channels' names.
+        """
+        names, words = {place.channel: place.name for place in among}, fold(search).split()
+
+        def is_wanted(story: StoryRow) -> bool:
+            text = fold(f"{story.title} {story.lead} {names[story.channel]}") if words else ""
+            return all(word in text for word in words)
+
+        found = await self._database.fetch(story_list.of_server(among[0].server))
+        return [story for story in found if story.channel in names and is_wanted(story)]
 
     def made_of(self, its_places: list[Place]) -> Server:
         first = its_places[0]

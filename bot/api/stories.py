@@ -79,11 +79,13 @@ class Stories(Operations):
             user = self._player_name(table)
             return await casting.start_over(table, one_line(title, _MAX_TITLE), user)
 
-    async def resume(self, which: str) -> Listed:
-        """Takes a story's number, id or title."""
+    async def resume(self, which: str, announce: bool = False) -> Listed:
+        """Takes a story's number, id or title. With `announce`, the channel is told of it."""
         async with self._as_moderator() as table:
             story = await self.find_own(which)
             await table.resume_story(story.id)
+            if announce:
+                await table.announce(Text("branch.resumed", title=title_of(story)))
             return story
 
     async def find_own(self, which: str) -> Listed:

@@ -12,28 +12,22 @@ from bot.commands.json_argument import (
     read_object,
 )
 from bot.i18n import Text
-from bot.story import amounts, payments
+from bot.story import amendments, amounts, payments
 from bot.story.records import Change, Review, Update
 from bot.story.view import View
 from bot.text.words import fold
 
 
 def form(context: Context, review: Review, number: int) -> Answer:
-    item = review.item
-    if isinstance(item, Change):
-        label = context.table.current.view.roster.label
-        fields = {"value": form_text(item.value), "from": form_text(item.before)}
-        if payments.is_a_belonging(item) and (item.relative or item.unclear):
-            del fields["from"]  # An amount has none, and a form has room for five.
-            other = label(review.others[0].subject) if len(review.others) == 1 else ""
-            fields["to" if item.op == "remove" else "payer"] = other
-        fields |= {"durability": item.durability, "op": item.op, "subject": label(item.subject)}
-    elif isinstance(item, Update):
-        fields = {"value": form_text(item.value)}
-    else:
-        fields = {"summary": item.summary}
+    editable = amendments.editable(context.table.current.view, review)
+    fields = {name: form_value(name, value) for name, value in editable.items()}
     asking = ask_for(context, f"review amend {review.id}", "", 0, fields)
     return replace(asking, text=Text("review.how_to_amend", number=number))
+
+
+def form_value(name: str, value: JsonValue) -> str:
+    """Gives what `from_form` reads back as this field's value."""
+    return form_text(value) if name in ("value", "from") else str(value)
 
 
 def fields_in(view: View, review: Review, source: str) -> dict[str, JsonValue]:

@@ -19,9 +19,9 @@ from bot.commands.command import (
 from bot.commands.sheet_layout import Block, Row
 from bot.i18n import Text
 from bot.play.facts import describe, plain
+from bot.play.facts.describe import sheet_order as sheet_order
 from bot.story import amounts
 from bot.story.audience import is_open, player
-from bot.story.proposal import DOMAINS, SIMULATED_DOMAINS
 from bot.story.state import Fact, segments
 from bot.story.view import View
 from bot.text.words import fold
@@ -66,10 +66,6 @@ async def show_state(context: Context, arguments: Whose) -> Answer:
     if not who:
         return Answer(Text("state.empty"))
     return Answer(Text("sheet.empty", name=tuple(map(describe.safe, sheet.names.values()))))
-
-
-def sheet_order(path: str) -> tuple[int, str]:
-    return (*DOMAINS, *SIMULATED_DOMAINS).index(segments(path)[0]), path
 
 
 def _block(view: View, subject: str, facts: Mapping[str, Fact]) -> Block:

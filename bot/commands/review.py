@@ -1,12 +1,11 @@
 """Listing, accepting, rejecting and amending what waits for a moderator."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated
 
 from pydantic import Field
 
-from bot.api.reviews import Decision, Preview
+from bot.api.reviews import Decision, Preview, outcome
 from bot.chat import Action
 from bot.commands import amending, selection
 from bot.commands.command import (
@@ -26,7 +25,7 @@ from bot.play.facts import describe, notices, plain, reviews, turn_notice
 from bot.play.read_only import ReadOnlyTable
 from bot.story.records import Review
 
-_MOST_LISTED, _MOST_TOLD, _MOST_FAILURES = 50, 8, 5
+_MOST_LISTED = 50
 
 
 def _pending(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -114,20 +113,7 @@ async def decide_notice(
 def _outcome(
     context: Context, decisions: list[Decision], only_failures: bool = False
 ) -> list[Text]:
-    """Tells of each of a few decisions, and counts many."""
-    made = [] if only_failures else [each for each in decisions if each.is_made]
-    lines = [each.text for each in made]
-    if len(made) > _MOST_TOLD:
-        counts = Counter(each.is_accepted for each in made)
-        name = describe.safe(context.person.name, 80)
-        lines = [
-            Text(f"review.{'accepted' if accepted else 'rejected'}_many", name=name, count=count)
-            for accepted, count in counts.items()
-        ]
-    failed = [each.text for each in decisions if not each.is_made]
-    reasons = list({text.render(context.language): text for text in failed}.values())
-    more = len(reasons) - _MOST_FAILURES
-    return lines + reasons[:_MOST_FAILURES] + [Text("review.more_failed", count=more)] * (more > 0)
+    return outcome(decisions, context.person.name, context.language, only_failures)
 
 
 async def _shown(context: Context, review: Review, *heading: Text) -> Answer:

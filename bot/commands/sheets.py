@@ -8,7 +8,7 @@ from bot.i18n import Text
 from bot.play.facts import describe, plain
 from bot.story.books import AuditLine, Books
 from bot.story.entries import Decided
-from bot.story.records import Issue, Item, Moderator, Review, Source
+from bot.story.records import Issue, Item, Review
 from bot.story.state import Fact, segments
 from bot.story.view import View
 
@@ -89,7 +89,7 @@ async def commits_page(context: Context, page: int) -> Answer:
     for each in found[:_COMMITS_ON_A_PAGE]:
         lines += ["", Text("state.history_turn", turn=each.turn)] if each.turn else [""]
         if commit := each.commit:
-            how = _how(commit.source, commit.by)
+            how = describe.how(commit.source, commit.by)
             lines.append(
                 Text("state.history_commit", revision=commit.revision, how=how, id=commit.id)
             )
@@ -155,11 +155,6 @@ def _provenance(view: View, path: str, fact: Fact) -> Text:
         value=Text("state.sheet_fact", text=describe.value(fact.value, 1000), left=lasting),
         revision=fact.revision,
         commit=fact.commit,
-        how=_how(fact.source, fact.by),
+        how=describe.how(fact.source, fact.by),
         quotes=quotes or Text("state.no_quote"),
     )
-
-
-def _how(source: Source, by: Moderator | None) -> Text:
-    area, name = "sim" if source == "tick" else "state", describe.safe(by.name) if by else ""
-    return Text(f"{area}.by_{source.replace('-', '_')}", name=name)

@@ -139,9 +139,6 @@ servers_lede:
 search_servers:
   en: "Server or channel"
   zh: "搜索服务器、群或频道"
-search_channels:
-  en: "Search channels"
-  zh: "搜索频道"
 channel_count:
   en: "Channels with a story: {count}"
   zh: "有故事的频道：{count}"

@@ -17,6 +17,7 @@ from bot.sandbox.pool import Sandbox
 from bot.settings import Settings
 from bot.settings.models import StateMode
 from bot.storage.database import Database
+from bot.storage.outlines import Outlines
 
 _LEAST_PROMPT_FOR_TOOL = 2500
 
@@ -68,6 +69,7 @@ class Services:
     commands: tuple[AddedCommand, ...] = ()
     subscribers: Subscribers = field(default_factory=Subscribers)
     sandbox: Sandbox = field(default_factory=Sandbox)
+    outlines: Outlines = field(default_factory=Outlines)
 
     def traits(self, choice: str | None = None) -> ModelProfile:
         return self._traits[self.meter.chosen(choice)]

@@ -114,6 +114,10 @@ class Stage:
         self._recent.touch(table)
         return table
 
+    def has_loaded(self, place: Place) -> bool:
+        """Tells whether the channel's story is in memory. Asking does not keep it there."""
+        return bool((table := self._tables.get(place.channel)) and table.loaded)
+
     def forget(self, place: Place) -> None:
         """Drops what is remembered of a channel, as when another process has served it."""
         self._servers.pop(place.server, None)

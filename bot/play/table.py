@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from bot.chat import Place, Platform
+from bot.chat import Outgoing, Place, Platform
+from bot.i18n import Text
 from bot.options import Option, StoredSettings
 from bot.play import uploads
 from bot.play.read_only import ReadOnlyTable
@@ -118,6 +119,10 @@ class Table(ReadOnlyTable):
         return await self.commit(
             Changes(receipt, (), rewind, (), bodies, audience, checkpoint, letters)
         )
+
+    async def announce(self, text: Text) -> None:
+        """Tells the channel of what was done away from it. The notice outlasts a restart."""
+        await self.record(letters=[Letter(Outgoing(self.place, self.words(text)))])
 
     async def choose(self, option: Option, value: JsonValue) -> None:
         """None goes back to the default."""

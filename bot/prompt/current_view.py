@@ -97,7 +97,7 @@ def state_text(scene: Scene, budget: int) -> str:
     label = view.roster.label
     facts = [
         (subject in present, fact.revision, subject, path, fact)
-        for subject, known in _known_state(scene).subjects.items()
+        for subject, known in known_state(scene).subjects.items()
         for path, fact in known.items()
     ]
     sheets: dict[str, dict[str, list[str]]] = {}
@@ -123,7 +123,7 @@ def state_text(scene: Scene, budget: int) -> str:
     return "\n".join([*sorted(lines), *(["…"] if is_cut else [])])
 
 
-def _known_state(scene: Scene) -> State:
+def known_state(scene: Scene) -> State:
     """Where the players stand and how they look is plain to a persona who has come in late."""
     state = scene.view.books.state
     known = state.known_to(scene.witness)

@@ -25,10 +25,10 @@ from bot.story.view import Line, View
 log = logging.getLogger(__name__)
 
 _PAGE, _LONG_PAGE = 64, 500
-_PARENT, _KIND, _AT, _BODY = 1, 3, 5, 8  # Columns of `_ROWS`.
+_PARENT, _KIND, _AT, _BODY = 1, 3, 5, 8  # Columns of `ROWS`.
 _LARGEST_SEQ = 2**31 - 1  # PostgreSQL refuses to compare the column with more.
 _parents = entries.alias("parents")
-_ROWS = select(
+ROWS = select(
     *(entries.c[name] for name in ("seq", "parent", "id", "kind", "version", "at", "hash")),
     # As text, so that broken JSON is one damaged entry rather than a failed query.
     cast(entries.c.audience, Text).label("audience"),
@@ -80,7 +80,7 @@ def backwards(
     before: float = math.inf,
 ) -> Iterator[Entry]:
     """A branch from its head to the root; with `kinds` or a time, only those."""
-    query = _ROWS.where(entries.c.story == story_id).order_by(entries.c.seq.desc()).limit(_PAGE)
+    query = ROWS.where(entries.c.story == story_id).order_by(entries.c.seq.desc()).limit(_PAGE)
     page: dict[int, Any] = {}
     while head is not None:
         if head not in page:
@@ -89,7 +89,7 @@ def backwards(
             }
         row = _in_place(story_id, head, page.get(head))
         if row[_AT] < before and (not kinds or row[_KIND] in kinds):
-            yield _entry(story_id, row)
+            yield checked(story_id, row)
         head = row[_PARENT]
 
 
@@ -113,11 +113,11 @@ def _page_of_branch(
         seq: int | None = head
         while seq is not None and (seq == head or seq in page):
             row = _in_place(story_id, seq, page.get(seq))
-            found += [_entry(story_id, row)] if not kinds or row[_KIND] in kinds else []
+            found += [checked(story_id, row)] if not kinds or row[_KIND] in kinds else []
             seq = row[_PARENT]
         return found, seq
 
-    newest = _ROWS.where(entries.c.story == story_id, entries.c.seq <= head)
+    newest = ROWS.where(entries.c.story == story_id, entries.c.seq <= head)
     return Query(newest.order_by(entries.c.seq.desc()).limit(_LONG_PAGE), parse)
 
 
@@ -130,17 +130,17 @@ def _in_place(story_id: str, seq: int, row: Sequence[Any] | None) -> tuple[Any, 
 
 def everything(connection: Connection, story_id: str) -> Iterator[Entry]:
     """Every branch, in the order of writing."""
-    query = _ROWS.where(entries.c.story == story_id).order_by(entries.c.seq)
-    return (_entry(story_id, tuple(row)) for row in connection.execute(query).all())
+    query = ROWS.where(entries.c.story == story_id).order_by(entries.c.seq)
+    return (checked(story_id, tuple(row)) for row in connection.execute(query).all())
 
 
 def along(connection: Connection, story_id: str, seqs: Sequence[int]) -> Iterator[Entry]:
     """Gives these entries in order, and fails only on reaching one that is damaged."""
     for start in range(0, len(seqs), _LONG_PAGE):
         wanted = seqs[start : start + _LONG_PAGE]
-        query = _ROWS.where(entries.c.story == story_id, entries.c.seq.in_(wanted))
+        query = ROWS.where(entries.c.story == story_id, entries.c.seq.in_(wanted))
         page = {row[0]: row for row in connection.execute(query).all()}
-        yield from (_entry(story_id, _in_place(story_id, seq, page.get(seq))) for seq in wanted)
+        yield from (checked(story_id, _in_place(story_id, seq, page.get(seq))) for seq in wanted)
 
 
 def since(connection: Connection, story: Story, seq: int) -> list[Entry]:
@@ -163,8 +163,8 @@ def has(connection: Connection, story_id: str, seq: int) -> bool:
 
 def by_ref(connection: Connection, story_id: str, ref: str) -> list[Entry]:
     # Narrowed here, as SQLite would rather walk the whole story than use the index.
-    rows = connection.execute(_ROWS.add_columns(entries.c.story).where(entries.c.ref == ref))
-    found = [_entry(story_id, row[:-1]) for row in rows if row.story == story_id]
+    rows = connection.execute(ROWS.add_columns(entries.c.story).where(entries.c.ref == ref))
+    found = [checked(story_id, row[:-1]) for row in rows if row.story == story_id]
     return sorted(found, key=lambda entry: entry.seq)
 
 
@@ -174,13 +174,13 @@ def lines(connection: Connection, story_id: str, seqs: Sequence[int]) -> list[Li
 
 def lines_at(story_id: str, seqs: Sequence[int]) -> Query[list[Line]]:
     def parse(rows: Rows) -> list[Line]:
-        read_entries = (_entry(story_id, tuple(row)) for row in rows)
+        read_entries = (checked(story_id, tuple(row)) for row in rows)
         found = {e.seq: Line(e, e.body) for e in read_entries if isinstance(e.body, Said | Replied)}
         if missing := set(seqs) - found.keys():
             raise CorruptStory(f"story {story_id}: entry {min(missing)} is missing")
         return [found[seq] for seq in seqs]
 
-    return Query(_ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs)), parse)
+    return Query(ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs)), parse)
 
 
 def messages_between(connection: Connection, story: Story, after: int, before: int) -> list[Line]:
@@ -227,7 +227,8 @@ def _weight(_: Entry, story_id: str, row: tuple[Any, ...]) -> int:
 
 
 @cached(8, _weight)  # By the whole row, so damage is still seen. Rewinds read the same rows often.
-def _entry(story_id: str, row: tuple[Any, ...]) -> Entry:
+def checked(story_id: str, row: tuple[Any, ...]) -> Entry:
+    """Reads one of `ROWS`, which must match its hash."""
     seq, parent, entry_id, kind, version, at, own_hash, witnesses, source, parent_hash = row
     try:
         data = json.loads(source)

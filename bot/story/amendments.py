@@ -38,6 +38,21 @@ class _Value(BaseModel):
     value: proposal.Value
 
 
+def editable(view: View, review: Review) -> dict[str, JsonValue]:
+    """Gives the fields that a form offers, as they now stand."""
+    if isinstance(item := review.item, Update):
+        return {"value": item.value}
+    if not isinstance(item, Change):
+        return {"summary": item.summary}
+    label = view.roster.label
+    fields: dict[str, JsonValue] = {"value": item.value, "from": item.before}
+    if payments.is_a_belonging(item) and (item.relative or item.unclear):
+        del fields["from"]  # An amount has none, and Discord's forms have room for five.
+        other = label(review.others[0].subject) if len(review.others) == 1 else ""
+        fields["to" if item.op == "remove" else "payer"] = other
+    return fields | {"durability": item.durability, "op": item.op, "subject": label(item.subject)}
+
+
 def amended(
     view: View, review: Review, fields: dict[str, JsonValue]
 ) -> tuple[Item, tuple[Change, ...]]:

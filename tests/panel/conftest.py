@@ -3,6 +3,7 @@ import contextlib
 import pytest
 
 from tests.panel.rig import CHROMIUM, WIDE, Panel, Tab
+from tests.panel.storytelling import Evening
 
 
 @contextlib.asynccontextmanager
@@ -26,6 +27,14 @@ async def lone_panel(empty_home):
     """`talekeep panel` with no bot. Its home is empty unless the test also asks for `home`."""
     async with _closing(Panel(empty_home)) as running:
         yield running
+
+
+@pytest.fixture
+async def evening(home, model, panel):
+    """Plays in this process. Stop it before the panel's first use."""
+    evening = Evening(home, model)
+    yield evening
+    await evening.stop()
 
 
 @pytest.fixture

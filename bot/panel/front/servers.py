@@ -32,19 +32,6 @@ async def servers(visit: Visit) -> web.Response:
     return await visit.page("front/servers.html", servers=shown, paging=paging)
 
 
-@routes.get("/servers/{server}", Access.MODERATOR)
-async def channels(visit: Visit) -> web.Response:
-    assert visit.server
-    allowed, wanted = {place.channel for place in visit.server.places}, fold(visit.query("q"))
-    found = [
-        place
-        for place in await visit.talekeep.servers.places(visit.server.id)
-        if place.channel in allowed and wanted in fold(place.name)
-    ]
-    shown, paging = visit.paging(24).cut(found)
-    return await visit.page("front/channels.html", places=shown, paging=paging)
-
-
 @routes.get("/channels/{channel}", Access.MODERATOR)
 async def channel(visit: Visit) -> web.Response:
     tabs = visit.nav("channel")

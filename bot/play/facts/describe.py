@@ -12,8 +12,20 @@ from bot.library.mvu import blocks
 from bot.story import amounts
 from bot.story.audience import is_open
 from bot.story.entries import Finalized, Replied, Said
-from bot.story.proposal import MAX_VALUE_CHARACTERS, SIMULATED_DOMAINS
-from bot.story.records import Change, Commit, Event, Evidence, Issue, Item, Lore, Review, Update
+from bot.story.proposal import DOMAINS, MAX_VALUE_CHARACTERS, SIMULATED_DOMAINS
+from bot.story.records import (
+    Change,
+    Commit,
+    Event,
+    Evidence,
+    Issue,
+    Item,
+    Lore,
+    Moderator,
+    Review,
+    Source,
+    Update,
+)
 from bot.story.state import segments
 from bot.story.view import Line, View
 from bot.text.clean import one_line
@@ -54,6 +66,10 @@ def name(view: View, subject: str) -> str:
 def domain(path: str) -> Text:
     first = segments(path)[0]
     return Text(f"{'sim' if first in SIMULATED_DOMAINS else 'state'}.domain_{first}")
+
+
+def sheet_order(path: str) -> tuple[int, str]:
+    return (*DOMAINS, *SIMULATED_DOMAINS).index(segments(path)[0]), path
 
 
 def field(view: View, path: str) -> str:
@@ -127,6 +143,12 @@ def in_quotes(words: str, limit: int = 120) -> str:
 def quoted(view: View, what: Item) -> Text:
     words = quote(what.evidence)
     return Text("state.quoted", what=item(view, what), quote=words and f" · {words}")
+
+
+def how(source: Source, by: Moderator | None) -> Text:
+    """Says how a fact came to be, and who approved it."""
+    area, who = "sim" if source == "tick" else "state", safe(by.name) if by else ""
+    return Text(f"{area}.by_{source.replace('-', '_')}", name=who)
 
 
 def obstacle(view: View, review: Review) -> tuple[Change, str] | None:

@@ -124,7 +124,7 @@ def withdrawn(table: ReadOnlyTable, reviews: Sequence[Review]) -> list[Letter]:
     return [letter for review in reviews for letter in rewritten(table, review, outcome)]
 
 
-def for_moderators(table: ReadOnlyTable, text: Text) -> Letter:
+def for_moderators(table: ReadOnlyTable, text: Text | list[Text]) -> Letter:
     return Letter(Outgoing(turn_notice.review_place(table), table.words(text), about=table.place))
 
 

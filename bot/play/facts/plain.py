@@ -112,9 +112,13 @@ def field(view: View, path: str) -> object:
     """Gives what follows the domain, such as `left wrist` or `trust toward Wren`."""
     domain, *names = segments(path)
     if domain == "relationship" and names:
-        aspect = _words(names[1:]) or Text("plain.word_feelings")
-        return Text("plain.toward", aspect=aspect, other=describe.name(view, names[0]))
+        return Text("plain.toward", aspect=aspect(names[1:]), other=describe.name(view, names[0]))
     return _words(names)
+
+
+def aspect(names: list[str]) -> object:
+    """Names what a relationship's fact measures, from what follows the other's name in its path."""
+    return _words(names) or Text("plain.word_feelings")
 
 
 def _words(names: list[str]) -> object:

@@ -1,0 +1,23 @@
+"""Reading a story, and searching it."""
+
+from aiohttp import web
+
+from bot.panel.routes import Access, Routes
+from bot.panel.story.pages import opened, position, show
+from bot.panel.visit import Visit
+
+routes = Routes()
+
+_ON_A_PAGE = 30
+
+
+@routes.get("/channels/{channel}/transcript", Access.MODERATOR)
+async def transcript(visit: Visit) -> web.Response:
+    wanted = {name: position(visit, name) for name in ("until", "since", "turn", "tip")}
+    if visit.query("q"):  # Hits are listed from the newest back.
+        wanted |= {"since": None, "turn": None}
+    async with opened(visit) as story:
+        page = await story.transcript(**wanted, search=visit.query("q"), limit=_ON_A_PAGE)
+        cover = story.cover
+    template = "search" if visit.query("q") else "transcript"
+    return await show(visit, template, cover, page=page, size=_ON_A_PAGE, **wanted)
