@@ -42,6 +42,9 @@ apply:
 unsaved:
   en: "Nothing was saved."
   zh: "未保存任何更改。"
+see_marked:
+  en: "The marked fields say why."
+  zh: "原因见标红的项。"
 key_not_kept:
   en: "A key is never sent back to a page, so type it again."
   zh: "密钥不会回传到页面，请重新输入。"
@@ -510,6 +513,9 @@ for_actor:
 for_writer:
   en: "Simulation: writer"
   zh: "模拟：执笔人"
+for_trial:
+  en: "Trying a persona"
+  zh: "试聊角色"
 for_other:
   en: "Other"
   zh: "其他"
@@ -575,6 +581,9 @@ disallow:
 today:
   en: "Requests today: {calls} · tokens: {tokens}"
   zh: "今日请求 {calls} 次 · {tokens} token"
+search_guests:
+  en: "Search by name or id"
+  zh: "按名称或 ID 搜索"
 no_guests:
   en: "Nobody has come yet"
   zh: "还没有人来过"
@@ -645,6 +654,9 @@ drop_here:
 drop_what:
   en: "PNG, CHARX, JSON, JSONL or zips of them, up to {mib} MiB at a time."
   zh: "支持 PNG、CHARX、JSON、JSONL 及其 zip，每次最多 {mib} MiB。"
+choose_files:
+  en: "Choose files"
+  zh: "选择文件"
 import:
   en: "Import"
   zh: "导入"
@@ -669,6 +681,12 @@ upload_broke:
 report:
   en: "What came of it"
   zh: "导入结果"
+play_story:
+  en: "Play it now"
+  zh: "现在游玩"
+play_story_sure:
+  en: "Switch the channel to this story? The present one is kept."
+  zh: "要把频道切换到这个故事吗？当前的故事会保留。"
 became_card:
   en: "Persona"
   zh: "角色"

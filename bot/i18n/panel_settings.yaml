@@ -146,9 +146,6 @@ ModelSettings.api:
 ModelSettings.cache:
   en: "Claude's prompt cache"
   zh: "Claude 的提示词缓存 | Claude 保留提示词的时长：short 为 5 分钟，long 为 1 小时，off 为不缓存。"
-ModelSettings.vision:
-  en: "Sees pictures"
-  zh: "识图 | 模型是否能看图片。"
 Sampling.temperature:
   en: "Temperature"
   zh: "温度 | 仅在设置后才发送。"

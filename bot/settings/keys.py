@@ -16,6 +16,7 @@ _IN_ADDRESS = re.compile(
     r"^((?:[\w+]+://)?[^:/@\s]*:)(?!//).*(?=@)|([?&][\w-]*(?:password|key|token|secret)=)[^&]*",
     re.IGNORECASE,
 )
+_ADDED_PASSWORD = re.compile(r"[?&]password=[^&]*$")  # As loading a home adds it.
 _QQ = OfficialQQSettings(app_id="0")
 
 
@@ -65,7 +66,7 @@ def _uses(settings: Settings) -> Iterator[tuple[KeyPath, str | None, str, str | 
             yield ("official_qq", "secret_env"), qq.secret_env, address, None
     if settings.database.startswith("postgres"):
         variable = settings.database_password_env or "PGPASSWORD"
-        yield ("database_password_env",), variable, without_passwords(settings.database), None
+        yield ("database_password_env",), variable, _ADDED_PASSWORD.sub("", settings.database), None
 
 
 def diverted(before: Settings, after: Home) -> Iterator[tuple[KeyPath, str]]:

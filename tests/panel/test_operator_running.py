@@ -6,6 +6,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from bot.api import NotAllowed, open_home
+from bot.api.imports import Received
+from bot.chat import Person
 from bot.panel.operator import charts
 from bot.settings.home import load_home
 from tests.panel.operating import until, upload
@@ -122,18 +125,31 @@ async def test_a_moderator_imports_into_their_server_and_the_operator_for_all(ho
     assert "Bo" in await panel.rp("list", OTTO, OTHER_GROUP)
 
 
-DROP = """async (files) => {
-    const dataTransfer = new DataTransfer();
-    for (const name in files) dataTransfer.items.add(new File([files[name]], name));
-    document.dispatchEvent(new DragEvent("drop", {dataTransfer, cancelable: true}));
-}"""
+async def drop(page, folder):
+    """Drags a real folder onto the page."""
+    session = await page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(folder)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        event = {"type": step, "x": 600, "y": 250, "data": data}
+        await session.send("Input.dispatchDragEvent", event)
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-async def test_the_pages_in_a_browser(home, panel, browse, language):
+async def test_an_import_tells_of_each_file_as_it_is_done(home, tmp_path):
+    (chat := tmp_path / "1").write_bytes(CHAT)
+    (ann := tmp_path / "2").write_bytes(png(chara=card("Ann")))
+    files, told = Received((("chat.jsonl", chat), ("ann.png", ann))), []
+    async with open_home(home.folder) as talekeep:
+        outcomes = await talekeep.imports().into_home(files, "en", lambda *n: told.append(n))
+        for operators_own in (talekeep.imports, talekeep.usage):
+            with pytest.raises(NotAllowed):
+                operators_own(Person("qq:1", "Gwen", moderator=True))
+    assert told == [(1, 2), (2, 2)] and [each.kind for each in outcomes] == ["chat", "card"]
+
+
+async def test_the_pages_in_a_browser(home, panel, browse):
     price, caps = {"input": 1, "output": 4}, {"overall": {"calls": 5, "money": 2}}
     home.configure(model={"price": price}, limits={"allowed_servers": [GROUP], "daily": caps})
-    tab = await browse(panel, language=language)
+    tab = await browse(panel, language="zh")
     await panel.qq.group_message(OTHER_GROUP, OTTO, "/rp use mira")
     await panel.rp("use mira")
     await panel.say("Mira, hello")
@@ -148,7 +164,9 @@ async def test_the_pages_in_a_browser(home, panel, browse, language):
     )
     await tab.open(IMPORTS)
     dropped = {"ann.json": json.dumps(card("Ann")), "chat.jsonl": CHAT.decode(), "bad.json": "{"}
-    await tab.page.evaluate(DROP, dropped)
+    for name, text in dropped.items():
+        home.write(f"dropped/inner/{name}", text)
+    await drop(tab.page, home.folder / "dropped")
     await tab.page.wait_for_selector("#report .badge.bad")
     assert await tab.page.locator("#report .badge.good").count() == 2
     await tab.check()

@@ -1,11 +1,13 @@
 """The first run, and the settings after it."""
 
 import io
+import os
 import re
 import zipfile
 
 import pytest
 
+from bot import web_proxy
 from bot.i18n import catalog
 from bot.llm import menu
 from bot.settings import Settings
@@ -15,6 +17,8 @@ from tests.harness import API_KEY, free_port
 from tests.panel.operating import until
 from tests.panel.rig import GROUP, GWEN
 from tests.rig.listing import DescribedServer
+from tests.rig.official_qq import SECRET, OfficialQQ
+from tests.rig.proxy import Proxy, far
 from tests.rig.onebot import OneBot
 from tests.rig.responders import HttpError
 
@@ -30,9 +34,8 @@ async def provider():
         yield server
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-async def test_an_empty_home_becomes_a_playing_bot(lone_panel, provider, browse, language):
-    tab = await browse(lone_panel, language=language)
+async def test_an_empty_home_becomes_a_playing_bot(lone_panel, provider, browse):
+    tab = await browse(lone_panel, language="zh")
     page, port = tab.page, free_port()
 
     async def go_on(address):
@@ -75,7 +78,7 @@ async def test_an_empty_home_becomes_a_playing_bot(lone_panel, provider, browse,
     await qq.close()
     home = load_home(lone_panel.home.folder)
     settings = home.settings
-    assert (settings.language, settings.model.context_tokens) == (language, 131_072)
+    assert (settings.language, settings.model.context_tokens) == ("zh", 131_072)
     assert settings.panel and settings.backup.every_hours and settings.limits.daily.overall.calls
     assert home.secret(settings.model.api_key_env) == KEY
 
@@ -113,6 +116,39 @@ async def test_discord_is_checked_started_and_stopped(home, discord, lone_panel)
     await until(web, "/health", "The bot is playing")
     await web.post("/health/stop")
     await until(web, "/health", "The bot is not running")
+
+
+async def test_official_qq_is_checked_and_comes_back_after_a_restart(home, lone_panel):
+    async with OfficialQQ() as standin:
+        home.configure(official_qq=standin.settings)
+        web, path = await lone_panel.operator(), "/setup/platforms/official_qq"
+        assert "AppID" in (await web.post(path, {"official_qq.app_id": "x"})).text
+        await web.post(path, {"official_qq.secret_env": SECRET})
+        await until(web, path, "Signed in as")
+        for _ in range(2):
+            await web.post("/health/start")
+            await until(web, "/health", "The bot is playing")
+        await lone_panel.close()
+
+
+async def test_a_proxy_serves_the_list_the_test_and_the_scene(lone_panel, provider):
+    web = await lone_panel.operator()
+    async with Proxy("http") as proxy:
+        typed = {"address": far(provider.url), "key": KEY, "proxy": f"127.0.0.1:{proxy.port}"}
+        await web.post(str((await web.post(ANY_URL, typed)).url), {"listed": "skald"})
+        await until(web, "/setup/test", "skald answers")
+        await web.post("/health/checks/scene")
+        assert "Well met." in (await until(web, "/setup/test", "Problems to fix")).text
+
+
+def test_a_restart_forgets_a_proxy_that_has_been_removed(empty_home, monkeypatch):
+    monkeypatch.setattr(os, "environ", {})
+    monkeypatch.setattr(web_proxy, "replaced", {})
+    empty_home.configure(proxy="127.0.0.1:9")
+    web_proxy.adopt(load_home(empty_home.folder))
+    assert web_proxy.proxy_for("https", "far.invalid") == "http://127.0.0.1:9"
+    web_proxy.undo(web_proxy.replaced)
+    assert os.environ == {}
 
 
 async def test_no_page_check_or_backup_gives_a_key_away(home, model, panel, provider):

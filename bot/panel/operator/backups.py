@@ -26,7 +26,8 @@ async def backups(visit: Visit) -> web.Response:
 
 @routes.post("/backups", Access.OPERATOR)
 async def make(visit: Visit) -> web.Response:
-    async def work(_: Job) -> None:
+    async def work(job: Job) -> None:
+        job.uses_bot = True
         if not await visit.host.machine.back_up():
             raise UserError("backup.salvaged")
 

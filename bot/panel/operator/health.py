@@ -39,7 +39,7 @@ async def check(visit: Visit) -> web.Response:
     if (subject := visit.part("subject")) not in _SUBJECTS:
         raise NotFound
     start_checks(visit, subject)
-    return visit.redirect(visit.came_from or visit.url("/health"))
+    return visit.redirect(f"{visit.came_from or visit.url('/health')}#checks-{subject}")
 
 
 @routes.post("/health/start", Access.OPERATOR)
@@ -68,7 +68,7 @@ def start_checks(visit: Visit, subject: str) -> None:
 
 async def restart(visit: Visit, with_bot: bool) -> None:
     """A bot that plays is not stopped for settings that it could not start on."""
-    if jobs.is_running(visit, "import") or jobs.is_running(visit, "backup"):
+    if any(job.is_running and job.uses_bot for job in jobs.jobs_of(visit).values()):
         raise UserError("panel_operator.busy")
     if jobs.is_running(visit, "start"):
         return

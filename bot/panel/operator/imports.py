@@ -50,6 +50,7 @@ async def bring_in(visit: Visit) -> web.Response:
         folder = Path(tempfile.mkdtemp(prefix="talekeep-"))
         try:
             files, channel = await receive(visit.request, folder, _room(visit))
+            job.uses_bot = True
             arrived.set()
             outcomes = await _import(visit, files, channel, job)
             job.results = sorted(outcomes, key=lambda each: (not each.error, not each.warnings))
@@ -72,6 +73,7 @@ async def _import(visit: Visit, files: Received, channel: str, job: Job) -> list
     places = [place for place in visit.server.places if channel in ("", place.channel)]
     if not places:
         raise NotFound
+    job.channel = places[0].channel
     return await visit.channel_at(places[0]).library.import_files(files, job.advance)
 
 

@@ -24,7 +24,9 @@ class Job:
     results: list[Any] = field(default_factory=list)
     done: int = 0
     total: int = 0
+    channel: str = ""  # Where it was done, if that matters.
     error: Text | None = None
+    uses_bot: bool = False  # A restart would pull the database from under it.
     task: asyncio.Task[None] | None = None
 
     @property

@@ -110,7 +110,7 @@ async def connect(visit: Visit) -> web.Response:
     if filled.problems:
         return await _platform_page(visit, filled)
     health.start_checks(visit, name)
-    return visit.redirect(visit.here())
+    return visit.redirect(f"{visit.here()}#checks-{name}")
 
 
 @routes.get("/setup/start", Access.OPERATOR)
@@ -170,6 +170,7 @@ async def _provider_page(visit: Visit, filled: Filling) -> web.Response:
 async def _model_page(visit: Visit, offer: Offer, filled: Filling) -> web.Response:
     suggested = offer.preset.suggestion(offer.listed)
     listed = [each for each in offer.listed if each.chats]
+    names = [each.name for each in listed] or ["claude"]  # Without a list, it may be typed.
     return await page(
         visit,
         "setup_model",
@@ -178,7 +179,7 @@ async def _model_page(visit: Visit, offer: Offer, filled: Filling) -> web.Respon
         provider=menu.MENU.index(offer.preset) + 1,
         listed=sorted(listed, key=lambda each: not each.answers_to(suggested)),
         suggested=suggested,
-        may_be_relay=menu.is_relayed_claude(offer.settings("claude")),
+        may_be_relay=any(menu.is_relayed_claude(offer.settings(name)) for name in names),
         largest=menu.LARGEST_UNASKED_CONTEXT,
         filling=filled,
     )

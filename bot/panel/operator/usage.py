@@ -27,7 +27,7 @@ class Row:
     label: str
     bill: Bill
     percent: float  # Of the largest.
-    series: int = 0
+    series: int = _COLOURS - 1  # The last colour is a neutral one.
 
 
 @routes.get("/usage", Access.OPERATOR)

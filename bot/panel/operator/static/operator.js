@@ -70,7 +70,7 @@
     return found;
   }
 
-  zone.classList.add("is-scripted");
+  chooser.classList.add("sr-only"); // Its label is the button, in the page's language.
   zone.querySelector("button").hidden = true;
   chooser.addEventListener("change", () => send([...chooser.files].map((each) => [each, each.name])));
 
