@@ -26,8 +26,8 @@ unsaved:
   en: "Nothing was saved.\n{problems}"
   zh: "未保存任何更改。\n{problems}"
 key_again:
-  en: "The saved key would go to a new address. Type the key for that address, or remove the key."
-  zh: "已保存的密钥会被发往新的地址。请输入新地址的密钥，或移除密钥。"
+  en: "The saved key would go to a new address. Type the key for that address. If it is on another form, remove it there first, and type it afterwards."
+  zh: "已保存的密钥会被发往新的地址。请输入新地址的密钥。如果密钥在另一张表单里，请先在那里移除，改完再重新输入。"
 password_again:
   en: "This holds a hidden password. To change it, type all of it, with the password."
   zh: "其中含有已隐藏的密码。如需修改，请连同密码完整输入。"

@@ -366,7 +366,7 @@ failures_about:
   zh: "本进程启动以来日志中的警告和错误。"
 no_failures:
   en: "Nothing has gone wrong"
-  zh: "一切正常"
+  zh: "没有故障记录"
 error:
   en: "Error"
   zh: "错误"

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from bot.settings import Settings
 from bot.settings.configuration import KeyPath
 from bot.settings.home import Home
 from bot.settings.models import DEFAULT
+from bot.settings.network import NO_PROXY, is_local
 from bot.settings.official_qq import OfficialQQSettings
 from bot.settings.operation import DiscordSettings
 
@@ -41,10 +43,17 @@ def routes(settings: Settings) -> dict[KeyPath, set[Route]]:
     found: dict[KeyPath, set[Route]] = {}
     for path, variable, address, proxy in _uses(settings):
         if variable:
-            is_readable = address.startswith(("http:", "ws:"))
-            route = Route(variable, address, (proxy or settings.proxy or "") * is_readable)
+            route = Route(variable, address, _reader(address, proxy, settings.proxy))
             found.setdefault(path, set()).add(route)
     return found
+
+
+def _reader(address: str, own: str | None, shared: str | None) -> str:
+    """Gives the proxy that would see a request in the clear. The shared one skips local hosts."""
+    if not address.lower().startswith(("http:", "ws:")):
+        return ""
+    proxy = own or (None if is_local(urlsplit(address).hostname or "") else shared)
+    return proxy if proxy and proxy != NO_PROXY else ""
 
 
 def _uses(settings: Settings) -> Iterator[tuple[KeyPath, str | None, str, str | None]]:
@@ -72,6 +81,7 @@ def _uses(settings: Settings) -> Iterator[tuple[KeyPath, str | None, str, str | 
 def diverted(before: Settings, after: Home) -> Iterator[tuple[KeyPath, str]]:
     """Gives each setting whose key would go where it did not, with the key's variable."""
     known = _USUAL.union(*routes(before).values())
+    known |= {route._replace(proxy="") for route in known}
     for path, used in routes(after.settings).items():
         for variable in {route.variable for route in used - known}:
             if after.environment.get(variable, "").strip():

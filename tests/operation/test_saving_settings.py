@@ -170,6 +170,8 @@ async def test_a_proxy_that_could_read_the_key_counts_as_an_address(folder):
     proxy = {"model.proxy": "proxy.example:1"}
     await save(folder, ("model",), {"model.base_url": "http://a.example", "model.api_key_env": "k"})
     assert await refused(folder, ("model",), proxy) == {"model.api_key_env": "key_again"}
+    assert await refused(folder, (), {"proxy": "a.example:1"}) == {"model.api_key_env": "key_again"}
+    assert "proxy: none" in await save(folder, (), {"proxy": "none"})
     further = {"models.b.proxy": "proxy.example:1", "models.b.name": "b"}
     assert await refused(folder, ("models", "b"), further) == {"models.b.api_key_env": "key_again"}
 

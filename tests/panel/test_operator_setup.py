@@ -18,8 +18,8 @@ from tests.panel.operating import until
 from tests.panel.rig import GROUP, GWEN
 from tests.rig.listing import DescribedServer
 from tests.rig.official_qq import SECRET, OfficialQQ
-from tests.rig.proxy import Proxy, far
 from tests.rig.onebot import OneBot
+from tests.rig.proxy import Proxy, far
 from tests.rig.responders import HttpError
 
 KEY = "plain.words.of.a.key"  # Nothing about it looks like a key, so only knowing it hides it.
@@ -166,7 +166,8 @@ async def test_no_page_check_or_backup_gives_a_key_away(home, model, panel, prov
     await panel.say("Mira, hello")
     seen = [await web.post("/settings/model", {"model.api_key_env": KEY, "model.retries": "x"})]
     await web.post("/settings/model", {"model.api_key_env": KEY})
-    await web.post("/settings/general", {"proxy": "http://me:newer.words@127.0.0.1:1"})
+    newer = {"proxy": "http://me:newer.words@127.0.0.1:1"}
+    assert (await web.post("/settings/general", newer)).status == 200
     model.responder = lambda _: HttpError(400, f"{KEY} is no good")
     await web.post("/health/checks/all")
     seen.append(await until(web, "/health", "Problems to fix"))
@@ -194,7 +195,7 @@ async def test_a_clash_keeps_what_was_typed_and_a_second_save_wins(home, lone_pa
     assert "not in use yet" in (await web.post(path, shown)).text
     backup = load_home(home.folder).settings.backup
     assert (backup.keep, backup.every_hours) == (5, 6)
-    await web.post("/health/stop")
+    await web.post("/health/apply")
     await until(web, "/backups", "every 6 h and keeps the last 5")
 
 

@@ -54,6 +54,13 @@ async def stop(visit: Visit) -> web.Response:
     return visit.redirect(visit.url("/health"))
 
 
+@routes.post("/health/apply", Access.OPERATOR)
+async def apply(visit: Visit) -> web.Response:
+    """Takes up the saved settings, and leaves the bot playing or not, as it is."""
+    await restart(visit, with_bot=visit.host.is_running)
+    return visit.redirect(visit.url("/health"))
+
+
 def start_checks(visit: Visit, subject: str) -> None:
     machine = visit.host.machine
 
