@@ -9,7 +9,7 @@ tab_branches:
   zh: "分支"
 tab_sheets:
   en: "Sheets"
-  zh: "角色状态"
+  zh: "状态"
 tab_relationships:
   en: "Relationships"
   zh: "关系"

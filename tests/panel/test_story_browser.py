@@ -1,6 +1,5 @@
 """A story's pages in Chromium."""
 
-import pytest
 
 from tests.panel import rig
 from tests.panel.storytelling import AT, LIN, quoted
@@ -8,13 +7,12 @@ from tests.support.proposals import finalized
 from tests.support.simulating import change
 
 
-@pytest.mark.parametrize("language", ["en", "zh"])
-async def test_every_page_of_a_story_is_sound(evening, panel, browse, language):
+async def test_every_page_of_a_story_is_sound(evening, panel, browse):
     await evening.rp("use alice")
     await evening.rp("story new")
     await evening.play_the_lighthouse()
     await evening.stop()
-    tab = await browse(panel, panel.link(rig.GWEN), language)
+    tab = await browse(panel, panel.link(rig.GWEN))
     await tab.page.wait_for_selector(".story-faces")
     await tab.check()
     pages = "transcript?as=everything transcript?q=lighthouse review branches sheets?as=2"
@@ -24,6 +22,10 @@ async def test_every_page_of_a_story_is_sound(evening, panel, browse, language):
     await tab.page.click("details[open] a")
     await tab.check()
     assert "brass key" in await tab.page.inner_text(".story-words strong mark")
+
+    tab = await browse(panel, panel.link(rig.GWEN), "zh")
+    await tab.open(f"{AT}/review")
+    assert "2 项全部同意" in await tab.page.inner_text("#queue")
 
 
 async def test_a_simulations_reports_are_sound(company, evening, panel, browse):

@@ -51,6 +51,7 @@ async def test_a_story_is_read_and_each_fact_leads_to_its_quote(web, model, pane
 
     sheets = await web.get(f"{AT}/sheets")
     assert "HP 14/20" in sheets.text and "Written by Gwen" in sheets.text
+    assert "trust toward Lin 2" in sheets.text and "slides a brass key" in sheets.text
     ties = await web.get(f"{AT}/relationships")
     assert "trust 2" in ties.text and "Approved by Gwen" in ties.text
     source = await web.get(link_to("Where it came from", ties))

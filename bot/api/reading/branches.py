@@ -90,7 +90,7 @@ class _Shape:
                 forks[turn].append(start)
         shown = {first, *range(max(last - _TURNS_IN_FULL + 1, first), last + 1)}
         knots = self._knots(branch, shown, forks, range(first, last + 1), 1)
-        knots[0].passed_over = first
+        knots[0].passed_over = first - 1 if first > 1 else first  # The beginning is no turn.
         return Limb(branch.last, knots, self._outline.turn_at(branch.last))
 
     def _limb(self, start: int, depth: int) -> Limb:

@@ -1,6 +1,7 @@
 """A stored message as it is read back, and the turn around a quote."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -22,6 +23,7 @@ from bot.text.passages import Searchable
 from bot.text.prose import Mark
 
 _FARTHEST_FROM_A_TURN = 150  # Messages. A repair may come twenty turns after its own.
+_EMPHASIS = re.compile(r"(?<![\d\s*])\*++|\*(?![\d\s*])|\*{2}")  # `2*3` and `2 * 3` stay.
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Post:
 @dataclass(frozen=True)
 class Quotation:
     speaker: str  # A name.
-    words: str
+    words: str  # Without asterisks for emphasis, of which a quote often has only one end.
 
 
 def post_of(story: Opened, entry: Entry) -> Post | None:
@@ -82,7 +84,8 @@ def post_of(story: Opened, entry: Entry) -> Post | None:
 
 def quotations(story: Opened, evidence: Sequence[Evidence]) -> tuple[Quotation, ...]:
     label = story.view.roster.label
-    return tuple(Quotation(label(each.speaker), each.quote) for each in evidence if each.quote)
+    quoted = (each for each in evidence if each.quote)
+    return tuple(Quotation(label(each.speaker), _EMPHASIS.sub("", each.quote)) for each in quoted)
 
 
 def how(source: Source, by: Moderator | None) -> Text:
@@ -135,10 +138,12 @@ def _marked(
 
 
 def _place_of(quote: str, text: Searchable) -> tuple[int, int] | None:
-    if quote and text.has_exactly(quote):
-        start = text.text.index(quote)
-        return start, start + len(quote)
-    return text.find(quote) if quote else None
+    """Prefers whole words. An imported quote may begin or end within one."""
+    if not quote:
+        return None
+    start = text.text.find(quote)
+    exact = (start, start + len(quote)) if start >= 0 else None
+    return exact if text.has_exactly(quote) else text.find(quote) or exact
 
 
 def _unfolded(summary: str, content: str) -> str:

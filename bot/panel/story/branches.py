@@ -25,4 +25,4 @@ async def go(visit: Visit) -> web.Response:
         raise UserError("panel.bad_form")
     async with opened(visit) as story:
         await story.go(target, position(visit, "tip"))
-    return visit.redirect(f"{link(visit, 'branches', story=None)}#here", "panel_story.moved")
+    return visit.redirect(link(visit, "branches", story=None), "panel_story.moved")

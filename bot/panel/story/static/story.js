@@ -64,7 +64,7 @@
     countChosen();
   });
 
-  // The transcript is not refreshed under someone who has scrolled back in it.
+  // A transcript or a tree is not refreshed under someone who has scrolled back in it.
   document.addEventListener(
     "scroll",
     ({ target }) => {
