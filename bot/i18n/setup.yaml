@@ -72,8 +72,8 @@ no_platform:
   en: "No platform is configured. Run `talekeep init`, or add a discord, onebot or official_qq section to talekeep.yaml. `talekeep chat` needs no platform."
   zh: "没有配置任何平台。请运行 `talekeep init`，或在 talekeep.yaml 中加上 discord、onebot 或 official_qq。`talekeep chat` 不需要平台。"
 all_platforms_failed:
-  en: "Stopped, because no platform is running. The lines above say why."
-  zh: "没有任何平台在运行，程序已停止。原因见上方。"
+  en: "Stopped, because no platform is running. The errors before this one say why."
+  zh: "没有任何平台在运行，机器人已停止。原因见此前的错误。"
 os_error:
   en: "The system refused: {reason}. Check that the home folder can be written."
   zh: "系统拒绝了操作：{reason}。请检查主目录是否可写。"

@@ -151,7 +151,7 @@ def _with_secrets(text: str, secrets: Mapping[str, str]) -> str:
         if binding.key and binding.key in secrets:
             left.pop(binding.key, None)
             gap = written[: len(written) - len(written.lstrip())]
-            remark = re.search(r"[ \t]+#[^\n'\"]*$", written)
+            remark = re.search(r"[ \t]{1,8}#[^\n'\"]{0,200}$", written)
             key = secrets[binding.key]
             line = secret_line(binding.key, key) if key else ""
             written = gap + (line + (remark[0] if remark else "")).lstrip()

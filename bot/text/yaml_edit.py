@@ -115,7 +115,7 @@ def _span(event: yaml.NodeEvent, events: Iterator[yaml.Event]) -> _Span:
 
 def _replaced(text: str, entry: _Span, lines: str, indent: str = "") -> str:
     start, end = _line_start(text, entry.start), _line_end(text, entry.end)
-    comments = re.findall(r" *#.*", _without_scalars(text)[start:end])
+    comments = re.findall(r" {0,80}#.*", _without_scalars(text)[start:end])
     if comments and lines.count("\n") == text.count("\n", start, end) == 1:
         lines = lines.removesuffix("\n") + comments.pop() + "\n"
     above = "".join(f"{indent}{comment.strip()}\n" for comment in comments)

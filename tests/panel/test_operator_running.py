@@ -107,6 +107,13 @@ async def test_a_moderator_imports_into_their_server_and_the_operator_for_all(ho
     await web.post(IMPORTS, upload(files))
     reply = await until(web, IMPORTS, "Imported: 3. Unchanged: 0. Failed: 1.")
     assert "messages: 2" in reply.text and "<b>junk" not in reply.html
+    for shelf in ("cards", "worlds"):
+        link = re.search(f'href="(/servers/[^"]*/{shelf}/[^"]*)"', reply.html)[1]
+        assert (await web.get(link)).status == 200
+    story = re.search('name="story" value="(.*?)"', reply.html)[1]
+    resumed = await web.post(f"/channels/{SERVER}/resume", {"story": story})
+    assert "Still warm." in resumed.text
+    await panel.qq.next_in_group(GROUP, 30)
     assert "Ann" in await panel.rp("list")
     assert "Ann" not in await panel.rp("list", OTTO, OTHER_GROUP)
     assert (await other.get(IMPORTS)).status == 404

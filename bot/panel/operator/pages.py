@@ -11,7 +11,7 @@ from bot.panel.visit import Visit
 from bot.settings.forms import Field, Group, Part
 from bot.settings.home import Home
 
-_LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
+_LINK = re.compile(r"\[([^\]\[]*)\]\([^)(]*\)")
 # Doctor's parts that are settings too, by where they are declared.
 _PARTS = {
     "model": "Spending.model",

@@ -16,7 +16,7 @@ from bot.panel.visit import Visit
 
 routes = Routes()
 
-_PERIODS = (7, 30, 90, 365)
+_PERIODS = (7, 30, 90)
 _MEASURES = ("money", "tokens", "calls")
 _COLOURS = 6
 
