@@ -12,6 +12,7 @@ from bot.api.drafts import Draft
 from bot.api.editor import NotSaved, Rows
 from bot.api.facts import Archive, Recorded, Sheet, TurnFacts
 from bot.api.home import SharedLibrary, Talekeep, local_place, open_home
+from bot.api.imports import Received
 from bot.api.inspection import ModelReport, Records, Request
 from bot.api.library import ListedPersona, Origin, Reloaded
 from bot.api.operations import OPERATOR
@@ -33,6 +34,7 @@ from bot.api.story import Exported, Message, Started, Status, Worlds
 from bot.api.tree import TreeRow
 from bot.api.trials import LoreReport, TrialChat, TrialLine, Verdict
 from bot.api.turns import Omitted, Reworded, Swiped, Undone
+from bot.api.usage import Spent, Standing
 from bot.api.values import CardValues
 from bot.api.whispers import Whispered
 from bot.i18n import NotAllowed, Phrase, Text, UserError
@@ -107,6 +109,7 @@ __all__ = [
     "Reader",
     "Readiness",
     "Recalled",
+    "Received",
     "Recorded",
     "Records",
     "Recovered",
@@ -120,6 +123,8 @@ __all__ = [
     "Setting",
     "SharedLibrary",
     "Sheet",
+    "Spent",
+    "Standing",
     "Started",
     "Status",
     "StorageError",

@@ -1,6 +1,5 @@
 """A story's pages in Chromium."""
 
-
 from tests.panel import rig
 from tests.panel.storytelling import AT, LIN, quoted
 from tests.support.proposals import finalized
