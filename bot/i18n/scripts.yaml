@@ -77,6 +77,9 @@ unplaced:
 pages:
   en: "Regex scripts whose JavaScript needs a browser, and will not run ({count}): {names}. A chat shows the words and data that they are given, as text."
   zh: "有 {count} 个正则脚本里的 JavaScript 需要浏览器，不会运行：{names}。聊天里改用文字显示交给它们的内容。"
+templates:
+  en: "Regex scripts with an EJS template ({count}): {names}. A tag that only prints a variable works there, and other code is left out."
+  zh: "有 {count} 个正则脚本含有 EJS 模板：{names}。其中只输出变量的标签有效，其余代码会被略去。"
 greeting_is_a_page:
   en: "The greeting has a page that needs a browser, and is left out. If it is a form for your character, describe them in a message instead."
   zh: "开场白里有一个需要浏览器的页面，这里不显示。如果那是创建角色的表单，直接发消息描述你的角色即可。"

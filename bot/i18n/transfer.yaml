@@ -6,8 +6,8 @@ report_card:
   en: "✓ {file}: persona {name} ({id}); lore entries: {lore_entries}, alternate greetings: {alternate_greetings}"
   zh: "✓ {file}：角色 {name}（{id}）；设定条目 {lore_entries} 条，备选开场白 {alternate_greetings} 条"
 report_world:
-  en: "✓ {file}: world {name} ({id}); entries: {lore_entries}"
-  zh: "✓ {file}：世界 {name}（{id}）；条目 {lore_entries} 条"
+  en: "✓ {file}: world {name} ({id}); entries: {lore_entries}. Unless a card names it, attach it with /rp story world {id}"
+  zh: "✓ {file}：世界 {name}（{id}）；条目 {lore_entries} 条。如果角色卡没有关联它，请用 /rp story world {id} 附加"
 report_preset:
   en: "✓ {file}: preset {name} ({id}). Choose it with /rp settings set preset {id}"
   zh: "✓ {file}：预设 {name}（{id}）。用 /rp settings set preset {id} 选用"

@@ -5,6 +5,7 @@ import re
 from typing import NamedTuple
 
 from bot.caching import cached, flat_size
+from bot.library.script_templates import without_code
 from bot.library.scripts import REFERENCE, Script
 from bot.text import trees
 from bot.text.clean import one_line
@@ -54,7 +55,7 @@ def page_of(script: Script) -> Page | None:
         references[str(reference.start())] = reference[0]
         return f"{_MARK}{reference.start()}{_MARK}"
 
-    page = REFERENCE.sub(marked, script.replace.replace(_MARK, ""))
+    page = REFERENCE.sub(marked, without_code(script.replace).replace(_MARK, ""))
     lines = dict.fromkeys(
         _MARKED.sub(lambda found: references.get(found[1], ""), line)
         for line in lines_of_page(page)

@@ -15,6 +15,7 @@ from cachetools import LRUCache
 
 from bot.caching import cached, flat_size
 from bot.library.script_pages import page_of
+from bot.library.script_templates import without_code
 from bot.library.scripts import REFERENCE, Pass, Script, Source
 from bot.text import patterns
 from bot.text.clean import clean
@@ -173,7 +174,7 @@ class Runner:
             text = _ASTRAL.sub(_halves, text)
         found, end = self._settled(finder, text) if is_draft else (self._found(finder, text), None)
         page = page_of(script) if found and step == "display" else None
-        template = page.template if page else script.replace
+        template = without_code(page.template if page else script.replace) if found else ""
         pattern = finder.pattern if found and (template or page) else None
         trim = [self.expand(each) for each in script.trim] if pattern else []
         pieces, at, size, replacement = [], 0, len(text), ""

@@ -14,6 +14,7 @@ from bot.text.clean import clean
 from bot.text.trees import Path, Tree
 
 TREE = "stat_data"
+_DISPLAYED = "display_data"  # Older status bars read this copy of it.
 GLOBAL = "global "  # Begins the stored name of a global variable.
 MAX_VARIABLES = 1000
 MAX_NAME = 80
@@ -72,7 +73,7 @@ class Variables:
         """Takes a path from the top of `as_json`. Gives None where there is nothing."""
         if not path:
             return self.as_json()
-        if path[0] == TREE and self.tree and not is_global:
+        if path[0] in (TREE, _DISPLAYED) and self.tree and not is_global:
             return trees.at(self.tree, path[1:])
         text = self.get(key_of(path[0], is_global))
         return None if text is None else trees.at(trees.from_text(text), path[1:])

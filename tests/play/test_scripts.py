@@ -181,13 +181,13 @@ PAGE = "```html\n<body><p>Loading</p><script>draw(`$1`)</script></body>\n```"
 @pytest.mark.parametrize("page", [PAGE, "<script>draw($1)</script>", PAGE.replace("Loading", "$1")])
 async def test_the_data_that_a_page_would_draw_is_folded(play, answer, game, page):
     await play(script("/<post>(.*?)<\\/post>/s", page, scriptName="Letter"))
-    letter = json.dumps({"from": "Bo", "body": "Come <b>now</b>, `alone`.", "wax": "#aa0000"})
+    letter = json.dumps({"from": "Bo", "body": "Come <b>now</b>, `alone`. <sigh>", "wax": "#aa0000"})
     assert await answer(slowly(f"Rain.<post>{letter}</post>")) == [
         "Rain.\n▸ Letter (/rp scene unfold)"
     ]
     assert not any("Bo" in draft for draft in game.drafts)
     opened = await game.rp("unfold", LIN)
-    assert opened.endswith("**Letter**\nfrom: Bo\nbody: Come <b>now</b>, `alone`.")
+    assert opened.endswith("**Letter**\nfrom: Bo\nbody: Come now, `alone`. <sigh>")
     assert await answer("Rain.<post>{}</post>") == ["Rain."]
 
 
@@ -260,6 +260,22 @@ async def test_a_status_bar_shows_the_values_after_its_own_reply(play, answer, g
     assert "Paid.\nGold: 7" in await game.rp("swipe previous")
     assert (await answer("Bye."))[0] == "Bye.\nGold: 7"
     assert "Gold" not in await game.rp("recall paid")
+
+
+async def test_a_template_in_a_script_prints_values_and_no_code(play, answer, model):
+    bar = (
+        "<%= getvar('stat_data.bag[0][0]') %>, <%- getvar(`stat_data`, {defaults: 0})?.hp[0] -%>, "
+        "<%= variables.stat_data.hp[0] %>, {{get_message_variable::display_data.hp[0]}}, "
+        "<%= roll() %><% if (low) { %> Hurt<% } else { %> Well<% } %>."
+    )
+    values = '{"hp": [9, "Health"], "bag": [["rope"], "Things"]}'
+    lore = book({"comment": "[initvar]", "content": values, "disable": True})
+    sent = script("Ouch", "<% go() %>Ow", "prompt")
+    await play(script("<StatusPlaceHolderImpl/>", bar), sent, character_book=lore)
+    shown, notice = await answer("Ouch. _.add('hp', -2); _.insert('bag[0]', 'key');")
+    assert shown.endswith("\nrope, 7, 7, 7, ?.") and "bag: + key" in notice
+    await answer("Hm.")
+    assert "Ow." in model.prompt and "<%" not in model.prompt
 
 
 async def test_a_script_cannot_show_the_channel_a_whisper(play, answer, game, model):

@@ -19,9 +19,10 @@ def is_hidden(update: Update) -> bool:
 
 
 def name(path: Path) -> str:
-    """Leaves out a last position, which is a value's beside its description, or means little."""
-    steps = path[:-1] if len(path) > 1 and (path[-1] == END or path[-1].isdecimal()) else path
-    return describe.safe(" › ".join(steps), 160)
+    """Leaves out the last positions, which are a value's beside its description, or mean little."""
+    while len(path) > 1 and (path[-1] == END or path[-1].isdecimal()):
+        path = path[:-1]
+    return describe.safe(" › ".join(path), 160)
 
 
 def value(item: JsonValue, limit: int = _LONGEST_VALUE) -> str:

@@ -11,6 +11,7 @@ from bot.text.words import is_chinese
 _LONGEST = 20_000  # Characters of JSON.
 _WIDEST_LINE = 100
 _FOR_A_PAGE = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}|(?:https?://|data:)\S+|\S+\.(?:png|jpe?g|webp)")
+_MARKUP = re.compile(r"</?(?:(br|p|div|li)|[bius]|em|strong|span|font|small)\b[^<>]{0,200}>")
 _OPENING = re.compile(r"(?:\[\s{0,20})?\{")
 
 
@@ -56,8 +57,12 @@ def _flat(value: JsonValue) -> str:
         case bool(flag):
             return "✓" if flag else "✗"
         case str(text):
-            return "" if _FOR_A_PAGE.fullmatch(text) else text.strip()
+            return "" if _FOR_A_PAGE.fullmatch(text) else _MARKUP.sub(_as_space, text).strip()
     return "" if value is None else str(value)
+
+
+def _as_space(tag: re.Match[str]) -> str:
+    return " " if tag[1] else ""
 
 
 def _label(key: str) -> str:

@@ -9,6 +9,7 @@ from bot.library import documents, script_sets
 from bot.library.script_runner import is_valid
 from bot.library.script_sets import DATA_FILE, MAIN_FILE, ScriptSet
 from bot.library.scripts import MAX_NAME, MAX_SCRIPTS, count_scripts, is_scripts, read_scripts
+from bot.library.template_syntax import has_template
 from bot.text.clean import one_line
 from bot.transfer.cards.containers import Json, json_bytes
 
@@ -46,6 +47,7 @@ def remarks(data: object) -> Iterator[Text]:
         ("invalid", [each.name for each in checked if not is_valid(each)]),
         ("unplaced", [each.name for each in scripts if not each.sources]),
         ("pages", [each.name for each in scripts if "<script" in each.replace.lower()]),
+        ("templates", [each.name for each in scripts if has_template(each.replace)]),
     ):
         if names:
             yield Text(f"scripts.{key}", count=len(names), names=tuple(names[:_MOST_NAMED]))
