@@ -50,6 +50,12 @@ SHOWN = {
     "unfenced program": ("Hi.<html><p>Loading</p><script>go()</script></html>", "Hi."),
     "wrappers": ("<content>\nRain.\n</content>\n<StatusPlaceHolderImpl/>", "Rain."),
     "Chinese tags": ("雨。\n<状态栏>\n体力：10\n</状态栏>", "雨。\n\n体力：10"),
+    "a tile": ("<div><div>14</div><div>Foes slain</div></div>", "Foes slain: 14"),
+    "a stressed label": ("<div><i style='display:block'>Day</i><span>3</span></div>", "Day: 3"),
+    "two rows": (
+        "<div><div><i>At</i> inn</div><div><i>By</i> fire</div></div>",
+        "*At* inn\n*By* fire",
+    ),
     "a tag alone": ("<MORIARTY_CREATE>", ""),
     "fields": ("<status><hp>7</hp>\n<mood>calm</mood></status>", "hp: 7\nmood: calm"),
     "JSON": ('Rain.<hsr_status>\n```json\n{"hp": 7}\n```</hsr_status>', "Rain."),

@@ -181,7 +181,9 @@ PAGE = "```html\n<body><p>Loading</p><script>draw(`$1`)</script></body>\n```"
 @pytest.mark.parametrize("page", [PAGE, "<script>draw($1)</script>", PAGE.replace("Loading", "$1")])
 async def test_the_data_that_a_page_would_draw_is_folded(play, answer, game, page):
     await play(script("/<post>(.*?)<\\/post>/s", page, scriptName="Letter"))
-    letter = json.dumps({"from": "Bo", "body": "Come <b>now</b>, `alone`. <sigh>", "wax": "#aa0000"})
+    letter = json.dumps(
+        {"from": "Bo", "body": "Come <b>now</b>, `alone`. <sigh>", "wax": "#aa0000"}
+    )
     assert await answer(slowly(f"Rain.<post>{letter}</post>")) == [
         "Rain.\n▸ Letter (/rp scene unfold)"
     ]

@@ -28,6 +28,8 @@ _COLOUR = re.compile(r"#(?![0-9]{3}\Z)(?:[0-9a-fA-F]{3}){1,2}")
 _PICTURE = re.compile(r"!\[[^\[\]\n]*+\]\((?:[^()\n]|\([^()\n]*+\))*+\)")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});")
 _LABEL = re.compile(r"[^\n:：.。!！?？,，]{1,20}")
+_FIGURE = re.compile(r"[*\d][*\d:/.,%]{0,20}")
+_PAIRED = ("div", "span", "label", "small", "b", "strong", "i", "em")
 _SPACING = re.compile(rf"[ \t\n{_BREAK}{_GAP}]{{2,}}+")
 _INDENT = re.compile(r"[ \t\n]{2,}+")
 _SINGLE = str.maketrans(f"\t{_GAP}{_BREAK}", "  \n")
@@ -226,9 +228,13 @@ def _row(pieces: list[_Piece]) -> str:
 def _pair(pieces: list[_Piece]) -> str:
     """A status bar sets a label above its value, where a chat has room for both on one line."""
     shown = [piece for piece in pieces if piece.text.strip(_EDGES)]
-    if len(shown) != 2 or not all(p.element and p.element.tag in ("div", "span") for p in shown):
+    if len(shown) != 2 or not all(p.element and p.element.tag in _PAIRED for p in shown):
         return ""
     label, value = (_tidy(piece.text) for piece in shown)
+    if _FIGURE.fullmatch(label):  # A tile has its number on top.
+        label, value = value, label
+    if "*" in (label := label.strip("*")):  # A row that has a label of its own.
+        return ""
     is_stacked = shown[0].text.endswith(_BREAK) or shown[1].text.startswith(_BREAK)
     is_label = _LABEL.fullmatch(label) and any(map(str.isalpha, label))
     is_value = any(map(str.isalnum, value)) and not any(c in value for c in ("\n", ": ", "："))
