@@ -82,6 +82,7 @@ class Voice:
 
     name: str
     avatar: str | None = None  # A web address, or the path of an image.
+    among_others: bool = False  # A platform that has one name for the bot must say who speaks.
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from tests.harness import Home, Server
 from tests.rig.model import ModelServer
 
 GAMES = Path(__file__).with_name("games")
+_SPEAKER = re.compile(r"\A【[^】]*】")  # On QQ, it heads the replies of a cast.
 _ROLL = re.compile("^🎲.*", re.MULTILINE)
 _QUIET_SECONDS = 0.3
 _UNFINISHED = """
@@ -110,7 +111,7 @@ class _Session:
         played.public += "\n".join(message.text for message in new)
         rows = self._home.query("SELECT body FROM entries WHERE kind IN ('replied', 'said')")
         prose = _letters(" ".join(json.loads(body).get("text", "") for (body,) in rows))
-        told = (m for m in new if _letters(_ROLL.sub("", m.text)) not in prose)
+        told = (m for m in new if _letters(_ROLL.sub("", _SPEAKER.sub("", m.text))) not in prose)
         notices = [m for m in told if m.text not in (answer or "")]
         played.notices.append([message.text for message in notices])
         presses = [await table.accept(notice) for notice in notices]

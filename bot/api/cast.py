@@ -8,14 +8,14 @@ from bot.api.library import changing
 from bot.api.operations import Operations, everyone_at
 from bot.chat import Person
 from bot.i18n import Text, UserError
-from bot.library import creating
+from bot.library import creating, editing
 from bot.library.persona import Persona
 from bot.play import casting, promotion
 from bot.play.facts import describe
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.story import minors
-from bot.story.entries import Introduced, MinorAdded, Status
+from bot.story.entries import Introduced, MinorAdded, Renamed, Status
 from bot.story.records import Minor
 from bot.story.roster import plain_name
 from bot.text.clean import one_line
@@ -41,6 +41,14 @@ class Promoted:
     id: str
     name: str
     has_new_card: bool  # Otherwise the library had one of this name.
+    nicknames: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class NewName:
+    name: str
+    former: str
+    had_a_double: bool  # A minor character had the name, and the two are now one.
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,7 @@ class Cast(Operations):
                 raise UserError("cast.full", most=MAX_CAST)
             else:
                 added = await self._seat(table, card, "present")
+            await casting.note_moderator(table, self._person.id)
             return replace(added, warnings=await omissions.warnings(table, card))
 
     async def minors(self) -> list[str]:
@@ -89,26 +98,51 @@ class Cast(Operations):
             await table.record(MinorAdded(minor=Minor(id=key, name=name), narrator=narrator))
             return name
 
+    async def rename(self, who: str, name: str) -> NewName:
+        """Renames a minor character, or a persona whose card is the server's. Former names hold.
+
+        If a minor character has that name already, the two become one.
+        """
+        async with self._as_moderator() as table:
+            change = _renaming(table, who, name := minors.tidied(name))
+            view = table.current.view
+            card = table.persona(change.subject) if change.subject in view.cast.seats else None
+            nicknames = promotion.nicknames(view, change.subject, name)
+        if card:
+            kept = (each for each in (*card.nicknames, *nicknames) if fold(each) != fold(name))
+            fields = {"name": name, "nicknames": ", ".join(dict.fromkeys(kept))}
+            async with changing(table):
+                await table.library.store.save(editing.edit_fields(table.library, card, fields))
+        async with self._as_moderator() as table:
+            change = _renaming(table, who, name)  # The story may have moved meanwhile.
+            former = table.current.view.roster.label(change.subject)
+            await casting.keep_minors(table, change.subject, change.double)
+            await table.record(change)
+            return NewName(name, former, bool(change.double))
+
     async def promote(self, name: str, description: str = "") -> Promoted:
         """Seats a minor character, or anyone whom replies have named, with a card of its own."""
         if len(description) > MAX_DESCRIPTION:
             raise UserError("cast.too_long", most=MAX_DESCRIPTION)
         async with self._as_moderator() as table:
             key, name = _to_promote(table, name)
-            prompt = promotion.card_prompt(table.current.view, name)
+            nicknames = promotion.nicknames(table.current.view, key, name)
+            prompt = promotion.card_prompt(table.current.view, name, *nicknames)
         async with changing(table):
             if has_new_card := table.library.persona(key, table.language) is None:
                 fields = {"description": description, "prompt": prompt}
+                fields["nicknames"] = ", ".join(nicknames)
                 await table.library.store.save(
                     creating.card_files(table.library, key, name, fields)
                 )
         async with self._as_moderator() as table:
             _to_promote(table, name)  # The story may have moved while the card was saved.
             card = table.library.persona(key, table.language)
-            if not card or fold(name) not in map(fold, (card.name, *card.nicknames)):
+            names = set(map(fold, (name, *nicknames)))
+            if not card or names.isdisjoint(map(fold, (card.name, *card.nicknames))):
                 raise UserError("narrator.id_taken", id=key, name=describe.safe(name))
             await casting.seat(table, card, "present", "", promoted=True)
-            return Promoted(card.id, card.name, has_new_card)
+            return Promoted(card.id, card.name, has_new_card, card.nicknames)
 
     async def remove(self, persona: str) -> CastMember:
         async with self._as_moderator() as table:
@@ -147,8 +181,37 @@ class Cast(Operations):
 
 def _known_minors(table: ReadOnlyTable) -> list[str]:
     view = table.current.view
-    known = view.books.state.known_to(everyone_at(table)).subjects
+    state = view.books.state
+    without_facts = set(view.cast.kept) - state.subjects.keys()
+    known = state.known_to(everyone_at(table)).subjects.keys() | without_facts
     return [view.roster.label(key) for key in view.cast.minors if key in known]
+
+
+def _no_minor(table: ReadOnlyTable, given: str) -> UserError:
+    hint = suggestion(given, map(describe.safe, _known_minors(table)))
+    return UserError("narrator.no_minor", name=describe.safe(given, 60), hint=hint)
+
+
+def _renaming(table: ReadOnlyTable, who: str, name: str) -> Renamed:
+    """Gives the entry for a new name, if the one who is meant may have it."""
+    view = table.current.view
+    if not (subject := minors.known_as(who, view.roster)):
+        raise _no_minor(table, who)
+    file = table.persona(subject).file if subject in view.cast.seats else None
+    if not (subject in view.cast.minors or (file and editing.is_own(table.library, file))):
+        raise UserError("narrator.not_renamed", name=describe.name(view, subject))
+    if len(name) > minors.MAX_NAME:
+        raise UserError("cast.too_long", most=minors.MAX_NAME)
+    if not any(map(str.isalnum, name)):
+        raise UserError("narrator.how_to_rename")
+    if not view.roster.is_taken(name, subject):
+        return Renamed(subject=subject, name=name)
+    if (double := view.roster.find(name) or "") not in view.cast.minors or double == subject:
+        raise UserError("cast.name_taken", name=describe.safe(name))
+    waiting = (item for review in view.books.reviews.values() for item in review.items)
+    if any(double == getattr(item, "subject", getattr(item, "owner", "")) for item in waiting):
+        raise UserError("narrator.double_waits", name=describe.name(view, double))
+    return Renamed(subject=subject, name=name, double=double)
 
 
 def _to_promote(table: ReadOnlyTable, given: str) -> tuple[str, str]:
@@ -162,8 +225,7 @@ def _to_promote(table: ReadOnlyTable, given: str) -> tuple[str, str]:
         return key, view.roster.members[key].name
     if minors.may_be_new(name, view.roster) and promotion.glimpses(view, name):
         return promotion.id_for(table.library, name), name
-    hint = suggestion(given, map(describe.safe, _known_minors(table)))
-    raise UserError("narrator.no_minor", name=describe.safe(given, 60), hint=hint)
+    raise _no_minor(table, given)
 
 
 async def introduce(table: Table, person: Person, changes: dict[str, str]) -> Character:
@@ -188,5 +250,8 @@ def find_member(table: ReadOnlyTable, query: str) -> Persona | None:
 def member(table: ReadOnlyTable, query: str) -> Persona:
     if persona := find_member(table, query):
         return persona
-    ids = tuple(table.current.view.cast.seats)
-    raise UserError("cast.no_member", name=one_line(query, 60), ids=ids)
+    view = table.current.view
+    if (name := view.roster.label(view.roster.identify(query) or "")) in _known_minors(table):
+        raise UserError("narrator.only_a_minor", name=describe.safe(name))
+    names = tuple(table.persona(key).name for key in view.cast.seats)
+    raise UserError("cast.no_member", name=one_line(query, 60), names=names)

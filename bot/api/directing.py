@@ -82,6 +82,8 @@ class Directing(Operations):
         for _, group in sorted(groups, key=lambda pair: pair[0], reverse=True):
             if await group.platform.moderates(group.place, self._person.id):
                 return group.place
+        if not here.story:
+            raise UserError("scene.no_group")
         return here.place
 
     @asynccontextmanager

@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, JsonValue, StringConstraints
 
 from bot.api.operations import Operations, everyone_at, refusals_as_errors
 from bot.i18n import UserError
+from bot.play import casting
 from bot.play.facts import describe, news, reviews
 from bot.play.table import Table
 from bot.storage import replay
@@ -231,11 +232,13 @@ class Facts(Operations):
     async def _write(
         self, table: Table, source: Source, item: Item, reason: str, corrects: str | None = None
     ) -> Recorded:
+        about = item.subject if isinstance(item, Change) else getattr(item, "owner", "")
+        named = state.segments(item.path) if isinstance(item, Change) else ()
+        await casting.keep_minors(table, about, *named)
         view, by = table.current.view, reviews.moderator(self._person)
         shown = _with_former_value(view, item)
         commit = view.books.draft(f"commit-{new_id()}", source, [item], by, reason, corrects)
         # Whom it is about knows it too, even while away.
-        about = item.subject if isinstance(item, Change) else getattr(item, "owner", "")
         is_away = about in view.cast.seats and about not in view.cast.present
         audience = (OPENLY, *view.cast.present, about) if is_away else view.cast.audience
         is_leaders = about.startswith((SUBJECT, ENTITY))  # A simulation's state is its leader's.

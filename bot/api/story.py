@@ -118,6 +118,7 @@ class Story(Operations):
             else:
                 lead = _first_in_cast(table) or casting.usual_lead(table.services, self._language)
             is_new = await casting.use(table, lead, self._player_name(table))
+            await casting.note_moderator(table, self._person.id)
             try:
                 lacks = await omissions.of_next_prompt(table, lead)
             except CardTooLarge as error:

@@ -7,7 +7,7 @@ from bot.api.operations import Operations
 from bot.chat import Outgoing
 from bot.i18n import NotAllowed, Text, UserError
 from bot.library import dice_notation
-from bot.play import pings
+from bot.play import casting, pings
 from bot.play.facts import describe
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
@@ -177,6 +177,7 @@ async def _enter(table: Table, entrants: Sequence[Entrant]) -> Order:
     order = turn_order.with_ranks(view.order, list(ranks.values()), view.roster)
     if len(order.ranks) > turn_order.MAX_RANKS:
         raise UserError("order.too_many", most=turn_order.MAX_RANKS)
+    await casting.keep_minors(table, *ranks)
     return await _record(table, order, thrown)
 
 

@@ -97,7 +97,8 @@ class Whispers(Operations):
             async with stage.at(group.place) as table:
                 has_persona = _split(table, line) is not None
                 has_player = bool(players_opening(table.current.view.roster, line))
-                if has_persona or not here.playing or (has_player and not names_one_here):
+                is_for_a_player = has_player and not names_one_here
+                if is_for_a_player or (when and (has_persona or not here.playing)):
                     found.append(((has_persona, has_player, when), table))
         for _, group in sorted(found, key=lambda pair: pair[0], reverse=True):
             if await group.platform.is_member(group.place, person.id):
@@ -108,13 +109,13 @@ class Whispers(Operations):
 
 
 async def groups_of(stage: Stage, player: str) -> list[tuple[int, ReadOnlyTable]]:
-    """Gives the channels where someone plays, each with the time at which they last spoke."""
+    """Gives the channels where someone plays, each with the time at which they last spoke, or 0."""
     found: list[tuple[int, ReadOnlyTable]] = []
     for place in await stage.services.database.run(channels.played_by, player):
         if stage.services.meter.allows(place) and await stage.share.owns(place):
             async with stage.at(place) as table:
-                if table.playing and (when := _last_spoke(table, player)):
-                    found.append((when, table))
+                if table.playing:
+                    found.append((_last_spoke(table, player), table))
     return found
 
 

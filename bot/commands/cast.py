@@ -16,13 +16,14 @@ from bot.commands.command import (
     Worded,
     command,
 )
-from bot.commands.library import persona_choices
-from bot.i18n import Text
+from bot.commands.library import persona_choices, with_id
+from bot.i18n import Text, UserError
 from bot.play.facts import describe
 from bot.text.words import fold
 
 _RESET = ("", "-", "default", "默认")
 _MOST_MINORS = 20
+_BETWEEN_NAMES = re.compile("[:：=＝→]|->")
 
 
 def cast_choices(context: Context, _: Mapping[str, str]) -> Iterator[Suggestion]:
@@ -53,6 +54,10 @@ class Minor(Arguments):
     name: Annotated[str, Suggest(minor_choices), Worded("minor")]
 
 
+class Renaming(Arguments):
+    names: str
+
+
 class Name(Arguments):
     name: str = ""
 
@@ -80,6 +85,20 @@ async def minor(context: Context, arguments: NewMinor) -> Answer:
     return Answer(Text("narrator.minor_added", name=describe.safe(name)))
 
 
+@command("cast rename", "阵容 改名", Who.MODERATOR, shorthands=("rename", "改名"))
+async def rename(context: Context, arguments: Renaming) -> Later:
+    names = [each.strip() for each in _BETWEEN_NAMES.split(arguments.names, maxsplit=1)]
+    if len(names := names if names[1:] else arguments.names.split()) != 2 or not all(names):
+        raise UserError("narrator.how_to_rename")
+
+    async def renaming() -> Answer:
+        new = await context.channel.cast.rename(*names)
+        key = "narrator.merged" if new.had_a_double else "narrator.renamed"
+        return Answer(Text(key, former=describe.safe(new.former), name=describe.safe(new.name)))
+
+    return renaming
+
+
 @command("cast promote", "阵容 转正", Who.MODERATOR, shorthands=("promote", "转正"))
 async def promote(context: Context, arguments: Minor) -> Later:
     name, *description = map(str.strip, re.split("[:：]", arguments.name, maxsplit=1))
@@ -87,7 +106,10 @@ async def promote(context: Context, arguments: Minor) -> Later:
     async def promotion() -> Answer:
         new = await context.channel.cast.promote(name, *description)
         key = "narrator.promoted" if new.has_new_card else "narrator.promoted_with_card"
-        return Answer(Text(key, name=describe.safe(new.name), id=new.id))
+        lines = [Text(key, name=describe.safe(new.name), id=new.id)]
+        if nicknames := tuple(map(describe.safe, new.nicknames[:10])):
+            lines.append(Text("command.preview_names", names=nicknames))
+        return Answer(lines)
 
     return promotion
 
@@ -113,7 +135,7 @@ async def back(context: Context, arguments: Member) -> Answer:
 @command("cast list", "阵容 列表", Who.MODERATOR, Visibility.QUIET, ("cast", "阵容"))
 async def list_cast(context: Context, _: Arguments) -> Answer:
     lines = [
-        Text("cast.here" if each.present else "cast.absent", id=each.id, name=each.name)
+        Text("cast.here" if each.present else "cast.absent", name=with_id(each.id, each.name))
         for each in await context.channel.cast.members()
     ]
     if minors := (await context.channel.cast.minors())[-_MOST_MINORS:]:

@@ -34,7 +34,8 @@ _NEW = ("new", "新建")
 _CORE = ("--core", "core", "核心")  # An entry may be called by any but the first.
 _SETTINGS = ("settings", "设置")
 _NAME_AND_VALUE = re.compile(r"([^\s:：=]*)[\s:：=]*(.*)", re.DOTALL)
-_SETTING = re.compile(r"(?:(keys|关键词)|enabled|启用)\s*[:：=](.+)", re.IGNORECASE)
+_SETTING = re.compile(r"(keys|关键词|enabled|启用|secret|秘密)\s*[:：=](.+)", re.IGNORECASE)
+_SETTING_NAMES = {"关键词": "keys", "启用": "enabled", "秘密": "secret"}
 _FIELDS = {fold_key(name): name for name in editing.CARD_FIELDS}
 _FIELDS |= {"nickname": "nicknames", "昵称": "nicknames", "名字": "name", "设定": "prompt"}
 _FIELDS |= {"开场白": "greeting", "性格": "personality", "情境": "scenario", "标签": "tags"}
@@ -181,7 +182,7 @@ async def _edit_entry(context: Context, world: World, arguments: Edit) -> Answer
         part, shown = (handle(entry.id), entry.id) if entry else (_NEW[0], _NEW[0])
         offer = edit_forms.offer(context, world.id, part, shown, {"name": name, "keys": keys}, text)
         return offer if entry else replace(offer, text=Text("tavern.needs_keys", id=world.id))
-    fields = ("name", "keys", "secondaryKeys", "enabled")
+    fields = ("name", "keys", "secondaryKeys", "enabled", "secret")
     changes = _in_plain_words(arguments.content, is_new=entry is None)
     changes = changes or edit_forms.entered(arguments.content, text, *fields)
     if entry and changes.get("keys") == editing.keys_text(entry.keys):
@@ -193,16 +194,16 @@ async def _edit_entry(context: Context, world: World, arguments: Edit) -> Answer
 
 
 def _in_plain_words(content: str, is_new: bool) -> dict[str, str]:
-    """Reads `Mill, miller: text` for a new entry, and `keys: a, b` or `enabled: no` for another."""
+    """Reads `Mill, miller: text` for a new entry, and `keys: a, b` or `secret: yes` for another."""
     if content.startswith("{") or edit_forms.is_from_form(content):
         return {}
     if is_new and (new := editing.read_entry(content)):
         return {"name": new.keys[0], "keys": ", ".join(new.keys), "text": new.text}
     if not (found := _SETTING.fullmatch(content)):
         return {}
-    if found[1]:
+    if (name := _SETTING_NAMES.get(found[1], fold(found[1]))) == "keys":
         return {"keys": found[2].strip()}
-    return {} if (is_on := parse_flag(found[2])) is None else {"enabled": str(is_on).lower()}
+    return {} if (is_on := parse_flag(found[2])) is None else {name: str(is_on).lower()}
 
 
 def _with_whole_name(world: World, typed: Edit) -> Edit:

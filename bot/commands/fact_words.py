@@ -123,7 +123,8 @@ def _to_a_gauge(
         name, amount = words[:-1], None
     else:
         return None
-    found = _known_path(facts, domain, name, whole=True)
+    stat = targets.stat_as_the_table_has_it(" ".join(name), subject, view.books.state)
+    found = _known_path(facts, domain, name, whole=True) or _known_path(facts, domain, [stat], True)
     held = facts[found[0]].value if found else None
     gauge, level = amounts.gauge_in(held), amounts.level_of(held)
     if not amount:

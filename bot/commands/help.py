@@ -17,13 +17,14 @@ from bot.commands.command import (
     Who,
     command,
 )
-from bot.i18n import Text, UserError, catalog
+from bot.i18n import Text, UserError, catalog, render
 from bot.play.services import AddedCommand
 from bot.text.clean import one_line
-from bot.text.words import fold_key, suggestion
+from bot.text.words import fold_key, is_part_of_name, suggestion
 
 _UNGROUPED = ("play", "游玩")
 _EVERYTHING = ("all", "全部")
+_MOST_FOUND = 6
 
 
 def help_command(with_added: Callable[[tuple[AddedCommand, ...]], Iterable[Command]]) -> Command:
@@ -73,9 +74,17 @@ def _page(context: Context, commands: Sequence[Command], wanted: str) -> list[ob
     for each in commands:
         if key in map(fold_key, (each.path, each.alias, *each.shorthands)):
             return [*_by_role([each]), *_examples([each])]
+    if about := [each for each in usable if _speaks_of(each, wanted)][:_MOST_FOUND]:
+        return [*map(_line, about), *_examples(about)]
     names = [name for each in usable for name in (*_topic_of(each), each.path, each.alias)]
     hint, topics = suggestion(wanted, names), _topic_list(context, usable)
     raise UserError("guide.no_topic", topic=one_line(wanted, 40), hint=hint, topics=topics)
+
+
+def _speaks_of(item: Command, word: str) -> bool:
+    """People ask for `dice` or `narrator`, which name no command."""
+    texts = [item.description, *_examples([item])[2:]]
+    return any(is_part_of_name(word, render(texts, language)) for language in ("en", "zh"))
 
 
 def _usable(context: Context, commands: Iterable[Command]) -> list[Command]:

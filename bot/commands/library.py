@@ -134,10 +134,15 @@ def _whence(origin: Origin) -> Text:
     return Text(f"command.{origin.kind}_path", id=origin.id, origin=where)
 
 
+def with_id(persona_id: str, name: str) -> str:
+    """A Chinese name is its own id, and is not said twice."""
+    return name if persona_id == name else f"{persona_id} · {name}"
+
+
 def _summary(persona: ListedPersona, length: int = 80) -> str:
     tags = f" [{one_line(', '.join(persona.tags), 40)}]" if persona.tags else ""
     about = f" — {one_line(persona.description, length)}" if persona.description else ""
-    return f"• {persona.id} · {persona.name}{tags}{about}"
+    return f"• {with_id(persona.id, persona.name)}{tags}{about}"
 
 
 def _at_most(lines: list[str] | list[Text], more_key: str) -> list[object]:

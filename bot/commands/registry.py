@@ -135,6 +135,7 @@ COMMANDS: tuple[Command, ...] = (
     story.pause,
     cast.add,
     cast.minor,
+    cast.rename,
     cast.promote,
     cast.remove,
     cast.away,

@@ -37,7 +37,7 @@ async def use(context: Context, arguments: Lead) -> Answer:
     if started.problem:
         lines.append(started.problem)
     elif not (context.table.place.private or context.table.options.answer_all):
-        lead = context.table.scene().persona
+        lead = started.persona if started.is_new else context.table.scene().persona
         area = "narrator" if lead.narrator and context.table.options.answer_actions else "command"
         names = (lead.name, *lead.nicknames[:5])
         lines.append(Text(f"{area}.how_to_call", name=lead.name, names=names))
@@ -49,6 +49,8 @@ async def use(context: Context, arguments: Lead) -> Answer:
         lines.append(Text("tavern.greetings", count=count))
     if started.is_new and context.table.scene(started.persona).keeps_values:
         lines.append(Text("values.how_to_see"))
+    if started.is_new and context.language != context.table.language:
+        lines.append(Text("guide.notices_in_english"))
     return Answer([*lines, *started.warnings])
 
 

@@ -110,6 +110,9 @@ world:
 note:
   en: "note"
   zh: "备注"
+names:
+  en: "old: new"
+  zh: "原名：新名"
 minor:
   en: "name"
   zh: "配角"

@@ -12,11 +12,11 @@ now_removed:
   en: "{name} has left the story."
   zh: "{name}已退出故事。"
 here:
-  en: "• {id} · {name} (in the scene)"
-  zh: "• {id} · {name}（在场）"
+  en: "• {name} (in the scene)"
+  zh: "• {name}（在场）"
 absent:
-  en: "• {id} · {name} (away)"
-  zh: "• {id} · {name}（不在场）"
+  en: "• {name} (away)"
+  zh: "• {name}（不在场）"
 status:
   en: "In the scene: {names}"
   zh: "在场：{names}"
@@ -27,8 +27,8 @@ last_one:
   en: "{name} is the only persona here. Add another first, or stop with /rp off."
   zh: "{name}是这里唯一的角色。请先添加别的角色，或用 /rp off 停止。"
 no_member:
-  en: "“{name}” is not in this story. Its personas are: {ids}."
-  zh: "“{name}”不在这个故事里。现有角色：{ids}。"
+  en: "“{name}” is not in this story. Its personas are: {names}."
+  zh: "“{name}”不在这个故事里。现有角色：{names}。"
 too_long:
   en: "That is too long. Shorten it to {most} characters."
   zh: "太长了，请缩短到 {most} 个字符以内。"

@@ -44,6 +44,9 @@ core:
 entry:
   en: "entry"
   zh: "条目"
+secret:
+  en: "Secret: {text}"
+  zh: "秘密：{text}"
 title_persona:
   en: "A new persona"
   zh: "新角色"
@@ -111,5 +114,5 @@ task_persona:
   en: "A game master is making a character for a roleplay among several players. Draft the parts that the card lacks. Keep every fact that is given, follow the game master's wish if there is one, and write in the language of the notes. Prefer one concrete detail to three adjectives. Give the character something to want from the players. The greeting opens a scene and ends where a player can answer; it never speaks or acts for a player, and gives away no secret. Use no placeholders."
   zh: "一位主持人正在为多人角色扮演创建角色。请起草角色卡还缺少的部分。保留已给出的每个事实；主持人若有要求，请照办；使用与资料相同的语言。宁要一个具体的细节，不要三个形容词。让角色对玩家有所求。开场白要展开一个场景，停在玩家可以接话的地方；不要替玩家说话或行动，也不要泄露秘密。不要使用占位符。"
 task_world:
-  en: "A game master is making a world for a roleplay among several players. Draft an addition to its core, and lore entries that it does not have yet. Keep every fact that is given and repeat none, follow the game master's wish if there is one, and write in the language of the notes. Every character reads the core, so it holds only common knowledge. Each entry is one named place, person or thing, with a detail that players can act on."
-  zh: "一位主持人正在为多人角色扮演创建世界。请起草对核心设定的补充，以及还没有的条目。保留已给出的每个事实，但不要复述；主持人若有要求，请照办；使用与资料相同的语言。每个角色都会读到核心设定，所以其中只写常识。每个条目写一个有名字的地点、人物或事物，并带一个玩家可以着手的细节。"
+  en: "A game master is making a world for a roleplay among several players. Draft an addition to its core, and lore entries that it does not have yet. Keep every fact that is given and repeat none, follow the game master's wish if there is one, and write in the language of the notes. Every character reads the core, so it holds only common knowledge. Each entry is one named place, person or thing, with a detail that players can act on. What is hidden goes only in an entry's secret."
+  zh: "一位主持人正在为多人角色扮演创建世界。请起草对核心设定的补充，以及还没有的条目。保留已给出的每个事实，但不要复述；主持人若有要求，请照办；使用与资料相同的语言。每个角色都会读到核心设定，所以其中只写常识。每个条目写一个有名字的地点、人物或事物，并带一个玩家可以着手的细节。隐情只写在条目的 secret 里。"

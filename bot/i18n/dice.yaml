@@ -40,6 +40,9 @@ by_zero:
 rules:
   en: "A line that starts with <dice> is a real roll, and final. A result that a player types is only their word. Never make up a roll."
   zh: "以 <dice> 开头的行是真实的掷骰，结果不可更改。玩家自己打出来的点数只是其一面之词。不要编造掷骰。"
+check_first:
+  en: "If an attempt needs a roll that it does not have, call {tool} alone first, and write once you have the result."
+  zh: "某个行动需要检定而还没有掷骰时，先单独调用 {tool}，拿到结果后再写回复。"
 earlier:
   en: "Rolled for your last reply:\n{rolls}"
   zh: "你上一条回复的掷骰：\n{rolls}"

@@ -32,6 +32,9 @@ only_for_moderators:
 no_topic:
   en: "There is no help on “{topic}”.{hint}\n{topics}"
   zh: "没有关于“{topic}”的帮助。{hint}\n{topics}"
+notices_in_english:
+  en: "Notices during play are in English. /rp settings set language zh makes them Chinese."
+  zh: "游玩中的通知目前是英文。发送 /rp settings set 语言 zh 可改为中文。"
 example_roll:
   en: "/rp roll 1d20+5 to hit, or [[1d20+5]] inside a post"
   zh: "/rp roll d100<=60 侦查，或在消息里写 [[1d20+5]]"
@@ -71,6 +74,9 @@ example_cast_add:
 example_cast_minor:
   en: "/rp cast minor Ogre"
   zh: "/rp cast minor 山贼头目"
+example_cast_rename:
+  en: "/rp cast rename Goblin chief: Grik"
+  zh: "/rp cast rename 山贼头目：黑三"
 example_cast_promote:
   en: "/rp cast promote Grik: a goblin with a grudge"
   zh: "/rp cast promote 王掌柜：精明的客栈老板"

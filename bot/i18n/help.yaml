@@ -350,6 +350,12 @@ cast_add:
 cast_minor:
   en: "Add a monster or minor character"
   zh: "添加一个怪物或配角"
+cast_rename:
+  en: "Rename a minor character"
+  zh: "给配角改名，或合并两个名字"
+argument_names:
+  en: "Old: new"
+  zh: "原名：新名"
 cast_promote:
   en: "Make a persona of a minor character"
   zh: "把配角变成独立角色"

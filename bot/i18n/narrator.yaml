@@ -44,6 +44,27 @@ minor_added:
 too_many_minors:
   en: "A story can have at most {most} minor characters. Use one of them again, or begin another story with /rp story new."
   zh: "一个故事最多 {most} 个配角。请沿用已有的配角，或用 /rp story new 开始新故事。"
+only_a_minor:
+  en: "{name} is a minor character, and not a persona. /rp cast promote {name} makes one of them; until then, write their part with /rp scene narrate."
+  zh: "{name}是配角，还不是独立角色。可用 /rp cast promote {name} 转正，或用 /rp scene narrate 来写这段戏。"
+how_to_rename:
+  en: "Write the present name, a colon and the new one: /rp cast rename Goblin chief: Grik"
+  zh: "请写原名、冒号和新名：/rp cast rename 山贼头目：黑三"
+renamed:
+  en: "{former} is now called {name}, and answers to both."
+  zh: "{former}现在叫{name}，两个名字都认。"
+merged:
+  en: "{former} and {name} are now one, called {name}. Where their sheets differed, that of {former} stands."
+  zh: "{former}和{name}已合为一人，叫{name}。状态不一致的地方以{former}的为准。"
+not_renamed:
+  en: "{name} is no minor character, and has no card of this ⟦server|group⟧'s own. A player takes a name with /rp me name, and /rp library edit changes a card."
+  zh: "{name}不是配角，也没有本⟦服务器|群⟧自己的角色卡。玩家请用 /rp me name 改名；角色卡请用 /rp library edit 修改。"
+double_waits:
+  en: "Changes to {name} still wait for review. Decide them in /rp review list, and try again."
+  zh: "{name}还有变化等待审批。请先在 /rp review list 里处理，再试一次。"
+also_called:
+  en: "{name} (also called {names})"
+  zh: "{name}（又叫{names}）"
 glimpses:
   en: "How {name} has been seen so far. Keep to this voice and manner:\n{lines}"
   zh: "{name}此前的样子如下，请保持这样的口吻和举止：\n{lines}"

@@ -69,5 +69,5 @@ button_ping:
   en: "Ping me"
   zh: "提醒我"
 prompt:
-  en: "Turn order, round {round}: {names}. It is {name}'s turn, and then {then}'s. Others may speak, but act only on their own turn. The table moves the order on; do not list it."
-  zh: "行动顺序，第 {round} 轮：{names}。现在轮到{name}，之后是{then}。其他人可以说话，但只能在自己的回合行动。顺序由玩家推进，不要复述。"
+  en: "Turn order, round {round}: {names}. It is {name}'s turn, and then {then}'s. Others may speak, but act only on their own turn, those whom you play included. If a player acts out of turn, show them about to do it and leave the result for their turn, unless it is a reaction, the dice are thrown already or the game master allows it. The table moves the order on; do not list it."
+  zh: "行动顺序，第 {round} 轮：{names}。现在轮到{name}，之后是{then}。其他人可以说话，但只能在自己的回合行动，你扮演的人也一样。玩家抢先行动时，只写到其正要动手，结果留到其回合；反应动作、已经掷了骰或主持人允许的除外。顺序由玩家推进，不要复述。"

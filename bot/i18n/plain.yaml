@@ -32,6 +32,9 @@ pair:
 titled:
   en: "{title}: {value}"
   zh: "{title}：{value}"
+explained:
+  en: "{title} — {value}"
+  zh: "{title}——{value}"
 aside:
   en: "{what} ({remark})"
   zh: "{what}（{remark}）"

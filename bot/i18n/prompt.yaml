@@ -81,8 +81,8 @@ memories:
   en: "What you remember:\n{text}"
   zh: "你记得的事：\n{text}"
 finalize:
-  en: "Write your reply first. Then call {tool} once, in the same response, with empty lists if nothing lasting changed. Never mention it."
-  zh: "先写出回复，然后在同一次响应里调用一次 {tool}；没有持久的变化就提交空列表。不要提起它。"
+  en: "After the words of your reply, and in the same response, call {tool} once, with empty lists if nothing lasting changed. Never mention it."
+  zh: "写完回复之后，在同一次响应里调用一次 {tool}；没有持久的变化就提交空列表。不要提起它。"
 prose_only:
   en: "<notes>\nNo tool is available this time. Write only your reply to the players.\n</notes>"
   zh: "<notes>\n这一次没有工具可用。请只写出给玩家的回复。\n</notes>"
@@ -123,8 +123,11 @@ no_skill:
   en: "There is no guide of that name. There are:\n{skills}"
   zh: "没有这个名字的指南。现有：\n{skills}"
 looked_up:
-  en: "<notes>\nYou called {tool} with {asked}. It gave:\n{text}\nNow write your reply.\n</notes>"
-  zh: "<notes>\n你用 {asked} 调用了 {tool}，结果是：\n{text}\n现在请写出你的回复。\n</notes>"
+  en: "You called {tool} with {asked}. It gave:\n{text}"
+  zh: "你用 {asked} 调用了 {tool}，结果是：\n{text}"
+answers:
+  en: "<notes>\n{answers}\nNow write your reply.\n</notes>"
+  zh: "<notes>\n{answers}\n现在请写出你的回复。\n</notes>"
 your_turn:
   en: "(Go on.)"
   zh: "（请继续。）"

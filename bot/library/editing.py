@@ -29,6 +29,7 @@ CARD_FIELDS = (
 )
 _PORTRAIT = "portrait.png"
 _EXAMPLES = "examples.md"
+_SECRET_LINE = re.compile(r"^(?:secret|秘密) ?[:：]", re.IGNORECASE | re.MULTILINE)
 _SYNONYMS = {"nicknames": ("nickname",), "worlds": ("world",), "keys": ("keywords", "aliases")}
 _SYNONYMS |= {"name": ("title",), "greeting": ("alternategreetings",), "order": ("priority",)}
 
@@ -137,13 +138,16 @@ def set_portrait(library: Library, persona: Persona, png: bytes) -> Files:
 
 
 def edit_core(library: Library, world: World, core: str, entries: Iterable[NewEntry] = ()) -> Files:
-    """Replaces the core, and adds these entries."""
+    """Replaces the core, and adds these entries. A `Secret:` line begins a secret one."""
     files = dict(edit_world(library, world, {"core": core}))
     added: set[str] = set()
     for keys, text in entries:
-        added.add((file := new_file(world, keys[0], added)).stem)
-        name = own_name(library, world, file)
-        files[name] = documents.markdown({"name": keys[0], "keys": keys}, text)
+        for is_secret, part in enumerate(_SECRET_LINE.split(text, maxsplit=1)):
+            if part := part.strip():
+                wanted = f"{keys[0]} secret" if is_secret else keys[0]
+                added.add((file := new_file(world, wanted, added)).stem)
+                fields = {"name": keys[0], "keys": keys, "secret": bool(is_secret) or None}
+                files[own_name(library, world, file)] = documents.markdown(fields, part)
     return files
 
 

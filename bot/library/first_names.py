@@ -1,4 +1,4 @@
-"""The first name that an imported card also answers to: `Oswin` for `Captain Oswin Marsh`."""
+"""The part of a name that one also answers to: `Oswin` for `Captain Oswin Marsh`."""
 
 import re
 
@@ -13,6 +13,9 @@ _TITLES = """
     aunt auntie uncle grandma grandpa master mistress madam madame saint st nurse chef judge
     sheriff elder chief old young little big
 """
+_CHINESE_TITLE = re.compile(
+    r"(?:头目|首领|老大|掌柜|老板娘?|队长|船长|村长|镇长|寨主|帮主|大王|将军|捕头|道长|长老|婆婆)\Z"
+)
 # Words that start the titles of scenarios, and names that are everyday words too.
 _COMMON = """
     a an the my your our his her their this that you i we it he she they no not one two three
@@ -52,6 +55,18 @@ def first_name(name: str, card_text: str) -> str:
         return ""
     has_case = first != first.upper()
     return "" if has_case and _is_word_in(first, card_text) else first
+
+
+def short_name(name: str) -> str:
+    """Gives `chief` for `Goblin chief`, `Marl` for `Reeve Marl`, and nothing for `Old man`."""
+    if found := _CHINESE_TITLE.search(name):
+        return found[0] if found.start() and "的" not in name else ""
+    words = words_of(name)
+    if len(words) < 2 or not all(word.isalpha() and word not in ("of", "the") for word in words):
+        return ""
+    last = _PART.findall(name)[-1]
+    is_proper = last.istitle() and len(last) > 2 and words[-1] not in _COMMON_WORDS
+    return last if is_proper or words[-1] in _TITLE_WORDS else ""
 
 
 def _is_word_in(word: str, text: str) -> bool:

@@ -8,7 +8,9 @@ from bot.play.services import Services
 from bot.play.showing import Posting
 from bot.play.table import Table
 from bot.storage import ledger
-from bot.story.entries import Body, CastChanged, LeadChosen, Status
+from bot.storage.changes import Changes
+from bot.story.entries import Body, CastChanged, LeadChosen, MinorAdded, Status
+from bot.story.records import Minor
 
 
 def usual_lead(services: Services, language: Language) -> Persona:
@@ -38,6 +40,12 @@ async def use(table: Table, persona: Persona, user: str = "") -> bool:
     await _introduce(table, persona, user)
     await table.set_active(True)
     return True
+
+
+async def note_moderator(table: Table, moderator: str) -> None:
+    """One who has only typed commands here must still be able to direct from a private chat."""
+    if settings := table.seat_of(moderator):
+        await table.commit(Changes(settings=settings))
 
 
 async def seat(
@@ -70,6 +78,18 @@ async def seat(
     await table.record(*bodies, letters=letters)
     unheard = table.turns.listened_to - table.current.view.waiting.keys()
     table.turns.answer_listeners(unheard, Text("cast.now_removed", name=persona.name))
+
+
+async def keep_minors(table: Table, *subjects: str) -> None:
+    """What a moderator does to a minor character outlasts an undo of its turn, so it must too."""
+    view = table.current.view
+    kept = [
+        MinorAdded(minor=Minor(id=key, name=view.roster.members[key].name), narrator=narrator)
+        for key, narrator in view.cast.minors.items()
+        if key in subjects and key not in view.cast.kept
+    ]
+    if kept:
+        await table.record(*kept)
 
 
 async def start_over(table: Table, title: str, user: str) -> Persona | None:

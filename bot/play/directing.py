@@ -25,7 +25,7 @@ from bot.text.clean import one_line
 
 async def narrate(table: Table, by: Person, text: str) -> None:
     name = Text("scene.game_master").render(table.language)
-    said = dice.rolled(table, _message(table, by, text, "narration"), text)
+    said = _narration(table, by, text)
     # In a group chat, all that the bot says is under its one name.
     mark = "📜 " if table.platform.capabilities.groups else ""
     shown = Outgoing(table.place, mark + rolls.below(text, said.rolls), Voice(name))
@@ -57,7 +57,7 @@ async def whisper(table: Table, by: Person, to: str, text: str) -> None:
     """No persona hears it."""
     where = describe.safe(table.place.name or table.current.title or "…", 60)
     heading = Text("scene.whisper_letter", where=where).render(table.language)
-    said = dice.rolled(table, _message(table, by, text, "narration"), text)
+    said = _narration(table, by, text)
     shown = Outgoing(table.place, f"{heading}\n{rolls.below(text, said.rolls)}")
     letter = Letter(shown, reader=account_of(to))
     await table.record(said, letters=[letter], audience=(by.id, account_of(to)))
@@ -85,6 +85,13 @@ async def take_back(table: Table, by: Person) -> Line | None:
 def _is_passed_over(body: Said | Replied) -> bool:
     """Talk that called nobody is kept by an undo, and does not stand in its way."""
     return isinstance(body, Said) and is_post(body) and not body.addressed
+
+
+def _narration(table: Table, by: Person, text: str) -> Said:
+    """Its rolls are the game master's, and not those of a character whom the moderator plays."""
+    said = dice.rolled(table, _message(table, by, text, "narration"), text)
+    roller = {"name": Text("scene.game_master").render(table.language)}
+    return said.model_copy(update={"rolls": tuple(t.model_copy(update=roller) for t in said.rolls)})
 
 
 def _message(table: Table, by: Person, text: str, form: Form, to: tuple[str, ...] = ()) -> Said:

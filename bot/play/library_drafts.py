@@ -31,7 +31,8 @@ _ENTRY = object_of(
     "name keys text",
     name=string(),
     keys=list_of(string("another word that players would use for it")),
-    text=string("40-80 words"),
+    text=string("what anyone could learn of it; 40-80 words"),
+    secret=string("what players must find out in play, if anything; up to 40 words"),
 )
 _WORLD_PARTS = {
     "core": string("what to add to the core: tone, rules and the present trouble; 80-150 words"),
@@ -91,6 +92,10 @@ def _entries(given: JsonValue) -> dict[str, str]:
         if isinstance(entry, dict):
             names = f"{_text(entry.get('name'), 'keys')}, {_text(entry.get('keys'), 'keys')}"
             keys = dict.fromkeys(split_list(one_line(names.replace(":", " ").replace("：", " "))))
-            written.append(f"{', '.join(keys)}: {_text(entry.get('text'), 'text')}")
+            text, secret = _text(entry.get("text"), "text"), _text(entry.get("secret"), "secret")
+            if entry.get("secret") is True:
+                text, secret = "", text
+            mark = Text("create.secret", text=secret).render("zh" if is_chinese(secret) else "en")
+            written.append(f"{', '.join(keys)}: {text}" + (secret and f"\n{mark}"))
     whole = list(filter(editing.read_entry, written))[:_MOST_ENTRIES]
     return {f"entry{number}": text for number, text in enumerate(whole, 1)}

@@ -36,6 +36,7 @@ from bot.storage.ledger import Story
 from bot.storage.outbox import Letter
 from bot.story.accounts import account_of
 from bot.story.entries import CorruptStory
+from bot.story.simulation.records import NARRATOR
 from bot.text.markup import as_spoiler
 
 if TYPE_CHECKING:
@@ -290,7 +291,10 @@ class ReadOnlyTable(ABC):
         return self.services.meter.model(account, self.options.model, self.options.preset, samplers)
 
     def letter(self, persona: Persona, text: str = "", reply_to: str | None = None) -> Letter:
-        return Letter(Outgoing(self.place, text, Voice(persona.name, persona.avatar), reply_to))
+        others = self.story.view.cast.seats.keys() - {persona.id} if self.story else ()
+        narrates = persona.narrator or persona.id == NARRATOR
+        voice = Voice(persona.name, persona.avatar, among_others=bool(others) and not narrates)
+        return Letter(Outgoing(self.place, text, voice, reply_to))
 
     def words(self, text: object, language: Language | None = None) -> str:
         """Renders a notice in this platform's own terms."""

@@ -16,7 +16,7 @@ Topic = Literal["messages", "facts", "cast", "simulation", "story", "settings", 
 _TOPICS: dict[Topic, tuple[str, ...]] = {
     "messages": ("Said", "Replied"),
     "facts": ("Finalized", "Decided", "Amended", "Written", "Archived"),
-    "cast": ("LeadChosen", "CastChanged", "MinorAdded", "Introduced"),
+    "cast": ("LeadChosen", "CastChanged", "MinorAdded", "Renamed", "Introduced"),
     "simulation": ("Staged", "Seated", "Switched", "Ticked", "Confided"),
 }
 _TOPIC_OF = {kind: topic for topic, kinds in _TOPICS.items() for kind in kinds}

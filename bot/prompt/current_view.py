@@ -116,11 +116,20 @@ def state_text(scene: Scene, budget: int) -> str:
             sheets.setdefault(subject, {}).setdefault(group, []).append(text)
             budget -= size
     lines = [
-        f"{label(subject)}: "
+        f"{_with_aliases(scene, subject)}: "
         + "; ".join(g + (", " if g else "; ").join(sorted(t)) for g, t in sorted(groups.items()))
         for subject, groups in sheets.items()
     ]
     return "\n".join([*sorted(lines), *(["…"] if is_cut else [])])
+
+
+def _with_aliases(scene: Scene, subject: str) -> str:
+    """The history still calls someone who has been renamed by the former name."""
+    member = scene.view.roster.members.get(subject)
+    if not (member and member.aliases):
+        return scene.view.roster.label(subject)
+    named = Text("narrator.also_called", name=member.label, names=member.aliases)
+    return named.render(scene.persona.language)
 
 
 def known_state(scene: Scene) -> State:

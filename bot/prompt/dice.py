@@ -57,6 +57,8 @@ def notes(scene: Scene) -> str:
     if not in_use(scene):
         return ""
     told = [Text("dice.rules")]
+    if TOOL in scene.lookups:
+        told.append(Text("dice.check_first", tool=TOOL.name))
     lately = islice(scene.witnessed(), _LATELY)
     bodies = (
         n.body for n in lately if is_open(n.entry.audience) or n.entry.audience == scene.audience

@@ -149,7 +149,21 @@ class Books:
         for entry in commit.lore:
             self.lore = with_entry(self.lore, entry, when.audience)
 
-    def hand_over(self, persona: str, name: str, founders: tuple[str, ...]) -> None:
+    def merge(self, double: str, subject: str) -> None:
+        """Gives a subject the facts and the memories that were recorded under another name."""
+
+        def moved(item: Recap) -> Recap:
+            audience = item.audience and tuple(subject if n == double else n for n in item.audience)
+            return replace(item, audience=audience)
+
+        self.state.merge(double, subject)
+        self.events = list(map(moved, self.events))
+        self.memories = [
+            replace(moved(each), topic=subject) if each.topic == double else each
+            for each in self.memories
+        ]
+
+    def hand_over(self, persona: str, names: Sequence[str], founders: tuple[str, ...]) -> None:
         """Lets a minor character who takes a seat know its own state, its deeds and common lore.
 
         It does not learn of a secret that a player has about it.
@@ -162,7 +176,7 @@ class Books:
         for path, fact in facts.items():
             if is_open(fact.audience) or not any(map(is_player, fact.audience or ())):
                 facts[path] = fact.model_copy(update={"audience": widened(fact.audience)})
-        named = Words([name])
+        named = Words(names)
         deeds = [e for e in self.events if is_open(e.audience) and named.find(e.summary)]
         self.memories += [
             replace(deed, topic=persona, audience=(persona,), event=deed.id)

@@ -28,6 +28,7 @@ class Cast:
     founders: tuple[str, ...] = ()  # The lead first.
     queues: dict[str, Queue] = field(default_factory=dict)  # By the message's entry.
     minors: dict[str, str] = field(default_factory=dict)  # Each with the narrator who voices it.
+    kept: list[str] = field(default_factory=list)  # The minors whom a moderator has dealt with.
 
     @property
     def present(self) -> tuple[str, ...]:

@@ -53,11 +53,20 @@ class CastChanged(Record):
 
 
 class MinorAdded(Record):
-    """A minor character that a moderator has brought in. A narrator's own come with their turn."""
+    """A minor character that a moderator has brought in, or has kept from leaving with its turn."""
 
     kind: Literal["minor"] = "minor"
     minor: Minor
     narrator: str = ""  # The persona who voices it.
+
+
+class Renamed(Record):
+    """A minor character or a persona has a new name, and is still known by the former ones."""
+
+    kind: Literal["renamed"] = "renamed"
+    subject: str
+    name: str
+    double: str = ""  # A minor character who had that name, and has turned out to be the same.
 
 
 class Introduced(Record):
@@ -230,6 +239,7 @@ Body = (
     LeadChosen
     | CastChanged
     | MinorAdded
+    | Renamed
     | Introduced
     | WorldsChosen
     | Noted

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.story.audience import Audience, Witness, is_open, narrowed
 from bot.story.records import Lore
@@ -36,12 +36,17 @@ def plain_keys(words: Iterable[str]) -> tuple[str, ...]:
 
 
 def with_entry(learnt: Sequence[Learnt], item: Lore, audience: Audience) -> list[Learnt]:
-    """A newer entry replaces one of its name and audience. One with no text removes them all."""
+    """A newer entry replaces one of its name and audience. One with no text removes them all.
+
+    One that gives only its name keeps the other keys of the entry that it replaces.
+    """
     new = Learnt(item.keys, item.summary, narrowed(audience, item.observed_by))
     if not new.text:
         return [each for each in learnt if each.topic != new.topic]
     same = (each for each in learnt if each.topic == new.topic)
     outdated = [e for e in same if e.audience == new.audience or _are_open(e, new)]
+    if outdated and not new.keys[1:]:
+        new = replace(new, keys=(*new.keys, *outdated[-1].keys[1:]))
     kept = [each for each in learnt if each not in outdated]
     return [*kept, new][-MAX_ENTRIES:]
 

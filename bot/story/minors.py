@@ -52,7 +52,7 @@ def may_be_new(name: str, roster: Roster) -> bool:
         return False
     own_part = _OWNED.split(fold(name))[-1]
     return not roster.is_taken(name, "") and not any(
-        is_part_of_name(name, member.name)
+        any(is_part_of_name(name, each) for each in member.names)
         or (not member.minor and is_part_of_name(member.name, own_part))
         for member in roster.members.values()
     )

@@ -291,7 +291,7 @@ SCHEMA = object_of(
 _LORE = list_of(
     object_of(
         "name text quote",
-        name=string(),
+        name=string("using one again replaces its text, so keep what still holds"),
         keys=list_of(string()) | {"description": "its other names"},
         text=string("a new, lasting truth about a place, people or custom. Rare"),
         quote=_QUOTE,

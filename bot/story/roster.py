@@ -8,6 +8,7 @@ from bot.text.lookalikes import as_it_looks
 from bot.text.words import fold, is_part_of_name
 
 _MAX_NAME = 80
+_MOST_ALIASES = 8
 _MARKUP = re.compile(r"[#＃:：<>]")
 
 
@@ -18,6 +19,11 @@ class Member:
     label: str = ""
     former_label: str = ""
     minor: bool = False
+    aliases: tuple[str, ...] = ()  # What it was called until a moderator renamed it.
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.aliases)
 
 
 @dataclass
@@ -26,9 +32,11 @@ class Roster:
 
     members: dict[str, Member] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)
+    doubles: dict[str, str] = field(default_factory=dict)  # Who each has turned out to be.
 
     def meet(self, subject: str, name: str, minor: bool = False) -> None:
-        member = self.members.setdefault(subject, Member(len(self.members) + 1, name))
+        seat = len(self.members) + len(self.doubles) + 1
+        member = self.members.setdefault(subject, Member(seat, name))
         member.minor = minor
         if member.label and member.name == name:
             return
@@ -40,9 +48,22 @@ class Roster:
             member.label = label
         member.name = name
 
+    def rename(self, subject: str, name: str, double: str = "") -> None:
+        """The `double` stops being a member, and all its names become the subject's."""
+        member = self.members[subject]
+        former = member.names
+        if double:
+            former += self.members.pop(double).names
+            for known in (self.owners, self.doubles):
+                known.update({key: subject for key, whose in known.items() if whose == double})
+            self.doubles[double] = subject
+        others = {fold(each): each for each in former if fold(each) != fold(name)}
+        member.aliases = tuple(others.values())[-_MOST_ALIASES:]
+        self.meet(subject, name, member.minor)
+
     def copy(self) -> "Roster":
         """Gives one that may meet newcomers. Those who are members already are shared."""
-        return Roster(dict(self.members), dict(self.owners))
+        return Roster(dict(self.members), dict(self.owners), self.doubles)
 
     def is_taken(self, name: str, subject: str) -> bool:
         """Tells whether this name would let the subject pass for someone else."""
@@ -50,7 +71,8 @@ class Roster:
 
     def label(self, subject: str) -> str:
         """Anything that is not a member's id stands for itself."""
-        return self.members[subject].label if subject in self.members else subject
+        member = self.members.get(subject) or self.members.get(self.doubles.get(subject, ""))
+        return member.label if member else subject
 
     def find(self, name: str) -> str | None:
         """The member with this id, mention or label, or who first used this name."""
@@ -65,7 +87,9 @@ class Roster:
         if found := self.find(name):
             return found
         fitting = [
-            key for key, member in self.members.items() if is_part_of_name(name, member.name)
+            key
+            for key, member in self.members.items()
+            if any(is_part_of_name(name, each) for each in member.names)
         ]
         # `Finch` still means Brother Finch, once the story has met `Finch's mule`.
         fitting = [key for key in fitting if not self.members[key].minor] or fitting

@@ -70,6 +70,14 @@ class State:
                         break
         return State(known)
 
+    def merge(self, double: str, subject: str) -> None:
+        """Where both have a fact, the subject's stands: the double may have begun at full HP."""
+        self.away.pop(double, None)
+        own = list(self.subjects.get(subject, {}))
+        for path, fact in self.subjects.pop(double, {}).items():
+            if not any(_overlap(path, each) for each in own):
+                self.subjects.setdefault(subject, {})[path] = fact
+
     def hides(self, change: Change) -> bool:
         """Whether what its path now holds is not for all players."""
         return not all(is_open(f.audience) for f in self.at(change.subject, change.path).values())

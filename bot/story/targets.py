@@ -11,7 +11,7 @@ from bot.story.records import Change, IssueClass, Operation
 from bot.story.roster import Roster
 from bot.story.simulation.records import ENTITY, SUBJECT
 from bot.story.state import State
-from bot.story.things import name_key
+from bot.story.things import is_same_stat, name_key
 from bot.text.clean import one_line
 from bot.text.words import fold_key, is_part_of_name, spaced_out
 
@@ -58,6 +58,8 @@ def change_to(
         if isinstance(value, dict):
             find = roster.find if names else roster.identify
             value = {find(name) or name: item for name, item in value.items()}
+    if domain == "conditions" and len(names) == 1 and _is_an_amount(value):
+        names = [stat_as_the_table_has_it(names[0], subject, now)]
     at = state.join(domain, *_as_already_spelled(names, whole, loosely=op == "remove"))
     present = now.value(subject, at)
     is_named_again = value is None or (value is True and amounts.level_of(present) is not None)
@@ -139,6 +141,26 @@ def _named_thing(
     if value is not None and not (op == "add" and isinstance(value, dict)):
         raise Refused("schema", "needs_field", shown)
     return names, value
+
+
+def _is_an_amount(value: JsonValue) -> bool:
+    return value is not True and amounts.count_of(value) is not None
+
+
+def stat_as_the_table_has_it(name: str, subject: str, now: State) -> str:
+    """Reads `hp` as the `HP` or `生命` of the subject's own sheet, or else of another's."""
+    own = now.value(subject, "/conditions")
+    if isinstance(own, dict) and (known := _known_as(name, own)) in own:
+        return known
+    # The tool's own examples are English, so only a name in another language was surely chosen.
+    others = now.subjects.values() if name.isascii() else ()
+    for facts in (now.subjects.get(subject, {}), *others):
+        for path, fact in facts.items():
+            if path.startswith("/conditions/") and amounts.level_of(fact.value) is not None:
+                _, stat, *below = state.segments(path)
+                if not below and is_same_stat(name, stat):
+                    return stat
+    return name
 
 
 def _as_already_spelled(names: list[str], known: JsonValue, loosely: bool = False) -> list[str]:

@@ -10,6 +10,7 @@ _MONEY = re.compile(
     r"|(?P<copper>copper|cp|[铜銅文])|(?P<dollar>dollar|美元)|(?P<credit>credit|信用点))"
     r"(?:coin|piece|[币幣钱錢两兩子板])?"
 )
+_HIT_POINTS = re.compile(r"hp|hitpoint|health(?:point)?|生命值?|血[量条]|[气氣]血")
 
 
 def name_key(name: str) -> str:
@@ -29,6 +30,12 @@ def coin_of(name: str) -> str | None:
 
 def is_money(name: str) -> bool:
     return coin_of(name) is not None
+
+
+def is_same_stat(one: str, other: str) -> bool:
+    """As names of a number, `HP`, `health` and `生命` are one."""
+    keys = {name_key(one), name_key(other)}
+    return len(keys) == 1 or all(map(_HIT_POINTS.fullmatch, keys))
 
 
 def is_same(one: str, other: str) -> bool:

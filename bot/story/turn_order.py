@@ -47,6 +47,17 @@ def without(order: Ordered, place: int) -> Ordered:
     return Ordered(ranks=ranks, now=now, round=order.round + rounds)
 
 
+def merged(order: Ordered, double: str, subject: str) -> Ordered:
+    """The subject takes its double's place, unless it has one of its own."""
+    subjects = [rank.subject for rank in order.ranks]
+    if double not in subjects:
+        return order
+    if subject in subjects:
+        return without(order, subjects.index(double))
+    own = (Rank(subject=subject, score=r.score) if r.subject == double else r for r in order.ranks)
+    return order.model_copy(update={"ranks": tuple(own)})
+
+
 def stepped(order: Ordered, steps: int) -> Ordered:
     rounds, now = divmod(order.now + steps, len(order.ranks))
     return Ordered(ranks=order.ranks, now=now, round=order.round + rounds, is_step=True)

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from pydantic import JsonValue
 
+from bot.story import turn_order
 from bot.story.audience import is_open
 from bot.story.books import Books, Occasion, OpenTurn
 from bot.story.cast import Cast
@@ -25,6 +26,7 @@ from bot.story.entries import (
     MinorAdded,
     Noted,
     Ordered,
+    Renamed,
     Replied,
     Said,
     Summarised,
@@ -169,12 +171,17 @@ class View(Summary):
                 self._choose(entry, body)
             case CastChanged():
                 if body.promoted or body.persona in self.cast.minors:
-                    self.books.hand_over(body.persona, body.name, self.cast.founders)
+                    member = self.roster.members.get(body.persona)
+                    names = (body.name, *(member.aliases if member else ()))
+                    self.books.hand_over(body.persona, names, self.cast.founders)
                 self.cast.change(body)
                 self.roster.meet(body.persona, body.name)
                 self._drop_settled()
             case MinorAdded():
                 self._meet_minor(body.minor, body.narrator)
+                self.cast.kept.append(body.minor.id)
+            case Renamed():
+                self._rename(body)
             case Introduced():
                 self.characters[body.speaker] = body
                 self.roster.meet(body.speaker, body.name or body.account_name)
@@ -237,6 +244,20 @@ class View(Summary):
         if minor.id not in self.roster.members:
             self.roster.meet(minor.id, minor.name, minor=True)
             self.cast.minors[minor.id] = narrator
+
+    def _rename(self, change: Renamed) -> None:
+        subject = change.subject
+        if subject not in self.roster.members:
+            return
+        double = change.double if self.cast.minors.pop(change.double, None) is not None else ""
+        self.roster.rename(subject, change.name, double)
+        if double:
+            self.books.merge(double, subject)
+            self.order = self.order and turn_order.merged(self.order, double, subject)
+        if seat := self.cast.seats.get(subject):
+            self.cast.seats[subject] = replace(seat, name=change.name)
+            if double:
+                self.books.hand_over(subject, (), self.cast.founders)
 
     def _hear(self, line: Line, said: Said) -> None:
         character = self.characters.get(said.speaker)

@@ -3,6 +3,7 @@
 import asyncio
 import io
 
+import pytest
 from PIL import Image
 
 from bot.chat import Place, Upload
@@ -137,6 +138,24 @@ async def test_a_world_is_made_drafted_and_edited_in_plain_words(game, model):
         "[[Mill]]",
     )
     assert not world.by_id["eel-weir"].enabled
+
+
+@pytest.mark.parametrize(
+    "entry", [{"text": "[[Open]]", "secret": "[[Hidden]]"}, {"text": "[[Hidden]]", "secret": True}]
+)
+async def test_a_drafted_entry_can_hold_a_secret(game, model, entry):
+    await game.rp("use default")
+    await game.rp("create world Fen: A marsh.")
+    await game.rp("story world fen")
+    model.will(drafted({"entries": [{"name": "Inn", "keys": ["loft"], **entry}]}))
+    assert "\nSecret: [[Hidden]]" in await game.rp("library draft fen")
+    await game.rp("library draft fen accept")
+    await game.say("I climb to the loft.")
+    assert "earned it.) Inn: [[Hidden]]" in model.prompt and model.prompt.count("(Secret:") == 1
+    assert entry["text"] in model.prompt
+    await game.rp("library edit fen inn-secret secret: no")
+    await game.say("I search the loft.")
+    assert "[[Hidden]]" in model.prompt and "(Secret:" not in model.prompt
 
 
 async def test_editing_the_operators_core_makes_a_copy_with_its_entries(game):

@@ -81,7 +81,7 @@ async def test_a_quote_is_shown_and_chooses_its_persona(home, play, official, mo
     await official.ask(GROUP, OWNER, "/rp cast add bea")
     model.will("The **hives** are empty.", "Bread is ready.")
     hers = await official.ask(GROUP, LIN, "Bea, news?")
-    assert hers.text == "The hives are empty."
+    assert hers.text == "【Bea】The hives are empty."
     await official.ask(GROUP, LIN, "Ann, news?")
     await official.ask(GROUP, LIN, "why?", kind=OVERHEARD, **official.quoting(hers.id, hers.text))
     assert "A beekeeper" in model.prompt and "(> Bea: The hives are empty.): why?" in model.prompt

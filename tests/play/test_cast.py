@@ -260,7 +260,7 @@ async def test_a_typed_whisper_finds_the_longest_name_and_outlasts_her_leaving(c
     await game.say("hello all")
     await game.rp("whisper Ann Lee, psst", LIN, PRIVATE)
     assert speakers(model) == ["Lee"] and "you): psst" in model.prompt
-    assert "ann, ole" in await game.rp("whisper Nobody psst", LIN, PRIVATE)
+    assert "Ann, Cole" in await game.rp("whisper Nobody psst", LIN, PRIVATE)
     model.delay = 0.2
     whispering = asyncio.create_task(game.rp("whisper dee psst", LIN))
     await until(lambda: len(model.requests) == 2)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from bot.api.channel import Channel
+from bot.chat import Person
 from tests.harness import BOB, GM, LIN, TAVERN
 from tests.rig.model import HttpError
 from tests.support.proposals import change, event, finalized
@@ -105,8 +106,16 @@ async def test_quests_are_those_that_the_asker_knows(played, game, model):
     for review in await channel(game, GM).reviews.pending():
         await channel(game, GM).reviews.decide([review.id], accept=True)
     assert (await game.rp("quests", LIN)).splitlines()[1:] == [
-        "• Ann's progress: find tobin: begun"
+        "• Ann's progress: find tobin — begun"
     ]
-    assert "🤫 Ann's progress: find tobin: zfound" in await game.rp("quests", BOB)
+    assert "🤫 Ann's progress: find tobin — zfound" in await game.rp("quests", BOB)
     await game.rp("settings set openMinds true")
     assert "zflee" in await game.rp("quests", LIN)
+
+
+async def test_a_recap_is_told_whom_the_asker_plays(played, game, model):
+    await game.rp("recap", Person("test:9", "Carol"))
+    assert "They are Carol, and have no character" in model.prompt
+    await game.rp("me name Finch", Person("test:9", "Carol"))
+    await game.rp("recap", Person("test:9", "Carol"))
+    assert "They play Finch" in model.prompt

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 
 import pytest
 
@@ -215,3 +216,12 @@ async def test_in_the_terminal(home, model):
     model.will(check("3d1"), "You fall.")
     _, output = await home.cli("chat", stdin="/rp use ann\n/rp roll 2d1\nI climb [[4d1]]\n")
     assert all(part in output for part in ("1] = 2", "1] = 4", "= 3 “climb”\n\nYou fall."))
+
+
+async def test_the_model_is_told_to_roll_first_and_is_shown_its_calls_whole(playing, game, model):
+    model.will(check(reason="翻过" * 50), check("1d6", reason="damage"), "Over.")
+    await game.say("Ann, I roll for the climb.")
+    assert "call roll_dice alone first" in model.prompt
+    echoed = re.findall(r"You called roll_dice with (.*)\. It gave", model.prompt)
+    assert [json.loads(each)["dice"] for each in echoed] == ["1d20>=10", "1d6"]
+    assert "翻过" in echoed[0] and model.prompt.count("Now write your reply") == 1

@@ -63,9 +63,9 @@ async def test_the_sidecar_is_told_what_is_narration_and_nothing_of_a_cue(cast, 
 
 
 async def test_dice_in_narration_are_thrown(cast, game, model):
-    assert "🎲 Gwen" in await game.rp("narrate [[2d6]] rocks fall.")
+    assert "🎲 Game master" in await game.rp("narrate [[2d6]] rocks fall.")
     await game.say("Ann?")
-    assert "rocks fall.\n<dice> Gwen" in model.prompt
+    assert "rocks fall.\n<dice> Game master" in model.prompt
 
 
 async def test_a_player_cannot_narrate(cast, game, model):
@@ -110,7 +110,7 @@ async def test_what_cannot_be_done_says_why(cast, game):
     await game.rp("cast away lee")
     assert "/rp cast back lee" in await game.rp("say lee Hello")
     assert "/rp cast back lee" in await game.rp("cue lee")
-    assert "ann, lee, qing" in await game.rp("say nobody Hello")
+    assert "Ann, Ann Lee, 阿青" in await game.rp("say nobody Hello")
     assert "nothing to post" in await game.rp("narrate ((brb))")
     await game.rp("off")
     assert "It rains" not in await game.rp("narrate It rains.")

@@ -106,3 +106,8 @@ async def test_a_preview_keeps_the_other_matches(home, game):
     home.write("personas/aanna.yaml", "name: Joanna")
     first, *_, last = (await game.rp("list ann", LIN)).splitlines()
     assert (first, last) == ("• ann · Ann", "• aanna · Joanna")
+
+
+@pytest.mark.parametrize(("word", "found"), [("dice", "/rp roll"), ("narrator", "/rp use")])
+async def test_help_on_a_word_that_names_no_command(game, word, found):
+    assert found in await game.rp(f"help {word}")

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from bot.library.first_names import short_name
 from bot.play.intake.actions import is_deed
 from bot.story.proposal import SCHEMA, TOOL_NAME
 from tests.harness import BOB, CELLAR, GM, LIN
@@ -192,7 +193,7 @@ async def test_a_minor_character_is_paid_and_leaves_with_its_turn(ambushed, game
     toll = fact("Lin", "inventory.gold", "3", "remove", "pay three gold", to="Grik the goblin")
     model.will(finalized(toll, fact("Troll", quote="A troll"), text="A troll looks on."))
     notice = "".join(await game.say("I pay three gold."))
-    assert "Grik +3 gold" in notice and "Troll: hp 7" in notice
+    assert "Grik +3 gold" in notice and "Troll: HP 7" in notice
     await game.rp("undo")
     assert (await game.rp("cast list")).endswith(": Grik")
 
@@ -273,3 +274,127 @@ async def test_an_adventure_from_nothing_in_a_real_process(home, model, fast_pla
     code, output = await home.cli("chat", "narrator", stdin="\n".join((*typed, "/rp state\n")))
     assert code == 0 and "Grik is now a persona" in output and "Grik grins." in output
     assert "You are Grik" in model.prompt and "held it for years" in model.prompt
+
+
+@pytest.fixture
+async def chief(narrated, game, model):
+    model.will(finalized(fact("Goblin chief", value="2/12"), text=f"The goblin chief. {AMBUSH}"))
+    await game.say("I step inside.")
+
+
+async def test_a_renamed_minor_is_known_by_both_names(chief, game, model):
+    await game.rp("order Goblin chief 12, Lin 3")
+    assert "now called Grik" in await game.rp("cast rename chief: Grik")
+    await game.rp("story checkpoint")
+    await game.start()
+    assert "12 Grik (2/12)" in await game.rp("order")
+    model.will(finalized(fact("the goblin chief", value="1", op="add"), text=AMBUSH))
+    assert "Grik +1 HP (3/12)" in await game.say("Swear, chief.")
+    assert "Grik (also called Goblin chief): conditions.hp" in model.prompt
+    assert "Also answers to: Goblin chief, chief" in await game.rp("promote Grik")
+    for call in ("Swear, chief.", "Grik?"):
+        await game.say(call)
+        assert "You are Grik" in model.prompt and "3/12" in model.prompt
+
+
+@pytest.mark.parametrize("is_promoted", [False, True])
+async def test_two_names_of_one_minor_become_one(chief, game, model, is_promoted):
+    if is_promoted:
+        await game.rp("promote chief")
+    memory = {"summary": "Lin looks rich.", "owner": "Grik", "quote": "licks his knife"}
+    facts = (fact("Grik", value="7/7"), fact("Grik", "location", "the loft"))
+    model.will(finalized(*facts, fact("Grik", "goals.x", "flee"), text=AMBUSH, memories=[memory]))
+    await game.say("I ask his name.")
+    await game.rp("order Grik 12, Lin 3")
+    assert "still wait for review" in await game.rp("rename Goblin chief = Grik")
+    await game.rp("review accept 1")
+    assert "are now one" in await game.rp("rename Goblin chief = Grik")
+    await game.start()
+    sheet = await game.rp("state show", BOB)
+    assert sheet.count("【") == 1 and "Grik" in sheet and "2/12" in sheet and "loft" in sheet
+    assert "12 Grik (2/12)" in await game.rp("order")
+    await game.rp("promote Grik")
+    await game.say("Well, chief?")
+    for kept in ("You are Grik", "Lin looks rich", "flee", "the loft"):
+        assert kept in model.prompt
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [
+        ("rename Goblin chief Grik", "a colon"),
+        ("rename chief: !!", "a colon"),
+        ("rename chief: Lin", "Someone else"),
+        ("rename Lin: Grik", "/rp me name"),
+        ("rename Narrator: Grik", "/rp library edit"),
+        ("rename Dragon: Grik", "has not told of anyone"),
+        (f"rename chief: {'x' * 50}", "too long"),
+        ("cue chief", "/rp cast promote Goblin chief"),
+        ("cue Dragon", "Its personas are: Narrator."),
+    ],
+)
+async def test_what_cannot_be_done_with_a_minor_says_why(chief, game, typed, told):
+    assert told in await game.rp(typed)
+
+
+@pytest.mark.parametrize(
+    ("name", "short"),
+    [
+        ("Goblin chief", "chief"),
+        ("Reeve Odda Marl", "Marl"),
+        ("王掌柜", "掌柜"),
+        ("Old Man", ""),
+        ("Gate guard", ""),
+        ("Goblin 2", ""),
+        ("Keeper of the Gate", ""),
+        ("Lin's mother", ""),
+    ],
+)
+def test_only_a_title_or_a_surname_is_a_short_name(name, short):
+    assert short_name(name) == short
+
+
+async def test_a_title_that_two_have_calls_neither(chief, game):
+    await game.rp("npc Orc chief")
+    assert (await game.rp("cast list")).endswith(": Goblin chief, Orc chief")
+    assert "Also answers" not in await game.rp("promote Goblin chief")
+
+
+@pytest.mark.parametrize(
+    ("dealt", "asked"),
+    [("order Goblin chief 12", "order"), ("state set Goblin chief gold 3", "state show")],
+)
+async def test_a_minor_that_a_moderator_has_dealt_with_outlasts_its_turn(chief, game, dealt, asked):
+    await game.rp(dealt)
+    await game.rp("undo")
+    assert "Goblin chief" in await game.rp(asked)
+
+
+async def test_hit_points_have_one_name_at_a_table(narrated, game, model):
+    await game.say("I wait.")
+    await game.rp("state set Lin 生命 9/9")
+    wound = fact("Lin", "conditions.hit_points", "2", "remove")
+    pale = fact("Lin", "conditions.health", "poor")
+    model.will(finalized(wound, pale, fact("Grik", value="7/7"), text=AMBUSH))
+    notice = (await game.say("I step inside."))[-1]
+    assert notice == "Lin −2 生命 (7/9) · Lin: health (poor) · Grik: 生命 7/7"
+    assert "(6/9)" in await game.rp("state set Lin HP -1")
+    assert "生命 9/9" in await game.rp("state set Lin HP full")
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "told"),
+    [
+        ("conditions.caught", "leg through a plank", "Lin: caught (leg through a plank)"),
+        ("conditions.status", "prone", "Lin: prone"),
+        ("conditions.hp", "7/7", "Lin: HP 7/7"),
+        ("questFlags.toll", "paid", "Lin's progress: toll — paid"),
+        ("relationship.trust.Lin", "2", "trust toward Lin"),
+        ("relationship.trust", {"Lin": 2}, "Lin 2"),
+    ],
+)
+async def test_a_notice_reads_as_words_with_no_ids(narrated, game, model, path, value, told):
+    model.will(finalized(fact("Lin", path, value), text=AMBUSH))
+    notice = (await game.say("I step inside."))[-1]
+    await game.rp("review accept 1")
+    assert told in notice and LIN.id not in notice + await game.rp("state show")

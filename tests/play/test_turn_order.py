@@ -51,6 +51,7 @@ async def test_a_fight(game, model, order):
     assert await order("next", by=LIN) == "⚔ Round 1 · Bob's turn · next: Orc"
     await game.say("Mira, I swing", BOB)
     assert "round 1: Lin, Bob, Orc, Wolf. It is Bob's turn, and then Orc's" in model.prompt
+    assert "If a player acts out of turn" in model.prompt
     await order("下一位", by=BOB)
     assert "cannot end" in await order("next", by=QING)
     assert "Wolf's turn" in await order("next", by=LIN)

@@ -84,7 +84,7 @@ async def test_a_moderator_writes_replaces_and_removes_it(game):
     assert "moderator" in await game.rp("lore Mill: mine", LIN)
     await game.rp("设定 磨坊，mill：烧毁了。")
     await game.rp("设定 磨坊：重建了。")
-    assert await game.rp("设定", LIN) == "• 磨坊：重建了。"
+    assert await game.rp("设定", LIN) == "• 磨坊、mill：重建了。"
     assert "no lore about" in await game.rp("lore remove well")
     await game.rp("设定 移除 磨坊")
     assert "No lore" in await game.rp("lore")
@@ -107,3 +107,11 @@ async def test_an_entry_that_repeats_a_players_words_is_erased_with_them(home, g
     await game.rp("me forget yes", LIN)
     assert "millrace" not in repr(home.query("SELECT * FROM entries"))
     assert "No lore" in await game.rp("lore")
+
+
+async def test_a_name_that_is_used_again_replaces_the_text_and_keeps_the_keys(game, model):
+    await game.rp("story lore Old Mill, miller: It burned.")
+    await game.rp("story lore Old Mill: It is haunted.")
+    notes = await notes_after(game, model, "I look for the miller.")
+    assert "It is haunted." in notes and "burned" not in notes
+    assert "using one again replaces its text" in str(model.requests[-1].body["tools"])

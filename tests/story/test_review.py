@@ -302,7 +302,7 @@ async def test_details_keep_what_was_decided(propose, game):
     for words in ("accept 1", "reject 2", "accept 3"):
         await game.rp(f"review {words}")
     details = await game.rp("turn show", LIN)
-    assert "Accepted by Gwen: Lin's goal: a: mended · \"You should" in details
+    assert "Accepted by Gwen: Lin's goal: a — mended · \"You should" in details
     assert "Rejected by Gwen: Lin's goal: b" in details and "zsecret" not in details
     details = await game.rp("turn show")
     assert "zsecret" in details and "Not recorded: inventory x y: " in details

@@ -38,8 +38,8 @@ steps:
 - command: [gm, undo]
 - carol: '*Finch wades up, late and muddy, and smears one of his salves on Sable''s knee.* "Peace, all of you." [[1d4]]'
 - command: [gm, scene order, end]
-- command: [gm, cast promote, Goblin chief]
 - alice: '*Sable lowers her sword and pours salt on the millstone.* "Swear, chief. Who brought you here, and what is this law of salt?"'
+- command: [gm, cast promote, Goblin chief]
 - command: [gm, scene cue, hesper]
 - whisper: [carol, hesper, '"Your brother is safe in Old Tam''s loft. I cut his ropes myself. Tell no one."']
 - bob: '*Wren drops the boathook and ducks under the wheel to look for the miller''s book.* Narrator, what do the marsh folk call this place, and why do they shun it?'

@@ -33,7 +33,10 @@ Rule = Callable[["StateInline", bool], bool]
 
 
 async def text_of(message: Outgoing) -> str:
-    return await _readable(message.text) if message.voice else message.text
+    if not (voice := message.voice):
+        return message.text
+    text = await _readable(message.text)
+    return f"【{voice.name}】{text}" if text and voice.among_others else text
 
 
 async def text_of_answer(response: Response) -> str:

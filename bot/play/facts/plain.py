@@ -18,6 +18,8 @@ from bot.text.words import fold, fold_key, is_part_of_name, spaced_out
 
 _IDENTIFIER = re.compile(r"[!-~]+")
 _BRIEF_PART, _BRIEF_WHOLE = 120, 700  # Characters.
+_ABBREVIATIONS = ("hp", "mp", "ac", "xp")
+_ANY_CONDITION = ("status", "state", "condition", "状态", "状况")
 
 
 class Brief(Text):
@@ -104,6 +106,8 @@ def value(item: JsonValue) -> object:
 
 def word(name: str) -> object:
     """Gives a field's name. Models name the commonest in English, whatever the story's language."""
+    if fold_key(name) in _ABBREVIATIONS:
+        return fold_key(name).upper()
     key = f"word_{fold_key(name)}"
     return Text(f"plain.{key}") if key in catalog("plain") else describe.safe(spaced_out(name), 120)
 
@@ -112,7 +116,11 @@ def field(view: View, path: str) -> object:
     """Gives what follows the domain, such as `left wrist` or `trust toward Wren`."""
     domain, *names = segments(path)
     if domain == "relationship" and names:
-        return Text("plain.toward", aspect=aspect(names[1:]), other=describe.name(view, names[0]))
+        # A model may write `trust.Wren` for `Wren.trust`.
+        other = next((name for name in names if name in view.roster.members), names[0])
+        names.remove(other)
+        measure = aspect(list(map(view.roster.label, names)))
+        return Text("plain.toward", aspect=measure, other=describe.name(view, other))
     return _words(names)
 
 
@@ -136,11 +144,29 @@ def _gauge_left_by(change: Change, state: State) -> amounts.Gauge | None:
     return None
 
 
+def _condition(path: str, name: object, now: JsonValue) -> object:
+    """A name may be a noun or an adjective: `left arm (broken)`, `caught (by the leg)`."""
+    if now is True and name:
+        return name
+    if not name or (isinstance(now, str) and fold_key(segments(path)[-1]) in _ANY_CONDITION):
+        return value(now)
+    if amounts.number_in(now) is not None or amounts.gauge_in(now):
+        return Text("plain.pair", name=name, value=value(now))
+    return Text("plain.aside", what=name, remark=value(now))
+
+
+def _with_names(view: View, held: JsonValue) -> JsonValue:
+    """A relationship has people's ids for keys."""
+    if not isinstance(held, dict):
+        return held
+    return {view.roster.label(key): _with_names(view, inner) for key, inner in held.items()}
+
+
 def _change(view: View, change: Change) -> Text:
     domain, what, now = segments(change.path)[0], field(view, change.path), change.value
-    if isinstance(now, dict) and domain == "relationship" and not what:
-        now = {view.roster.label(other): inner for other, inner in now.items()}
     before = change.before
+    if domain == "relationship":
+        now, before = _with_names(view, now), _with_names(view, before)
 
     def say(key: str, **arguments: object) -> Text:
         return Text(f"plain.{key}", name=describe.name(view, change.subject), **arguments)
@@ -169,12 +195,11 @@ def _change(view: View, change: Change) -> Text:
     if domain in ("goals", "knowledge", "questFlags"):
         is_sentence = isinstance(now, str) and (len(now.split()) > 2 or len(now.encode()) > 17)
         is_sentence &= bool(_IDENTIFIER.fullmatch(change.path))  # Else its name says something too.
-        titled = Text("plain.titled", title=what, value=value(now))
+        titled = Text("plain.explained", title=what, value=value(now))
         told = what if now is True and what else value(now) if is_sentence or not what else titled
         return say(domain, what=told)
     if domain == "conditions":
-        pair = Text("plain.pair", name=what, value=value(now))
-        return say("is", what=value(now) if not what else what if now is True else pair)
+        return say("is", what=_condition(change.path, what, now))
     if before is not None or (change.pinned and domain == "relationship"):
         return say("turns", what=label, before=value(before), after=value(now))
     return say("is", what=label) if now is True else say("has", what=label, value=value(now))

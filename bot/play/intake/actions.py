@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from bot.caching import cached, flat_size
 from bot.chat import Incoming
+from bot.library.first_names import short_name
 from bot.library.persona import Persona
 from bot.play.read_only import ReadOnlyTable
 from bot.story.accounts import character_of
@@ -46,7 +47,7 @@ def narrator_for(table: ReadOnlyTable, message: Incoming, present: Sequence[Pers
     own_name = character.name if character else message.author.name if message.relayed else ""
     if is_deed(message.typed, own_name):
         return narrator
-    voiced = tuple(view.roster.members[key].name for key in view.cast.minors)
+    voiced = tuple(name for key in view.cast.minors for name in view.roster.members[key].names)
     return narrator if voiced and _names(voiced).find(message.typed) else ""
 
 
@@ -63,4 +64,4 @@ def is_deed(text: str, own_name: str = "") -> bool:
 
 @cached(1, lambda _, names: 40 * flat_size(*names))
 def _names(names: tuple[str, ...]) -> Words:
-    return Words(names)
+    return Words((*names, *map(short_name, names)))

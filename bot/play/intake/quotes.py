@@ -13,6 +13,7 @@ from bot.play.facts.describe import prose_in
 from bot.play.intake import addressing
 from bot.play.read_only import ReadOnlyTable
 from bot.storage import lookups
+from bot.story import rolls
 from bot.story.accounts import is_narration
 from bot.story.audience import is_open
 from bot.story.entries import Replied, Said
@@ -42,12 +43,13 @@ async def find(table: ReadOnlyTable, quote: Quote) -> Line | None:
     return await asyncio.to_thread(_by_what_was_shown, table, _letters(quote.text))
 
 
-def _by_what_was_shown(table: ReadOnlyTable, words: str) -> Line | None:
+def _by_what_was_shown(table: ReadOnlyTable, quoted: str) -> Line | None:
     """Its start is compared too, since a status bar at its end may have changed since."""
     public = (n for n in reversed(table.current.view.history) if is_open(n.entry.audience))
     replies = ((line, line.body) for line in public if isinstance(line.body, Replied))
-    for line, body in islice(replies, _SHOWN_AGAIN) if words else ():
+    for line, body in islice(replies, _SHOWN_AGAIN) if quoted else ():
         shown = _letters(showing.displayed(table, body, table.persona(body.persona)))
+        words = _without_heading(quoted, body, shown)
         is_part = len(words) >= _TELLING and (words[-_ENDING:] in shown or words[:_ENDING] in shown)
         if is_part or (shown and words.startswith(shown)):
             return line
@@ -57,20 +59,30 @@ def _by_what_was_shown(table: ReadOnlyTable, words: str) -> Line | None:
 def source_of(quote: Quote, view: View) -> Line | None:
     """Gives the entry that is quoted, if it is on this branch."""
     # A reply is found by its words, since one that is edited in place keeps its platform id.
-    words = _letters(quote.text)
+    quoted = _letters(quote.text)
     for line in reversed(view.history):
         if isinstance(line.body, Said) and quote.id and line.body.message_id == quote.id:
             return line
-        if not (words and is_open(line.entry.audience)):
+        if not (quoted and is_open(line.entry.audience)):
             continue
         is_reply = isinstance(line.body, Replied) or is_narration(line.body)  # We posted it.
+        words = _without_heading(quoted, line.body, line.body.text)
         if quote.untraced:
             whole = _letters(prose_in(line.body))
-            if words == whole or (is_reply and len(words) >= _TELLING and words in whole):
+            if whole in (quoted, words) or (is_reply and len(words) >= _TELLING and words in whole):
                 return line
         elif quote.ours and is_reply and words[-_ENDING:] in _letters(line.body.text):
             return line
     return None
+
+
+def _without_heading(quoted: str, body: Said | Replied, text: str) -> str:
+    """A reply is posted below its rolls, and on QQ after its persona's name."""
+    if not isinstance(body, Replied):
+        return quoted
+    rest = quoted.removeprefix(_letters(body.name)).removeprefix(_letters(rolls.shown(body.rolls)))
+    is_its_start = rest and rest != quoted and _letters(text).startswith(rest[:_ENDING])
+    return rest if is_its_start else quoted
 
 
 async def persona_of(table: ReadOnlyTable, quote: Quote, source: Line | None) -> str | None:

@@ -88,6 +88,7 @@ async def _with_quote(table: ReadOnlyTable, said: Said, quote: Quote, source: Li
         return said
     shown = view.heard(source).text if isinstance(source.body, Said) else quote.text
     by = source.body.name if isinstance(source.body, Replied) else quote.author or source.body.name
+    shown = shown.removeprefix(f"【{by}】")  # As a platform with one name for the bot posts it.
     update = {"quoted_author": one_line(by), "quoted_text": one_line(shown, _KNOWN_QUOTE)}
     return said.model_copy(update=update | {"quoted_id": source.entry.id})
 

@@ -2,11 +2,13 @@
 
 import asyncio
 import dataclasses
+import json
 import logging
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 
 from pydantic import JsonValue
 
@@ -23,6 +25,7 @@ from bot.prompt.replies import BadFormat, Reply
 from bot.prompt.scene import FINALIZE, Scene
 from bot.prompt.scripting import Scripting
 from bot.prompt.tools import Lookup
+from bot.story.amounts import is_number
 from bot.story.proposal import LISTS, lists_of, unwrapped
 from bot.story.records import Attempt
 from bot.text import tokens
@@ -33,6 +36,7 @@ log = logging.getLogger(__name__)
 _SHOWN_MISTAKE_TOKENS = 200
 _LOOKUP_ROUNDS = 2
 _LOOKUPS_A_ROUND = 3
+_ECHOED_ARGUMENTS, _ECHOED_CHARACTERS = 3, 60
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,15 @@ def _merged(proposals: list[dict[str, JsonValue]]) -> dict[str, JsonValue] | Non
     }
 
 
+def _echo(arguments: dict[str, JsonValue]) -> str:
+    """Shortens a call's arguments one by one, so that they are still whole JSON."""
+    shown = {
+        one_line(name, 20): value if is_number(value) else one_line(str(value), _ECHOED_CHARACTERS)
+        for name, value in islice(arguments.items(), _ECHOED_ARGUMENTS)
+    }
+    return json.dumps(shown, ensure_ascii=False)
+
+
 class ReplyGenerator:
     def __init__(
         self,
@@ -84,7 +97,8 @@ class ReplyGenerator:
         self._model = model
         self._backoff = habit
         self._scene = scene
-        self._messages = prompt.messages
+        self._prompt = self._messages = prompt.messages
+        self._answers: list[Text] = []
         self._lookups = {lookup.tool.name: lookup for lookup in lookups}
         self._lookup_room = prompt.lookup_room
         self._draft = draft
@@ -203,15 +217,15 @@ class ReplyGenerator:
                 break
             asked = asked[:_LOOKUPS_A_ROUND]
             share = self._lookup_room // _LOOKUP_ROUNDS // len(asked)
-            notes = [await self._look_up(call, share) for call in asked]
-            self._messages = transcript.alternating([*self._messages, *notes])
+            self._answers += [await self._look_up(call, share) for call in asked]
+            note = self._note(Text("prompt.answers", answers=self._answers))
+            self._messages = transcript.alternating([*self._prompt, note])
         return completion
 
-    async def _look_up(self, call: ToolCall, room: int) -> Message:
+    async def _look_up(self, call: ToolCall, room: int) -> Text:
         arguments = replies.json_object(call.arguments)
         found = await self._lookups[call.name].answer(arguments, max(room - 60, 0))
-        shown = one_line(call.arguments, 80)
-        return self._note(Text("prompt.looked_up", tool=call.name, asked=shown, text=found or "—"))
+        return Text("prompt.looked_up", tool=call.name, asked=_echo(arguments), text=found or "—")
 
     async def _without_tools(self, correction: list[Message]) -> Completion:
         asked = [*self._messages, *correction, self._note(Text("prompt.prose_only"))]

@@ -10,11 +10,13 @@ from bot.play.table import Table
 from bot.play.turns.jobs import Job
 from bot.play.turns.scheduler import Lane
 from bot.prompt import summaries, transcript
+from bot.story.accounts import account_of
 from bot.text import tokens
 
 log = logging.getLogger(__name__)
 
 _MOST_TOKENS = 600  # It is read on a phone.
+_MOST_NAMES = 8  # An account may post as many proxied characters.
 
 
 class RecapJob(Job[str]):
@@ -33,7 +35,11 @@ class RecapJob(Job[str]):
     ) -> None:
         self._talk = "\n".join(talk)
         material = Text("scene.recap_material", events="\n".join(events) or "—", talk=self._talk)
-        self._request = transcript.task(Text("scene.recap_rules", name=name), material, language)
+        members = table.current.view.roster.members
+        played = tuple(each.label for key, each in members.items() if account_of(key) == reader)
+        key = "scene.recap_plays" if played else "scene.recap_newcomer"
+        rules = Text("scene.recap_rules", who=Text(key, name=name, names=played[-_MOST_NAMES:]))
+        self._request = transcript.task(rules, material, language)
         self._model = table.model("recap", [reader])
         self.text = ""
 
