@@ -353,6 +353,18 @@ list_changed:
 remove:
   en: "Remove"
   zh: "删除"
+remove_persona:
+  en: "Remove the card"
+  zh: "删除角色卡"
+remove_world:
+  en: "Remove the world"
+  zh: "删除世界"
+remove_preset:
+  en: "Remove the preset"
+  zh: "删除预设"
+remove_regex:
+  en: "Remove the file"
+  zh: "删除文件"
 revert:
   en: "Go back to the original"
   zh: "恢复原版"

@@ -76,15 +76,10 @@ class Uploads:
 
     async def save(self, files: Files) -> None:
         async with self._lock:
-            count, size = self._size or await self._database.run(assets.size, self._server)
-            count, size = count + len(files), size + sum(map(len, files.values()))
-            most_files, most_mib = MAX_FILES // self._share, MAX_MIB // self._share
-            if count > most_files or size > most_mib * 2**20:
-                self._size = None
-                raise UserError("library.server_full", files=most_files, mib=most_mib)
+            size = await self._size_with(files)
             await self._level()
             version = await self._store(files)
-            self._size = count, size
+            self._size = size
             await self._copy.save(files)
             self._stamp.write_text(version)
 
@@ -103,6 +98,19 @@ class Uploads:
             self._size = None
             await self._copy.discard(names)
             self._stamp.write_text(version)
+
+    async def _size_with(self, files: Files) -> tuple[int, int]:
+        """A file that replaces another is counted twice, so a refusal is made on a fresh count."""
+        was_known = self._size is not None
+        count, size = self._size or await self._database.run(assets.size, self._server)
+        count, size = count + len(files), size + sum(map(len, files.values()))
+        most_files, most_mib = MAX_FILES // self._share, MAX_MIB // self._share
+        if count <= most_files and size <= most_mib * 2**20:
+            return count, size
+        self._size = None
+        if was_known:
+            return await self._size_with(files)
+        raise UserError("library.server_full", files=most_files, mib=most_mib)
 
     async def _level(self) -> None:
         """Before a write: a copy that has missed an earlier one must not be stamped as current."""

@@ -219,6 +219,13 @@ async def test_entries_change_many_at_once_in_the_servers_own_copy(talekeep, gm,
     assert len(await names(talekeep.channel("study").editor, ENTRIES)) == 4
 
 
+async def test_edits_of_the_same_files_do_not_fill_a_library(gm, monkeypatch):
+    monkeypatch.setattr("bot.play.uploads.MAX_FILES", 10)
+    keys = await gm.editor.keys(ENTRIES)
+    for order in "123":
+        assert await gm.editor.change_rows(ENTRIES, keys, "order", order) == 4
+
+
 async def test_a_removed_entry_stays_gone_when_the_copy_on_disk_is_made_again(home, engine):
     await stock(Library(home.folder))
     async with open_home(home.folder) as talekeep:

@@ -56,6 +56,7 @@
     if (target.id === "main") {
       for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
       document.getElementById("refusal")?.focus();
+      document.getElementById("result")?.scrollIntoView({ block: "nearest" });
     } else if (target.id === "chat") {
       document.getElementById("field-text").focus();
       document.getElementById("talk").scrollIntoView({ block: "nearest" });
