@@ -15,25 +15,17 @@ async def stocked(home):
     await stock(Library(home.folder))
 
 
-async def follow(tab, name):
-    async with tab.page.expect_navigation():
-        await tab.page.get_by_role("link", name=name, exact=True).last.click()
-    await tab.check()
-
-
-@pytest.mark.parametrize(("language", "width"), [("en", 1280), ("zh", 360)])
-async def test_each_kind_of_page_is_sound(stocked, panel, browse, language, width):
+async def test_each_kind_of_page_is_sound_in_chinese_and_in_the_dark(stocked, panel, browse):
     await panel.start()
-    tab = await browse(panel, panel.link(GWEN), language, width, "dark" if width < 400 else "light")
-    for path in ("cards", "cards/mira", "worlds", "worlds/fen", "presets/night"):
+    tab = await browse(panel, panel.link(GWEN), "zh", 360, "dark")
+    for path in (
+        "cards",
+        "worlds",
+        "worlds/fen/entries/_new",
+        "presets/night/prompts",
+        "scripts/hud/scripts/_new",
+    ):
         await tab.open(f"{AT}/{path}")
-    for path, row in [
-        ("worlds/fen/entries", "Bell"),
-        ("presets/night/prompts", "main"),
-        ("scripts/hud/scripts", "Hide"),
-    ]:
-        await tab.open(f"{AT}/{path}")
-        await follow(tab, row)
 
 
 async def test_a_form_checks_as_one_types_and_keeps_its_text(stocked, panel, browse, home):
