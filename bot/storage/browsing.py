@@ -26,7 +26,6 @@ class Sieve:
     words: Collection[str] = ()  # They are in that field, in any order and any case.
     edited: Collection[str] = ()  # The ids of entries to let through whatever their words.
     witness: Witness | None = None
-    naming: str = ""  # An id that the entry has, which is found faster than words are.
 
 
 async def along(
@@ -86,8 +85,6 @@ def _conditions(sieve: Sieve) -> list[ColumnElement[bool]]:
     if witness := sieve.witness:
         named = [_AUDIENCE.like(f"%{_literal(each)}%", "!") for each in witness.subjects]
         conditions.append(or_(*named, *[entries.c.audience.is_(None)] * witness.from_the_start))
-    if sieve.naming:
-        conditions.append(_BODY.like(f'%"{_literal(sieve.naming)}"%', "!"))
     if sieve.field:
         has_words = and_(*(_holds(sieve.field, word) for word in sieve.words or ("",)))
         conditions.append(or_(has_words, entries.c.id.in_(sieve.edited)))

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from bot.api import NotAllowed, Talekeep
+from bot.api import NotAllowed, Talekeep, UserError
 from bot.api.reading import transcript
 from bot.chat import Capabilities
 from bot.storage import branches
@@ -13,7 +13,7 @@ from tests.harness import GM, LIN, TAVERN
 from tests.play.test_proxies import Proxy
 from tests.support.mvu import mvu_card, op, patched
 from tests.support.presets import preset, prompt
-from tests.support.proposals import finalized
+from tests.support.proposals import change, finalized
 from tests.support.tavern import add
 
 
@@ -153,3 +153,17 @@ async def test_a_presets_sections_have_its_own_names(home, game):
     request = await Talekeep(game.stage).channel(TAVERN, GM).inspection.dissect()
     named = [(each.name, each.where) for each in request.sections if each.name]
     assert request.was_sent and named == [("Brevity", "system"), ("jailbreak", "after")]
+
+
+async def test_every_fact_leads_to_its_own_turn(engine, channel, game, model):
+    for number in range(1, 10):
+        model.will("Forget this.", finalized(change(f"inventory.gem{number}", number)))
+        await game.say("Mira, hello.")
+        await game.rp("retry")
+    async with channel.reading.open() as story:
+        lines = (await story.sheets()).lines
+        sources = [await story.provenance(n.revision, n.about.key, n.path) for n in lines]
+        with pytest.raises(UserError, match="not on this branch"):
+            await story.provenance(99, lines[0].about.key, lines[0].path)
+    assert [source.turn for source in sources] == list(range(1, 10))
+    assert all(source.posts[-1].marks for source in sources)

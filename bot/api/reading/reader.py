@@ -117,9 +117,9 @@ class Reader:
         arguments = (self._story, self._language, domain, search, skip, limit)
         return await asyncio.to_thread(sheets.sheets, *arguments)
 
-    async def provenance(self, commit: str, about: str, path: str) -> Provenance:
-        """Gives where a fact came from. It takes a sheet line's commit, subject's key and path."""
-        return await sheets.provenance(self._story, commit, about, path)
+    async def provenance(self, revision: int, about: str, path: str) -> Provenance:
+        """Gives where a fact came from, by a sheet line's revision, subject's key and path."""
+        return await sheets.provenance(self._story, revision, about, path)
 
     def mind(self) -> minds.Mind:
         """Gives an empty one unless the viewpoint is a character's."""

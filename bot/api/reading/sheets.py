@@ -14,6 +14,7 @@ from bot.play.facts import describe, plain
 from bot.play.values import wording
 from bot.prompt.current_view import known_state
 from bot.storage.browsing import Sieve
+from bot.storage.outlines import Branch
 from bot.story import amounts, secrecy
 from bot.story.amounts import Gauge
 from bot.story.audience import is_open, player
@@ -40,7 +41,7 @@ class SheetLine:
     turns_left: int | None
     how: Text  # It names the approver, if there was one.
     quotations: tuple[Quotation, ...]
-    commit: str
+    revision: int
     path: str
 
 
@@ -101,35 +102,47 @@ def sheets(
     return Sheets(lines, len(wanted), [*_cards(story, words)] if is_last and not domain else [])
 
 
-async def provenance(story: Opened, commit_id: str, about: str, path: str) -> Provenance:
-    """Looks for the commit from the head back, which is soon done for a fact that is recent."""
-    if not commit_id.startswith("commit-"):  # Another word might be in every entry.
-        raise UserError("reading.no_such_fact")
+async def provenance(story: Opened, revision: int, about: str, path: str) -> Provenance:
     branch = story.branch()
-    async for entry in story.along(branch, Sieve(WITH_COMMITS, naming=commit_id), at_once=1):
-        body = entry.body
-        assert isinstance(body, Finalized | Decided | Written)
-        if body.commit and body.commit.id == commit_id:
-            break
-    else:
-        raise UserError("reading.no_such_fact")
-    if not (changes := _changes(story, entry, body.commit, about, path)):
+    entry, commit = await _commit_at(story, branch, revision)
+    body = entry.body
+    if not (changes := _changes(story, entry, commit, about, path)):
         raise UserError("reading.no_such_fact")
     evidence = list(dict.fromkeys(each for change in changes for each in change.evidence))
     posts, until = [], entry.seq
-    if not isinstance(body, Written):
+    if isinstance(body, Finalized | Decided):
         until = next((each.seq for each in await story.about(branch, [body.turn])), until)
         quotes = [("", each) for each in evidence]
         posts = await turn_with_quotes(story, branch.until(until), body.turn, quotes)
     return Provenance(
         tuple(plain.item(story.view, change, State()) for change in changes),
-        how(body.commit.source, body.commit.by),
-        body.commit.reason or changes[-1].reason,
+        how(commit.source, commit.by),
+        commit.reason or changes[-1].reason,
         entry.at,
         quotations(story, evidence),
         next((post.turn for post in posts if post.turn), story.outline.turn_at(until)),
         posts,
     )
+
+
+async def _commit_at(story: Opened, branch: Branch, revision: int) -> tuple[Entry, Commit]:
+    """Revisions rise along a branch, so it is halved until the commit is found."""
+    while branch:
+        middle = (branch.first + branch.last) // 2
+        found = await _first_commit(story, branch.since(middle))
+        if found and found[1].revision == revision:
+            return found
+        is_later = found and found[1].revision < revision
+        branch = branch.since(found[0].seq + 1) if found and is_later else branch.until(middle - 1)
+    raise UserError("reading.no_such_fact")
+
+
+async def _first_commit(story: Opened, stretch: Branch) -> tuple[Entry, Commit] | None:
+    async for entry in story.along(stretch, Sieve(WITH_COMMITS, "commit"), False, 2):
+        match body := entry.body:
+            case Finalized() | Decided(skipped=False) | Written(skipped=False) if body.commit:
+                return entry, body.commit
+    return None
 
 
 def _changes(story: Opened, entry: Entry, commit: Commit, about: str, path: str) -> list[Change]:
@@ -189,7 +202,7 @@ def _line(story: Opened, language: Language, subject: str, path: str, fact: Fact
         turns_left=fact.turns_left(view.turns, view.table_turns),
         how=how(fact.source, fact.by),
         quotations=quotations(story, fact.evidence),
-        commit=fact.commit,
+        revision=fact.revision,
         path=path,
     )
 

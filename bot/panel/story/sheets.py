@@ -34,7 +34,8 @@ async def sheets(visit: Visit) -> web.Response:
 @routes.get("/channels/{channel}/sheets/source", Access.MODERATOR)
 async def source(visit: Visit) -> web.Response:
     async with opened(visit) as story:
-        found = await story.provenance(*map(visit.query, ("commit", "about", "path")))
+        fact = visit.number("revision"), visit.query("about"), visit.query("path")
+        found = await story.provenance(*fact)
         cover = story.cover
     return await show(visit, "source", cover, source=found)
 
