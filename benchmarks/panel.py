@@ -3,7 +3,8 @@
     python -m benchmarks.panel [FOLDER]
 
 Pages are found by following links, as the operator, while another group plays. Each is timed at
-its first opening, and then five times more. FOLDER keeps the home, which takes minutes to build.
+its first opening, and then three times more. Beside that is the CPU time that the bot used
+meanwhile, play included. FOLDER keeps the home, which takes minutes to build.
 """
 
 import asyncio
@@ -16,6 +17,7 @@ import time
 from collections import Counter, deque
 from pathlib import Path
 
+import psutil
 from yarl import URL
 
 from benchmarks.library import CARDS, ENTRIES, fill, prose, word
@@ -30,12 +32,13 @@ from tests.panel.rig import CHANNEL, GROUP, OTHER_GROUP, SERVER, Panel
 from tests.rig.model import ModelServer
 from tests.support.proposals import change, finalized
 
-MESSAGES, REPEATS, TURNS = 100_000, 5, 100
+MESSAGES, REPEATS, TURNS = 100_000, 3, 100
 LIMIT_MS = 200
 _TURN_GAP_SECONDS = 0.1
 _FOLLOWED = re.compile(r'(?:href|src|hx-get|data-source)="(/[^"#]*)')
 _SEARCH = re.compile(r'<input type="search" name="(\w+)"')
-_MOST_OF_A_KIND = 3
+_MOST_OF_A_KIND = 2
+_NO_PAGES = ("/changes", "/export", "/backups/{name}")  # A stream, and downloads.
 
 
 async def build(folder):
@@ -55,16 +58,16 @@ async def build(folder):
 class Crawl:
     """Opens a few addresses of each kind, which is a route with the names in its query."""
 
-    def __init__(self, client, starts):
-        self.times = {}  # By address: the route's path, and the milliseconds of each opening.
-        self._client = client
+    def __init__(self, client, process, starts):
+        self.times = {}  # By address: the route's path, and what each opening took.
+        self._client, self._process = client, process
         self._waiting, self._seen, self._kinds = deque(starts), set(starts), Counter()
         self._routes = {
             route.path: re.compile(re.sub(r"\{[^}]*\}", "[^/]+", route.path))
             for route in sorted(all_routes(), key=lambda route: route.path.count("{"))
             if route.method == "GET"
             and route.access is not Access.ANYONE
-            and not route.path.endswith("/changes")
+            and not route.path.endswith(_NO_PAGES)
         }
 
     async def run(self):
@@ -74,6 +77,8 @@ class Crawl:
                 continue
             took, reply = await self.open(address)
             assert reply.status < 500, f"{address}: {reply.status}"
+            if took[0] > 10 * LIMIT_MS:
+                print(f"{address} took {took[0]:.0f} ms, {took[1]:.0f} of CPU", file=sys.stderr)
             if reply.status < 400:
                 self.times[address] = route, [took]
                 self._follow(address, reply)
@@ -82,9 +87,13 @@ class Crawl:
                 times.append((await self.open(address))[0])
 
     async def open(self, address):
-        started = time.perf_counter()
+        """Gives the milliseconds by the clock and of CPU time, and the reply."""
+        started, used = time.perf_counter(), self._used()
         reply = await self._client.get(address, allow_redirects=False)
-        return (time.perf_counter() - started) * 1000, reply
+        return ((time.perf_counter() - started) * 1000, (self._used() - used) * 1000), reply
+
+    def _used(self):
+        return sum(self._process.cpu_times()[:2])
 
     @property
     def unreached(self):
@@ -115,15 +124,16 @@ async def play(game, times, until):
 def report(crawl):
     by_route = {}
     for address, (route, (first, *later)) in crawl.times.items():
-        by_route.setdefault(route, []).append((statistics.median(later), first, address))
-    print(f"{'first':>7} {'median':>7}  the slowest address of each route, in ms")
+        medians = map(statistics.median, zip(*later, strict=True))
+        by_route.setdefault(route, []).append((*medians, *first, address))
+    print(" median     CPU   first     CPU  in ms, the worst of each route's addresses")
     for rows in sorted(by_route.values(), key=max):
-        (median, _, address), first = max(rows), max(row[1] for row in rows)
-        print(f"{first:7.0f} {median:7.0f}  {address}")
-    medians = [row[0] for rows in by_route.values() for row in rows]
-    firsts = [row[1] for rows in by_route.values() for row in rows]
-    print(f"{len(medians)} addresses of {len(by_route)} routes. Over {LIMIT_MS} ms:", end=" ")
-    print(f"{sum(m > LIMIT_MS for m in medians)}, and {sum(f > LIMIT_MS for f in firsts)} at first")
+        *worst, _ = map(max, zip(*rows, strict=True))
+        print(*(f"{each:7.0f}" for each in worst), "", max(rows)[-1])
+    rows = [row for rows in by_route.values() for row in rows]
+    slow, slow_at_first = (sum(row[column] > LIMIT_MS for row in rows) for column in (0, 2))
+    print(f"{len(rows)} addresses of {len(by_route)} routes.", end=" ")
+    print(f"Over {LIMIT_MS} ms: {slow}, and {slow_at_first} at first")
     print("No link led to:", ", ".join(crawl.unreached) or "none")
 
 
@@ -148,7 +158,7 @@ async def main(folder):
             await play(game, alone, lambda: len(alone) >= TURNS)
             starts = [f"/channels/{CHANNEL}", f"/servers/{SERVER}", "/"]
             starts += [f"/servers/{server}/worlds/book" for server in (SERVER, "api:home")]
-            crawl = Crawl(operator, starts)
+            crawl = Crawl(operator, psutil.Process(panel.process.pid), starts)
             crawling = asyncio.create_task(crawl.run())
             await asyncio.gather(crawling, play(game, beside, crawling.done))
         finally:
