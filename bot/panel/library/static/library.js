@@ -78,10 +78,10 @@
     form.requestSubmit();
   });
 
-  // A picture is sent when it is chosen, and a search as it is typed.
+  // A picture is sent when it is chosen.
   function enhance() {
     all(".lib-list").forEach(showTicks);
-    for (const button of all("[data-sends-picture], .search button")) button.hidden = true;
+    for (const button of all("[data-sends-picture]")) button.hidden = true;
   }
 
   document.addEventListener("htmx:load", enhance);
