@@ -111,7 +111,9 @@ class PromptBuilder:
         )
 
     def _write(self, section: Section) -> list[Insert]:
-        written, kept = section.write(self._material), []
+        if not (written := section.write(self._material)):
+            return []
+        kept = []
         for insert in [Insert(written, 0)] if isinstance(written, str) else written:
             text = insert.text
             if section.most_tokens is not None:

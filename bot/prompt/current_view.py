@@ -16,7 +16,7 @@ from bot.story.recaps import Recap
 from bot.story.state import State, segments
 from bot.text import rarity, tokens
 from bot.text.clean import one_line
-from bot.text.words import fold
+from bot.text.words import fold, terms_in
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
@@ -29,7 +29,7 @@ class _Cue(NamedTuple):
     """Is the recent talk, as events and memories are matched against it."""
 
     folded: str
-    terms: rarity.Talk
+    terms: set[str]
 
 
 def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: int) -> str:
@@ -65,7 +65,7 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> str:
     books, budgets = scene.view.books, scene.persona.budgets
     if not (books.memories or books.events):
         return ""
-    cue = _Cue(fold(talk), rarity.Talk(talk))
+    cue = _Cue(fold(talk), terms_in(talk))
     audiences = set(map(attrgetter("audience"), (*books.memories, *books.events)))
     known = set(filter(scene.witness.knows, audiences))
     memories = [each for each in books.memories if each.audience in known]
@@ -164,10 +164,10 @@ def _relevant(scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int) -> l
     """Chooses by rare words shared with the talk, importance and recency. The oldest is first."""
     if not items:
         return []
-    matches, talk = cue.terms.matches([item.terms for item in items]), cue.folded
+    matches = rarity.term_matches(cue.terms, map(attrgetter("terms"), items))
     for index, item in enumerate(items):
         for key in item.keys:  # It may be a single character, which is no term.
-            if key in talk:
+            if key in cue.terms or key in cue.folded:
                 matches[index] += 2
     newest_first = range(len(items) - 1, -1, -1)  # Read forwards, these are also the items' ages.
     scores = [

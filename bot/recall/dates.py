@@ -44,10 +44,10 @@ _MOST_DATES = 4
 
 def named_in(question: str, today: date, years: Iterable[int]) -> list[Span]:
     """A date without a year may be in any of `years`."""
-    text, found = fold(question), []
+    text, found = fold(question), list[dict[str, str]]()
     for pattern in _ABSOLUTE:
-        found += [match.groupdict() for match in pattern.finditer(text)]
-        text = pattern.sub(" ", text)
+        if named := [match.groupdict() for match in pattern.finditer(text)]:
+            found, text = found + named, pattern.sub(" ", text)
     spans = []
     for parts in found[:_MOST_DATES]:
         for year in [int(parts["year"])] if parts.get("year") else years:

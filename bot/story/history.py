@@ -55,6 +55,11 @@ class History(Sequence[Line]):
         held = self._held[place]
         return _unpacked(held)[self.seqs[place]] if isinstance(held, bytes) else held
 
+    def __reversed__(self) -> Iterator[Line]:
+        """Several parts of each prompt walk back, and the inherited way indexes line by line."""
+        for seq, held in zip(reversed(self.seqs), reversed(self._held), strict=True):
+            yield _unpacked(held)[seq] if isinstance(held, bytes) else held
+
     def __delitem__(self, places: slice) -> None:
         for column in (self._held, self.ids, self.seqs, self.times, self.tokens):
             del column[places]

@@ -130,8 +130,8 @@ Quotes = Annotated[list[Quote], Field(max_length=10), BeforeValidator(_quoted)]
 class Backed(Proposed):
     """An item with its evidence, which is one `quote` or a list of them under `evidence`."""
 
-    evidence: Quotes = []
-    quote: Quotes = []
+    evidence: Quotes = Field(default_factory=list)
+    quote: Quotes = Field(default_factory=list)
 
     @property
     def quotes(self) -> list[Quote]:
@@ -149,8 +149,8 @@ class Backed(Proposed):
 class EventFields(Proposed):
     kind: Name = "event"
     summary: Summary
-    participants: Names = []
-    observed_by: Names = []
+    participants: Names = Field(default_factory=list)
+    observed_by: Names = Field(default_factory=list)
     importance: Score = 0.5
 
 
@@ -166,7 +166,7 @@ class ChangeFields(Proposed):
     before: Value = Field(None, alias="from")
     durability: Durability = "persistent"
     reason: Sentence = ""
-    observed_by: Names = []
+    observed_by: Names = Field(default_factory=list)
 
 
 class Target(Proposed):
@@ -206,7 +206,7 @@ class ProposedChange(ChangeFields, Backed):
 
 class MemoryFields(Proposed):
     summary: Summary
-    retrieval_keys: Names = []
+    retrieval_keys: Names = Field(default_factory=list)
 
 
 class ProposedMemory(MemoryFields, Backed):
@@ -220,7 +220,7 @@ class ProposedLore(Backed):
     text: Summary = Field(
         validation_alias=AliasChoices("text", "summary", "content", "description")
     )
-    observed_by: Names = []
+    observed_by: Names = Field(default_factory=list)
 
 
 class Uncertainty(Proposed):
