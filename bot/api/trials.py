@@ -1,6 +1,7 @@
 """Trying a persona in a chat, and a world on a sentence, apart from every story."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from bot.library.lore.records import Hit
 from bot.library.lore.shortfall import reasons_for
 from bot.library.persona import DEFAULT_ID, Persona
 from bot.llm.model import ModelError
+from bot.metering.refusal import LimitReached
 from bot.play.intake.understanding import MAX_MESSAGE
 from bot.play.read_only import ReadOnlyTable
 from bot.play.trial import TrialTable
@@ -22,6 +24,8 @@ from bot.prompt.builder import Prompt
 from bot.text import tokens
 from bot.text.clean import clean, one_line
 from bot.text.words import fold
+
+log = logging.getLogger(__name__)
 
 MAX_LINES = 200  # Of one chat.
 _MOST_VERDICTS = 100
@@ -100,10 +104,15 @@ class TrialChat:
         table = self._table
         with self._alone(), table.rewound(entries):
             await self._check()
+            if not table.has_model:
+                raise UserError("editor.no_model")
             await table.hear(text)
             try:
                 reply, prompt = await table.answer()
             except ModelError as error:
+                if not isinstance(error, LimitReached):  # The advice is for the operator.
+                    advice = error.advice.render("en")
+                    log.warning("%s: no trial reply: %s (%s)", table.place.server, advice, error)
                 raise UserError("editor.no_reply", advice=error.advice) from None
         lore = _report(prompt) if _may_read_lore(table) else None
         answer = TrialLine(table.scene().persona.name, reply, True, lore)

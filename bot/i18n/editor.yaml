@@ -92,6 +92,9 @@ chat_full:
 still_writing:
   en: "The last reply is still being written. Wait for it, and send this again."
   zh: "上一条回复还在生成，请等它写完再发送。"
+no_model:
+  en: "No model is in use yet. Choose one under Set-up, and put the saved changes to use. The embedded demo model answers only while the bot runs."
+  zh: "还没有正在使用的模型，请先在“初始设置”中选择一个，并让保存的更改生效。内置的演示模型只在机器人运行时才能回答。"
 no_reply:
   en: "There was no reply. {advice}"
   zh: "没有得到回复。{advice}"

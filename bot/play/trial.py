@@ -58,6 +58,12 @@ class TrialTable(Table):
         return f"▸ {summary}\n{content}"
 
     @property
+    def has_model(self) -> bool:
+        """The embedded model has no address while a panel is served with the bot stopped."""
+        meter = self.services.meter
+        return bool(meter.endpoints[meter.chosen(self.options.model)].client.address)
+
+    @property
     def length(self) -> int:
         return len(self._entries)
 

@@ -174,3 +174,4 @@ async def test_portraits_scripts_and_trials(stocked, panel, model):
     assert "Rye." in (await web.post(chat, {"text": "What bread is this?"})).text
     assert model.prompt.count("What bread is this?") == 1
     assert "Rye" not in (await (await panel.moderator()).get(chat)).text
+    assert "refused the API key" in (await (await panel.operator()).get("/health")).text

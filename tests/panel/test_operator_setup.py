@@ -34,6 +34,24 @@ async def provider():
         yield server
 
 
+async def test_a_trial_before_the_first_start_leads_to_a_model(lone_panel, model):
+    web, chat = await lone_panel.operator(), "/servers/api:home/cards/mira/chat"
+    assert "not in use yet" not in (await web.get(chat)).text
+    assert "No model is in use yet" in (await web.post(chat, {"text": "Hello."})).text
+
+    offered = await web.post(ANY_URL, {"address": model.url})
+    await web.post(str(offered.url), {"name": "scripted"})
+    await until(web, "/setup/test", "No problems found")
+    waiting = await web.get(chat)
+    assert "not in use yet" in waiting.text and 'action="/health/apply"' in waiting.html
+
+    await web.post("/health/apply")
+    await until(web, chat, "Start over")
+    model.will("Shut the door behind you.")
+    answered = await web.post(chat, {"text": "Hello."})
+    assert "behind you." in answered.text and "not in use yet" not in answered.text
+
+
 async def test_an_empty_home_becomes_a_playing_bot(lone_panel, provider, browse):
     tab = await browse(lone_panel, language="zh")
     page, port = tab.page, free_port()

@@ -7,6 +7,7 @@ from aiohttp import web
 from cachetools import TTLCache
 
 from bot.api import Address, Asset, Gone, NotAllowed, Talekeep, TrialChat, UserError
+from bot.api.configuration import Configuration
 from bot.i18n import Text
 from bot.panel.library.addresses import CARD, WORLD, library_of, serving
 from bot.panel.library.pages import page
@@ -110,7 +111,18 @@ async def _chat_page(
         address=Address(asset.kind, asset.id),
         chat=trial,
         lines=list(trial.lines),
+        awaits_restart=await _awaits_restart(visit),
         presets=sorted(presets.items(), key=lambda pair: pair[1].casefold()),
         text=text,
         error=error,
     )
+
+
+async def _awaits_restart(visit: Visit) -> bool:
+    """A model that the operator has just saved is not yet the one that answers."""
+    if not visit.is_operator:
+        return False
+    try:
+        return await Configuration(visit.host.home, visit.person).awaits_restart()
+    except UserError:  # The operator's own pages say what is wrong with the file.
+        return False
