@@ -71,7 +71,7 @@ class Usage:
         services, found = self._stage.services, dict[str, list[Place]]()
         played = await services.database.fetch(places.everywhere())
         for place in (*services.meter.turned_away.values(), *played):
-            found.setdefault(place.server, []).append(place)
+            found.setdefault(place.server, []).append(self._stage.as_last_heard(place))
         return found
 
     def turned_away(self) -> set[str]:

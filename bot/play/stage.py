@@ -68,6 +68,10 @@ class _Unconnected(Platform):
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         raise Unreachable(f"{self.name} is not connected")
 
+    def server_name(self, place: Place) -> str:
+        """A group is its own server, so the name that was stored with it still holds."""
+        return place.name if place.server == place.channel and not place.private else ""
+
 
 class Stage:
     def __init__(self, services: Services) -> None:

@@ -55,6 +55,22 @@ async def test_usage_adds_up_by_day_server_and_purpose(home, panel):
     assert "Cost $1.00" in (await web.get("/usage?server=discord:7&days=x&measure=y")).text
 
 
+async def test_a_group_has_its_newest_name_on_every_page_and_one_with_the_bot_stopped(
+    evening, panel
+):
+    await evening.rp("use mira")
+    await evening.turn("Mira, hello.", "Hello.")
+    await evening.stop()
+    await panel.say("Mira, good evening.")
+    web, paths = await panel.operator(), ("/servers", "/usage", "/limits")
+    for path in paths:
+        assert f"Group {GROUP}" in (await web.get(path)).text
+    await web.post("/health/stop")
+    await until(web, "/health", "Start the bot")
+    for path in paths:
+        assert re.search(f"The Drowned Bell|Group {GROUP}", (await web.get(path)).text)
+
+
 @pytest.mark.parametrize("values", [[0, 0], [1, 0], [0.0003, 0.0001], [7, 93], [4e9, 1]])
 def test_a_stack_is_as_tall_as_its_axis_says(values):
     chart = charts.stacks({"day": values})
