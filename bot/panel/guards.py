@@ -89,7 +89,9 @@ async def _moderated(visit: Visit, sign_in: SignIn, asked_at: Place) -> list[Pla
         rights[key] = allowed
     if not allowed:
         raise NotAllowed("panel.no_longer_moderator")
-    return allowed
+    # A remembered place may have an old name or account, which its table would take up again.
+    channels = {place.channel for place in allowed}
+    return [place for place in places if place.channel in channels]
 
 
 def _with(first: Place, places: list[Place]) -> list[Place]:

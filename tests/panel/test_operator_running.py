@@ -61,7 +61,10 @@ async def test_a_group_has_its_newest_name_on_every_page_and_one_with_the_bot_st
     await evening.rp("use mira")
     await evening.turn("Mira, hello.", "Hello.")
     await evening.stop()
+    gwen = await panel.moderator()
+    assert "The Drowned Bell" in (await gwen.get(f"/servers/{SERVER}")).text
     await panel.say("Mira, good evening.")
+    assert f"Group {GROUP}" in (await gwen.get(f"/channels/{SERVER}/transcript")).text
     web, paths = await panel.operator(), ("/servers", "/usage", "/limits")
     for path in paths:
         assert f"Group {GROUP}" in (await web.get(path)).text
