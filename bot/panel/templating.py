@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import partial
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from bot.panel.routes import FOLDER
-from bot.text.prose import as_html
+from bot.text.prose import as_html, without_layout
 
 _TICKED = re.compile(r"`([^`\n]{1,200})`")
 
@@ -23,7 +24,13 @@ def environment(area_names: Iterable[str]) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    jinja.filters |= {"prose": as_html, "ticks": ticks, "when": when, "number": "{:,.0f}".format}
+    jinja.filters |= {
+        "prose": partial(as_html, with_layout=True),
+        "without_layout": without_layout,
+        "ticks": ticks,
+        "when": when,
+        "number": "{:,.0f}".format,
+    }
     return jinja
 
 

@@ -1,4 +1,4 @@
-"""A message's prose as HTML. Emphasis, speech and code are marked, and all else stays text."""
+"""A message's prose as HTML. Emphasis, speech, code and layout are marked. The rest stays text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,15 @@ from markupsafe import Markup, escape
 
 _FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_RULE = r"(?:-{3,}|\*{3,}|_{3,})[ \t]*$"
+_HEADING = r"#{1,6}[ \t]+(?=\S)"
+_QUOTED = r">(?: |$)"  # Without the space, it may be a face such as >_<.
+_LAYOUT = re.compile(
+    rf"^(?:(?P<rule>{_RULE})|{_HEADING}(?P<heading>.*)|(?P<quote>{_QUOTED}.*(?:\n{_QUOTED}.*)*))",
+    re.MULTILINE,
+)
+_QUOTE_SIGN = re.compile(rf"^{_QUOTED}", re.MULTILINE)
+_LINE_SIGNS = re.compile(rf"^(?:```.*|{_RULE}|{_HEADING}|{_QUOTED})", re.MULTILINE)
 # Markdown's own rules miss emphasis beside Chinese punctuation, and would make links and images.
 _INLINE = re.compile(
     r"`(?P<code>[^`\n]+)`"
@@ -27,9 +36,17 @@ class Mark(NamedTuple):
     label: str = ""
 
 
-def as_html(text: str, marks: Sequence[Mark] = ()) -> Markup:
-    """Marks may overlap each other, and cross emphasis and paragraphs."""
-    return _Writer(text, marks).blocks()
+def as_html(text: str, marks: Sequence[Mark] = (), *, with_layout: bool = False) -> Markup:
+    """Marks may overlap each other, and cross emphasis and paragraphs.
+
+    Layout is Markdown's headings, rules and quotations, whose signs otherwise stay as written.
+    """
+    return _Writer(text, marks).blocks(with_layout)
+
+
+def without_layout(text: str) -> str:
+    """Prepares a text to be put on one line, where a sign at its start would claim all of it."""
+    return _LINE_SIGNS.sub("", text)
 
 
 class _Writer:
@@ -39,17 +56,33 @@ class _Writer:
         self._text, self._marks = text, marks
         self._unlabelled = [mark for mark in marks if mark.label]
 
-    def blocks(self) -> Markup:
-        blocks = []
+    def blocks(self, with_layout: bool) -> Markup:
+        blocks: list[Markup] = []
         for number, (start, end) in enumerate(self._between(_FENCE, 0, len(self._text))):
             if number % 2:
                 end = start + len(self._text[start:end].rstrip())
                 blocks.append(Markup("<pre>{}</pre>").format(self._plain(start, end)))
             else:
-                paragraphs = (self._trimmed(*at) for at in self._between(_BLANK_LINE, start, end))
-                inlines = (self._inline(first, last) for first, last in paragraphs if first < last)
-                blocks += map(Markup("<p>{}</p>").format, inlines)
+                blocks += (self._laid_out if with_layout else self._paragraphs)(start, end)
         return Markup().join(blocks)
+
+    def _laid_out(self, start: int, end: int) -> Iterator[Markup]:
+        for found in _LAYOUT.finditer(self._text, start, end):
+            yield from self._paragraphs(start, found.start())
+            if found["rule"]:
+                yield Markup("<hr>")
+            elif found["heading"]:  # A real heading would enter the outline of the page around it.
+                yield Markup("<p><b>{}</b></p>").format(self._inline(*found.span("heading")))
+            else:
+                lines = (self._inline(*at) for at in self._between(_QUOTE_SIGN, *found.span()))
+                yield Markup("<blockquote><p>{}</p></blockquote>").format(Markup().join(lines))
+            start = found.end()
+        yield from self._paragraphs(start, end)
+
+    def _paragraphs(self, start: int, end: int) -> Iterator[Markup]:
+        paragraphs = (self._trimmed(*at) for at in self._between(_BLANK_LINE, start, end))
+        inlines = (self._inline(first, last) for first, last in paragraphs if first < last)
+        return map(Markup("<p>{}</p>").format, inlines)
 
     def _between(self, pattern: re.Pattern[str], start: int, end: int) -> Iterator[tuple[int, int]]:
         for found in pattern.finditer(self._text, start, end):

@@ -1,6 +1,7 @@
 """Reading long and forked stories through `channel.reading`."""
 
 import random
+import re
 
 import pytest
 
@@ -121,6 +122,25 @@ async def test_a_search_goes_on_where_it_stopped_and_follows_edits(
 def test_marks_cross_emphasis_paragraphs_and_each_other(text, marks, expected):
     written = str(as_html(text, marks)).replace("<sup>", "").replace("</sup>", "")
     assert written == f"<p>{expected}</p>"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## The *inn*\nRain.", "<p><b>The <em>inn</em></b></p><p>Rain.</p>"),
+        ("a\n---\nb\n\n***", "<p>a</p><hr><p>b</p><hr>"),
+        ("> <a>\n>\n> b\nc", "<blockquote><p>&lt;a&gt;\n\nb</p></blockquote><p>c</p>"),
+        ("#1 fan\n>_< --- a\n--- b", "<p>#1 fan\n&gt;_&lt; --- a\n--- b</p>"),
+        ("```\n# a\n---\n```", "<pre># a\n---</pre>"),
+    ],
+)
+def test_headings_rules_and_quotations_are_laid_out(text, expected):
+    assert as_html(text, with_layout=True) == expected
+
+
+def test_a_mark_crosses_layout():
+    written = as_html("# a\n> b\n> c", [Mark(2, 7, "1")], with_layout=True)
+    assert re.findall(r"<mark>(.*?)</mark>", written) == ["a", "b"] and "<sup>1</sup>" in written
 
 
 async def test_a_message_that_a_proxy_has_reposted_is_no_branch(engine, channel, game):

@@ -168,6 +168,16 @@ async def test_the_story_is_moved_in_its_tree(web, panel):
     assert lost.status == 422 and "not on this branch" in lost.text
 
 
+@pytest.mark.parametrize("opening", ["```\nDusk\n```", "### Dusk\n---", "> Dusk"])
+async def test_an_excerpt_keeps_a_reply_that_opens_with_layout(evening, panel, opening):
+    await evening.rp("use mira")
+    await evening.turn("Mira, hello.", f"{opening}\nShe bars the door.")
+    await evening.stop()
+    web = await panel.moderator()
+    for path in (f"{AT}/glance", f"{AT}/branches"):
+        assert re.search(r"<p>Dusk\s+She bars the door.</p>", (await web.get(path)).html)
+
+
 async def test_an_earlier_story_is_read_and_resumed_on_its_own_server(evening, panel):
     await evening.play_the_lighthouse()
     await evening.rp("story new A second night")

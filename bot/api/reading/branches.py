@@ -11,6 +11,7 @@ from bot.storage.browsing import Sieve
 from bot.storage.outlines import Branch, Outline
 from bot.story.entries import Entry, Replied, Said
 from bot.text.clean import one_line
+from bot.text.prose import without_layout
 
 _TURNS_IN_FULL = 8  # At the end of a page, whether or not anything forks there.
 _MOST_FORKS = 24  # On a page's trunk. A turn's own are never parted.
@@ -163,7 +164,7 @@ async def _fill_in(story: Opened, trunk: Limb) -> None:
 
     def excerpt(entry: Entry | None) -> Post | None:
         post = post_of(story, entry) if entry else None
-        return post and replace(post, text=one_line(post.text, _EXCERPT))
+        return post and replace(post, text=one_line(without_layout(post.text), _EXCERPT))
 
     def write() -> None:
         knows = story.viewpoint.witness.knows
