@@ -11,7 +11,7 @@ from aiohttp import web
 from multidict import MultiDict, MultiDictProxy
 from yarl import URL
 
-from bot.api import Channel, Talekeep
+from bot.api import OPERATOR, Channel, Talekeep
 from bot.api.servers import Server
 from bot.api.sign_ins import SignIn
 from bot.chat import Person, Place
@@ -75,7 +75,11 @@ class Visit:
     def person(self) -> Person:
         """Gives the asker as a moderator, which the guards have found them to be in `server`."""
         assert self.sign_in
-        return Person(self.sign_in.grant.person.id, self.sign_in.grant.person.name, moderator=True)
+        who = self.sign_in.grant.person
+        name = who.name
+        if (who.id, name) == (OPERATOR.id, OPERATOR.name):  # Players read it in notices.
+            name = Text("panel.operator").render(self.host.home.settings.language)
+        return Person(who.id, name, moderator=True)
 
     @cached_property
     def channel(self) -> Channel:

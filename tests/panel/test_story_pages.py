@@ -178,6 +178,16 @@ async def test_an_excerpt_keeps_a_reply_that_opens_with_layout(evening, panel, o
         assert re.search(r"<p>Dusk\s+She bars the door.</p>", (await web.get(path)).html)
 
 
+async def test_the_operator_is_named_in_the_bots_language(home, evening, panel):
+    await evening.play_the_lighthouse()
+    await evening.stop()
+    home.configure(language="zh")
+    web = await panel.operator()
+    *_, goal = items_on(await web.get(f"{AT}/review"))
+    await web.post(f"{AT}/review", {"action": "accept", "item": goal})
+    assert "机器人主人" in (await panel.qq.next_in_group(rig.GROUP)).text
+
+
 async def test_an_earlier_story_is_read_and_resumed_on_its_own_server(evening, panel):
     await evening.play_the_lighthouse()
     await evening.rp("story new A second night")
