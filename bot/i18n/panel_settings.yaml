@@ -45,8 +45,8 @@ Remembering.embeddings:
   en: "More embedding models"
   zh: "更多嵌入模型 | 其他嵌入模型，名称由你决定。"
 Simulating.simulation:
-  en: "Simulation | The models and limits of /rp sim."
-  zh: "模拟 | /rp sim 的模型和限制。"
+  en: "Simulation | The models and limits of simulations."
+  zh: "模拟 | 世界模拟所用的模型和限制。"
 Operation.database:
   en: "Database | A SQLite file in the home, or postgresql://user@host:5432/name. Stories and sign-ins do not move with it: restore a backup into the new one."
   zh: "数据库 | 主目录下的 SQLite 文件，或 postgresql://user@host:5432/name。故事和登录状态不会随之迁移：请把备份恢复到新数据库。"

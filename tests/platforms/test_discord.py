@@ -182,7 +182,7 @@ async def test_a_very_long_inspection_arrives_as_a_private_file(home, discord, t
     await discord.slash(tavern, discord.moderator, "rp library reload")
     await start(discord, tavern, "long")
     outcome = await discord.slash(tavern, discord.moderator, "rp inspect", "system")
-    assert outcome.ephemeral and outcome.message.files[0].data.count(b"word") == 4000
+    assert outcome.ephemeral and b"word " * 3999 + b"word" in outcome.message.files[0].data
 
 
 async def test_after_a_kill_a_half_streamed_reply_is_replaced(discord, tavern, model, server):

@@ -107,6 +107,7 @@ def test_every_text_has_both_languages_with_the_same_blanks(area):
 def test_every_key_in_the_source_has_a_text():
     source = "".join(path.read_text("utf-8") for path in SOURCE.rglob("*.py"))
     used = set(re.findall(rf'"({"|".join(AREAS)})\.(?!safetensors)(\w+)"', source))
+    used -= {("panel", "lock"), ("panel", "json"), ("model", "name")}  # Two files, and a setting.
     assert used and [key for key in used if key[1] not in catalog(key[0])] == []
 
 

@@ -93,7 +93,7 @@ async def test_a_fork_gets_a_thread_and_edits_reach_both_stories(home, discord, 
 
     await discord.edit(kept, "the door is blue")
     await discord.delete(gone)
-    await until(lambda: len(home.query("SELECT 1 FROM edits")) == 2)
+    await until(lambda: len(home.query("SELECT 1 FROM edits")) == 4)  # Both, in each story.
     await sheet(discord, tavern)
     await discord.say(thread, player, "Ann?")
     await discord.next_message(thread)
