@@ -26,6 +26,7 @@ class Sieve:
     words: Collection[str] = ()  # They are in that field, in any order and any case.
     edited: Collection[str] = ()  # The ids of entries to let through whatever their words.
     witness: Witness | None = None
+    times: range | None = None
 
 
 async def along(
@@ -82,6 +83,8 @@ def _page(
 
 def _conditions(sieve: Sieve) -> list[ColumnElement[bool]]:
     conditions: list[ColumnElement[bool]] = [entries.c.kind.in_(sieve.kinds)]
+    if (times := sieve.times) is not None:
+        conditions.append(entries.c.at.between(times.start, times.stop - 1))
     if witness := sieve.witness:
         named = [_AUDIENCE.like(f"%{_literal(each)}%", "!") for each in witness.subjects]
         conditions.append(or_(*named, *[entries.c.audience.is_(None)] * witness.from_the_start))

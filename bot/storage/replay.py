@@ -183,13 +183,6 @@ def lines_at(story_id: str, seqs: Sequence[int]) -> Query[list[Line]]:
     return Query(ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs)), parse)
 
 
-def messages_between(connection: Connection, story: Story, after: int, before: int) -> list[Line]:
-    """Gives the branch's messages between two times, oldest first."""
-    spoken = backwards(connection, story.id, story.head, ("said", "replied"), before)
-    newer = takewhile(lambda entry: entry.at > after, spoken)
-    return [Line(e, e.body) for e in newer if isinstance(e.body, Said | Replied)][::-1]
-
-
 def unload(view: View, history_tokens: int) -> None:
     """Lets go of history that `load` would not have read."""
     start = len(view.history)

@@ -1,10 +1,14 @@
 """Only a summary may take the place of a summary."""
 
+import re
+
 import pytest
 
 from bot.prompt import summaries
+from bot.storage import replay
 from tests.harness import TAVERN, until
 from tests.rig.responders import prompt_text
+from tests.support.story_files import bring, chat, replied
 
 EARLIER = (
     "Lin came to the tavern in the rain, and promised Mira three gold for the silver key. Mira"
@@ -61,3 +65,25 @@ async def test_the_earlier_summary_outlives_a_refusal_and_moderators_are_told(ho
     await game.say("Mira, go on")
     assert "silver key" in model.prompt and "sorry" not in model.prompt
     assert "Summarising failed" in await game.rp("inspect model")
+
+
+async def test_a_long_import_is_summarised_from_its_start_and_read_by_the_block(
+    engine, home, game, model, monkeypatch
+):
+    def respond(body):
+        if "running summary" not in prompt_text(body):
+            return "So it goes."
+        blocks.append([int(number) for number in re.findall(r"N(\d+)", prompt_text(body))])
+        return EARLIER
+
+    home.configure(model={"context_tokens": 2048, "state": "off"}, recall={"unasked_tokens": 0})
+    await bring(game, chat(*(replied(f"N{n} " + "and so on " * 10) for n in range(3000))))
+    blocks, read, checked = [], set(), replay.checked
+    model.responder = respond
+    monkeypatch.setattr(replay, "checked", lambda at, row: read.add(row[0]) or checked(at, row))
+    for count in (1, 2):
+        await game.say("Mira, go on")
+        await until(lambda count=count: len(blocks) >= count)
+        await game.stage.settled(TAVERN)
+    assert blocks[0] + blocks[1] == list(range(blocks[1][-1] + 1))
+    assert len(read) < 1000

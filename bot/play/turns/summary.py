@@ -13,9 +13,10 @@ from bot.play.turns.scheduler import Lane
 from bot.prompt import game_master, summaries, transcript
 from bot.prompt.builder import summary_budget
 from bot.prompt.scene import Scene
-from bot.storage import replay
+from bot.storage import browsing, replay
+from bot.storage.outlines import Branch
 from bot.story.accounts import is_cue
-from bot.story.entries import CorruptStory, Summarised
+from bot.story.entries import CorruptStory, Replied, Said, Summarised
 from bot.story.view import Line, View
 from bot.text import tokens
 
@@ -54,9 +55,8 @@ async def _prepare(table: Table) -> "SummaryJob | None":
         return None
     scene = table.scene(persona)
     base = scene.view.story_so_far(persona)
-    span = (base.until if base else 0, table.prompts.windows.pop(persona))
-    lines = await table.services.database.run(replay.messages_between, table.current, *span)
-    block = _block(scene, [line for line in lines if scene.witness.knows(line.entry.audience)])
+    times = range((base.until if base else 0) + 1, table.prompts.windows.pop(persona))
+    block = await _block(table, scene, times)
     return SummaryJob(table, scene, base, block) if block else None
 
 
@@ -87,7 +87,7 @@ class SummaryJob(Job[str]):
             return
         if any(edit.at > self._last_edit for edit in story.view.edits.values()):
             return  # It was written from words that may since have been erased.
-        if await table.services.database.run(replay.is_on_branch, story, self._last.seq):
+        if self._last.seq in await _branch(table):
             until, last_edit = self._last.at, self._last_edit
             summary = Summarised(persona=persona, text=result, until=until, last_edit=last_edit)
             await table.record(summary, audience=(persona,))
@@ -114,14 +114,23 @@ def _fingerprint(view: View) -> object:
     return view.lead, view.books.revision, view.books.state.hash()
 
 
-def _block(scene: Scene, lines: list[Line]) -> list[Line]:
-    room = scene.model.prompt_tokens // 2
-    block: list[Line] = []
-    for line in lines:
-        room -= line.tokens
-        if room < 0 and block:
-            break
-        block.append(line)
+async def _branch(table: Table) -> Branch:
+    services, story = table.services, table.current
+    outline = await services.outlines.of(services.database, story.id, story.length)
+    return outline.branch(story.head or 0)
+
+
+async def _block(table: Table, scene: Scene, times: range) -> list[Line]:
+    """Reads no more than it gives, since an imported story may be 100,000 messages behind."""
+    sieve = browsing.Sieve(("said", "replied"), witness=scene.witness, times=times)
+    database, branch = table.services.database, await _branch(table)
+    room, block = scene.model.prompt_tokens // 2, list[Line]()
+    async for entry in browsing.along(database, scene.story_id, branch, sieve, newest_first=False):
+        if isinstance(entry.body, Said | Replied) and scene.witness.knows(entry.audience):
+            line = Line(entry, entry.body)
+            if (room := room - line.tokens) < 0 and block:
+                break
+            block.append(line)
     return block
 
 
