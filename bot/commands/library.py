@@ -50,8 +50,8 @@ class AssetId(Arguments):
 @command("list", "列表", Who.ANYONE, Visibility.QUIET)
 async def list_personas(context: Context, arguments: Search) -> Answer:
     """`p2` after the search, or alone, is its second page. An id or a name gets a preview."""
-    words, page = fold(arguments.search).split(), 1
-    if paging := re.fullmatch(r"(?:p|页)([1-9][0-9]{0,5})", words[-1] if words else ""):
+    words, page = arguments.search.split(), 1
+    if paging := re.fullmatch(r"(?:p|页)([1-9][0-9]{0,5})", fold(words[-1]) if words else ""):
         words, page = words[:-1], int(paging[1])
     found = await context.channel.library.personas(" ".join(words))
     if not (shown := found[(page - 1) * _MOST_LINES : page * _MOST_LINES]):
