@@ -49,10 +49,14 @@ async def of_greeting(table: Table, persona: Persona) -> tuple[Text, ...]:
     if not (persona.macros and persona.greetings):
         return ()
     body, scripting = greetings.current(table)[1], Scripting(table.scene(persona))
-    if await asyncio.to_thread(scripting.lacks_a_page, prose_of(body.text)):
-        return (Text("scripts.greeting_is_a_page"),)
-    is_blank = prose_of(body.text) and not showing.displayed(table, body, persona)
-    return (Text("scripts.greeting_is_blank"),) if is_blank else ()
+
+    def lacking() -> tuple[Text, ...]:
+        if scripting.lacks_a_page(prose := prose_of(body.text)):
+            return (Text("scripts.greeting_is_a_page"),)
+        is_blank = prose and not showing.displayed(table, body, persona)
+        return (Text("scripts.greeting_is_blank"),) if is_blank else ()
+
+    return await asyncio.to_thread(lacking)
 
 
 def _of_templates(table: Table, omissions: Sequence[Omission]) -> list[Text]:

@@ -1,5 +1,7 @@
 """Choosing a story's lead, and starting over."""
 
+from functools import partial
+
 from bot.i18n import Language, Text, UserError
 from bot.library.persona import Persona, default_persona
 from bot.play.facts.notices import shown_text
@@ -11,6 +13,7 @@ from bot.storage import ledger
 from bot.storage.changes import Changes
 from bot.story.entries import Body, CastChanged, LeadChosen, MinorAdded, Status
 from bot.story.records import Minor
+from bot.text.lengthy import off_loop_if_long
 
 
 def usual_lead(services: Services, language: Language) -> Persona:
@@ -67,14 +70,9 @@ async def seat(
     letters = []
     if joining and not promoted and persona.group_greetings:
         greeting = await greetings.prepared(table, table.scene(persona), 0, user, joining=True)
-        bodies, letters = (
-            [*bodies, greeting],
-            [
-                table.letter(
-                    persona, shown_text(table, greeting, persona, Posting(table.current.view, user))
-                )
-            ],
-        )
+        show = partial(shown_text, table, greeting, persona, Posting(table.current.view, user))
+        bodies.append(greeting)
+        letters.append(table.letter(persona, await off_loop_if_long(len(greeting.text), show)))
     await table.record(*bodies, letters=letters)
     unheard = table.turns.listened_to - table.current.view.waiting.keys()
     table.turns.answer_listeners(unheard, Text("cast.now_removed", name=persona.name))
@@ -124,5 +122,5 @@ async def _introduce(table: Table, persona: Persona, user: str) -> None:
         await table.record(lead)
         return
     greeting = await greetings.prepared(table, scene, 0, user)
-    letter = greetings.letter(table, scene, greeting, user=user)
+    letter = await greetings.laid_out(table, scene, greeting, again=False, user=user)
     await table.record(lead, greeting, letters=[letter])

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 import time
 import unicodedata
 
@@ -9,8 +10,9 @@ import pytest
 
 from bot.chat import Person, Quote
 from bot.prompt.replies import whole_object
+from bot.text.html.layout import Layout
 from bot.text.words import fold
-from tests.harness import BOB, GM, LIN
+from tests.harness import BOB, GM, LIN, TAVERN
 from tests.support.story_files import bring, chat, replied
 
 MARKS = "a" + "\u0316\u0301" * 50_000
@@ -27,6 +29,20 @@ async def test_a_pile_of_marks_in_a_card_or_a_chat_costs_little(game):
     await game.rp("list x")
     assert "hello, quokka" in await game.rp("recall quokka")
     assert time.process_time() - started < GENEROUS
+
+
+async def test_a_huge_greeting_is_laid_out_off_the_event_loop(game, monkeypatch):
+    def text(layout):
+        threads.add(threading.current_thread())
+        return lay_out(layout)
+
+    card = {"name": "Zal", "description": "A.", "first_mes": "<i>Hi.</i>" + "<p></p>" * 3000}
+    await bring(game, json.dumps(card).encode(), "zal.json", resume=False)
+    threads, lay_out = set(), Layout.text
+    monkeypatch.setattr(Layout, "text", text)
+    await game.rp("use zal")
+    await game.stage.settled(TAVERN)
+    assert "*Hi.*" in game.shown and threads and threading.current_thread() not in threads
 
 
 def test_no_character_that_sorts_as_a_mark_can_pile_up():

@@ -21,6 +21,7 @@ from bot.storage.outbox import Letter
 from bot.story.entries import Replied
 from bot.story.hashing import digest
 from bot.story.view import Line
+from bot.text.lengthy import off_loop_if_long
 
 _SLOT = "greeting"
 
@@ -69,6 +70,11 @@ def letter(
     return letter
 
 
+async def laid_out(table: Table, scene: Scene, body: Replied, again: bool, user: str) -> Letter:
+    """Gives its `letter`. A card's greeting may be ten times as long as any reply."""
+    return await off_loop_if_long(len(body.text), letter, table, scene, body, again, user)
+
+
 def current(table: Table) -> tuple[Line, Replied]:
     """The greeting that the story opens with, while it can still be changed."""
     view, lead = table.current.view, table.scene().persona.id
@@ -89,5 +95,5 @@ async def swipe(table: Table, index: int, user: str) -> None:
     body = await prepared(table, scene, index, user)
     new = dataclasses.replace(old, id=digest(f"{old.at} {index} {body.text}")[:16], body=body)
     table.turns.cancel_writing()
-    letters = [letter(table, scene, body, True, user)]
+    letters = [await laid_out(table, scene, body, again=True, user=user)]
     await moves.rebuild(table, tail, [new, *tail[1:]], letters=letters)
