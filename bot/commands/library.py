@@ -60,7 +60,7 @@ async def list_personas(context: Context, arguments: Search) -> Answer:
     following = one_line(" ".join([*words, f"p{page + 1}"]), 60)
     more = [Text("tavern.more_personas", count=left_out, words=following)] if left_out > 0 else []
     visibility = secret_if(any(persona.is_secret for persona in shown))
-    named = [each for each in shown if " ".join(words) in map(fold, (each.id, each.name))]
+    named = [each for each in shown if fold(" ".join(words)) in map(fold, (each.id, each.name))]
     if not (words and page == 1 and (named or len(found) == 1)):
         hint = more or [Text("command.how_to_preview")]
         lines = [Text("command.personas"), *map(_summary, shown), *hint]

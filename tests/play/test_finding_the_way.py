@@ -110,7 +110,7 @@ async def test_a_cards_prose_is_searched_however_the_words_are_typed(home, game,
 async def test_a_preview_keeps_the_other_matches(home, game):
     home.write("personas/ann.yaml", "name: Ann\nprompt: A baker.")
     home.write("personas/aanna.yaml", "name: Joanna")
-    first, *_, last = (await game.rp("list ann", LIN)).splitlines()
+    first, *_, last = (await game.rp("list ANN", LIN)).splitlines()
     assert (first, last) == ("• ann · Ann", "• aanna · Joanna")
 
 
