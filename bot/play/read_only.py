@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot import clock, options
@@ -37,6 +38,7 @@ from bot.storage.outbox import Letter
 from bot.story.accounts import account_of
 from bot.story.entries import CorruptStory
 from bot.story.simulation.records import NARRATOR
+from bot.text.html.layout import Fold
 from bot.text.markup import as_spoiler
 
 if TYPE_CHECKING:
@@ -247,7 +249,7 @@ class ReadOnlyTable(ABC):
             macros=extensions.macros,
             scripts=self.scripts_in_force(persona),
             stopped_scripts=self.scripts.stopped,
-            fold=self.folded,
+            fold=self.fold,
             preset=self.presets.chosen,
         )
         return dataclasses.replace(scene, offers_tool=False) if scene.keeps_values else scene
@@ -298,15 +300,14 @@ class ReadOnlyTable(ABC):
 
     def words(self, text: object, language: Language | None = None) -> str:
         """Renders a notice in this platform's own terms."""
-        language, platform = language or self.language, self.platform
-        return platform.spelled(render(text, language, platform.capabilities.groups), language)
+        return _worded(self.platform, language or self.language, text)
 
-    def folded(self, summary: str, content: str) -> str:
+    @property
+    def fold(self) -> Fold:
         """Shows a closed `<details>`. Where there are no spoilers, a command opens it."""
         if self.platform.capabilities.spoilers:
-            return as_spoiler(summary, content)
-        how = self.words(Text("scripts.how_to_unfold"))
-        return Text("scripts.folded", summary=summary or "…", how=how).render(self.language)
+            return as_spoiler
+        return partial(_as_a_hint, self.platform, self.language)
 
     def send(self, letter: Letter) -> None:
         """Puts a letter in line that no change to the story goes with."""
@@ -323,3 +324,12 @@ class ReadOnlyTable(ABC):
 
     def may_tell_again(self, *keys: str) -> None:
         self.letters.forget_notices(*keys)
+
+
+def _worded(platform: Platform, language: Language, text: object) -> str:
+    return platform.spelled(render(text, language, platform.capabilities.groups), language)
+
+
+def _as_a_hint(platform: Platform, language: Language, summary: str, _content: str) -> str:
+    how = _worded(platform, language, Text("scripts.how_to_unfold"))
+    return Text("scripts.folded", summary=summary or "…", how=how).render(language)

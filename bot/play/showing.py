@@ -46,7 +46,7 @@ def displayed(
         table.story.view if table.story else None,
         fields=body.output if table.options_for(persona).client_side_json_rendering else None,
         scripted=_scripted(table.scene(persona), body, posting) if has_scripts else None,
-        fold=fold or table.folded,
+        fold=fold or table.fold,
     )
     return table.services.extensions.filters.run("display", body.text, context)
 

@@ -42,6 +42,8 @@ Memo = dict[str, tuple[object, Rendered]]  # By persona, with what they were mad
 
 @dataclass(frozen=True)
 class Scene:
+    """Must not refer to its table. The table keeps its last prompt, so they would form a cycle."""
+
     place: Place
     story_id: str
     view: View

@@ -85,6 +85,24 @@ async def test_a_servers_own_cards_count_toward_the_story_cache(home, game):
     assert await game.say("Ann", at=Place("test", "test:0", "test:0")) == ["Reply 1."]
 
 
+async def test_a_table_that_leaves_the_cache_is_freed_without_the_collector(home, game):
+    home.configure(story_cache_mib=1, limits={"player_turns_per_minute": 0})
+    await game.start()
+    stories = weakref.WeakValueDictionary()
+    try:
+        for number in range(30):
+            place = Place("test", f"test:{number}", f"test:{number}")
+            await game.rp("use mira", at=place)
+            await game.say("Mira?", at=place)
+            stories[number] = game.stage.table(place).story
+            await game.stage.settled(place)
+            gc.collect()
+            gc.freeze()  # What has lived a while is collected only after thousands of turns.
+        assert len(stories) <= 8
+    finally:
+        gc.unfreeze()
+
+
 def test_no_function_of_others_text_is_cached_by_count():
     """These few take the operator's settings, or hold a handle."""
     root = Path(bot.__file__).parent
