@@ -145,7 +145,7 @@ class World:
             message.mentions = mentions.resolve(self.guild, text, allowed, message.reply_to)
             message.pings |= message.mentions
         vars(message).update(changes)
-        message.revisions.append(message.content)
+        message.revisions.append(message.text)
         message.had_buttons |= bool(message.components)
         self.files.update({file.id: file for file in files})
 
