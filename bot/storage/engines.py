@@ -92,8 +92,11 @@ def _connect(path: Path, writable: bool) -> sqlite3.Connection:
     try:
         for pragma in _PRAGMAS if writable else ("query_only = ON",):
             connection.execute(f"PRAGMA {pragma}")
-    except UnicodeDecodeError as error:
-        raise sqlite3.DatabaseError("malformed database schema") from error
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        connection.close()  # Or its lock would stay, and a restore be refused.
+        if isinstance(error, UnicodeDecodeError):
+            raise sqlite3.DatabaseError("malformed database schema") from error
+        raise
     return connection
 
 

@@ -195,6 +195,13 @@ async def test_a_spoilt_schema_loses_no_story(on_sqlite, home, two_stories, else
     assert elsewhere.query("SELECT * FROM entries") == before
 
 
+async def test_a_start_that_damage_stops_leaves_the_file_free_to_restore(on_sqlite, home, tmp_path):
+    played = await flipping.play(home, stories=1, turns=1)
+    data = played.data.replace(b"autoindex_source_files", b"avtoindex_source_files")
+    outcome = await flipping.survive(played, data, set(), tmp_path)
+    assert outcome.needed_restore and outcome.faults == []
+
+
 async def test_seeded_flips_cost_no_sound_story(on_sqlite, home, tmp_path):
     played = await flipping.play(home, stories=3, turns=6)
     for offset, bit in flipping.seeded_bits(played.data, count=8, seed=1):
