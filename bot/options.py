@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from pydantic import JsonValue
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from bot.i18n import Language, Phrase, Text
 from bot.library.persona import Persona
@@ -241,7 +241,7 @@ OPTIONS = (
     Option("turn_summary", "server", _flag),
     Option("open_minds", "server", _flag),
 )
-_NAMES = {option.name for option in OPTIONS}
+_TYPES = {option.name: TypeAdapter(Options.__annotations__[option.name]) for option in OPTIONS}
 
 
 def resolve(settings: Settings, persona: Persona | None, *choices: StoredSettings) -> Options:
@@ -251,6 +251,16 @@ def resolve(settings: Settings, persona: Persona | None, *choices: StoredSetting
         values[name] = getattr(settings, name) if on_card is None else on_card
     values["client_side_json_rendering"] = bool(persona and persona.client_side_json)
     for chosen in choices:
-        # A key that is not known may be a later release's, and must not stop the channel.
-        values |= {key: value for key, value in chosen.values.items() if key in _NAMES}
+        values |= {key: value for key, value in chosen.values.items() if _is_usable(key, value)}
     return Options(**values)
+
+
+def _is_usable(key: str, value: JsonValue) -> bool:
+    """Neither a later release's key nor a damaged value may stop the channel."""
+    if key not in _TYPES:
+        return False
+    try:
+        _TYPES[key].validate_python(value, strict=True)
+    except ValidationError:
+        return False
+    return True

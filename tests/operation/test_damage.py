@@ -202,6 +202,17 @@ async def test_a_start_that_damage_stops_leaves_the_file_free_to_restore(on_sqli
     assert outcome.needed_restore and outcome.faults == []
 
 
+@pytest.mark.parametrize("key", ["speakers", "language", "bubbles", "wait_for"])
+async def test_a_setting_whose_type_is_damaged_is_passed_over(
+    on_sqlite, home, two_stories, game, key
+):
+    with contextlib.closing(sqlite3.connect(home.folder / "data/talekeep.db")) as database:
+        insert = "INSERT OR REPLACE INTO settings (scope, key, value) VALUES (?, ?, '2.5')"
+        database.execute(insert, (f"channel:{TAVERN.channel}", key))
+        database.commit()
+    assert (await game.say("Mira, what now?"))[0].startswith("Reply")
+
+
 async def test_seeded_flips_cost_no_sound_story(on_sqlite, home, tmp_path):
     played = await flipping.play(home, stories=3, turns=6)
     for offset, bit in flipping.seeded_bits(played.data, count=8, seed=1):
