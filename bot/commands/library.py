@@ -50,8 +50,8 @@ class AssetId(Arguments):
 @command("list", "列表", Who.ANYONE, Visibility.QUIET)
 async def list_personas(context: Context, arguments: Search) -> Answer:
     """`p2` after the search, or alone, is its second page. An id or a name gets a preview."""
-    words, page = arguments.search.split(), 1
-    if paging := re.fullmatch(r"(?:p|页)([1-9][0-9]{0,5})", fold(words[-1]) if words else ""):
+    words, page = fold(arguments.search).split(), 1
+    if paging := re.fullmatch(r"(?:p|页)([1-9][0-9]{0,5})", words[-1] if words else ""):
         words, page = words[:-1], int(paging[1])
     found = await context.channel.library.personas(" ".join(words))
     if not (shown := found[(page - 1) * _MOST_LINES : page * _MOST_LINES]):
@@ -60,7 +60,7 @@ async def list_personas(context: Context, arguments: Search) -> Answer:
     following = one_line(" ".join([*words, f"p{page + 1}"]), 60)
     more = [Text("tavern.more_personas", count=left_out, words=following)] if left_out > 0 else []
     visibility = secret_if(any(persona.is_secret for persona in shown))
-    named = [each for each in shown if fold(" ".join(words)) in map(fold, (each.id, each.name))]
+    named = [each for each in shown if " ".join(words) in map(fold, (each.id, each.name))]
     if not (words and page == 1 and (named or len(found) == 1)):
         hint = more or [Text("command.how_to_preview")]
         lines = [Text("command.personas"), *map(_summary, shown), *hint]

@@ -18,10 +18,10 @@ def matches(
     private text.
     """
     wanted = fold(search)
-    words = search.casefold().split()[:_MOST_WORDS]
+    words = wanted.split()[:_MOST_WORDS]
     ranked = []
     for card in cards:
-        if not (missing := [word for word in words if fold(word) not in card.search_text]):
+        if not (missing := [word for word in words if word not in card.search_text]):
             ranked.append((0 if wanted in (fold(card.id), fold(card.name)) else 1, card))
         elif not (missing := _absent(missing, card.description)):
             ranked.append((2, card))
@@ -31,14 +31,14 @@ def matches(
 
 
 def _absent(words: list[str], prose: str) -> list[str]:
-    """Folding all the prose of a large library is slow, so each word is tried folded and not."""
-    text = prose.casefold().replace("’", "'")
-    return [word for word in words if not any(_is_in(form, text) for form in {word, fold(word)})]
-
-
-def _is_in(word: str, text: str) -> bool:
     """In prose a word must start where one does: `elf` is not in `herself`."""
-    return any(is_boundary(text, at.start()) for at in re.finditer(re.escape(word), text))
+    # A word has no white space, so evening that out would only slow the search of a large library.
+    text = prose.lower() if prose.isascii() else fold(prose)
+    return [
+        word
+        for word in words
+        if not any(is_boundary(text, at.start()) for at in re.finditer(re.escape(word), text))
+    ]
 
 
 def _private_text(card: Persona) -> str:

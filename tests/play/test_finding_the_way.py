@@ -101,7 +101,7 @@ async def test_a_cards_secrets_are_searched_and_previewed_only_for_who_may_read_
         assert told in response.text and response.visibility is visibility
 
 
-@pytest.mark.parametrize("search", ["INN", "ｉｎｎ", "won't", "won’t", "客栈，", "ＶＩＰ"])
+@pytest.mark.parametrize("search", ["INN", "ｉｎｎ", "won't", "won’t", "客栈，", "ＶＩＰ", "vip"])
 async def test_a_cards_prose_is_searched_however_the_words_are_typed(home, game, search):
     home.write("personas/ann.yaml", "name: Ann\ndescription: Inn. She won’t say. 客栈，ＶＩＰ")
     assert "ann · Ann" in await game.rp(f"list {search}", LIN)
