@@ -1,19 +1,14 @@
 """Choosing a story's lead, and starting over."""
 
-from functools import partial
-
 from bot.i18n import Language, Text, UserError
 from bot.library.persona import Persona, default_persona
-from bot.play.facts.notices import shown_text
 from bot.play.rewinding import greetings
 from bot.play.services import Services
-from bot.play.showing import Posting
 from bot.play.table import Table
 from bot.storage import ledger
 from bot.storage.changes import Changes
 from bot.story.entries import Body, CastChanged, LeadChosen, MinorAdded, Status
 from bot.story.records import Minor
-from bot.text.lengthy import off_loop_if_long
 
 
 def usual_lead(services: Services, language: Language) -> Persona:
@@ -69,10 +64,10 @@ async def seat(
     bodies: list[Body] = [change]
     letters = []
     if joining and not promoted and persona.group_greetings:
-        greeting = await greetings.prepared(table, table.scene(persona), 0, user, joining=True)
-        show = partial(shown_text, table, greeting, persona, Posting(table.current.view, user))
+        scene = table.scene(persona)
+        greeting = await greetings.prepared(table, scene, 0, user, joining=True)
         bodies.append(greeting)
-        letters.append(table.letter(persona, await off_loop_if_long(len(greeting.text), show)))
+        letters.append(table.letter(persona, await greetings.shown(table, scene, greeting, user)))
     await table.record(*bodies, letters=letters)
     unheard = table.turns.listened_to - table.current.view.waiting.keys()
     table.turns.answer_listeners(unheard, Text("cast.now_removed", name=persona.name))

@@ -3,7 +3,6 @@
 import dataclasses
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from functools import partial
 
 from bot.chat import Person
 from bot.library.persona import Persona
@@ -23,7 +22,6 @@ from bot.storage import ledger
 from bot.storage.changes import Changes
 from bot.story.entries import Entry, LeadChosen, Replied, WorldsChosen
 from bot.story.view import View
-from bot.text.lengthy import off_loop_if_long
 
 PURPOSE = "trial"  # Its calls are counted under this.
 
@@ -90,8 +88,7 @@ class TrialTable(Table):
         """Gives the greeting as it is shown."""
         scene, user = self.scene(), self._person.name
         body = await greetings.prepared(self, scene, index, user)
-        show = partial(notices.shown_text, self, body, scene.persona, Posting(scene.view, user))
-        shown = await off_loop_if_long(len(body.text), show)
+        shown = await greetings.shown(self, scene, body, user)
         await self.record(body)
         return shown
 

@@ -56,6 +56,12 @@ async def prepared(
     return body
 
 
+async def shown(table: Table, scene: Scene, body: Replied, user: str) -> str:
+    """Gives its text as players see it, for a greeting that cannot be swiped."""
+    posting = showing.Posting(scene.view, user)
+    return await off_loop_if_long(len(body.text), shown_text, table, body, scene.persona, posting)
+
+
 def letter(
     table: Table, scene: Scene, body: Replied, again: bool = False, user: str = ""
 ) -> Letter:
