@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -126,12 +126,6 @@ class Shelves(InLibrary):
             return library.describe(grave[:_MOST_PROBLEMS])
 
         return await self._reading(Address(kind, asset_id), found)
-
-    async def pictured(self, personas: Iterable[str]) -> set[str]:
-        """Gives those of these ids that have a portrait."""
-        library, language = self._library(await self._for_slow_work()), self._language
-        cards = ((key, library.persona(key, language)) for key in personas)
-        return await asyncio.to_thread(lambda: {key for key, c in cards if c and _picture_of(c)})
 
     async def portrait(self, persona: str) -> bytes | None:
         """Gives a small WebP. Anyone may see it, as it is the persona's avatar in the channel."""
