@@ -6,6 +6,7 @@ A pool's workers would outlive a killed bot, so each job has a process that ends
 
 import asyncio
 import contextlib
+import gc
 import logging
 import multiprocessing
 import os
@@ -123,6 +124,7 @@ def _serve(pipe: Connection) -> None:
     for stream in (1, 2):  # Nothing that is printed would have secrets taken out.
         os.dup2(nowhere, stream)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    gc.set_threshold(20_000)  # The work's imports leave no garbage to look for.
     work, args, kwargs = pipe.recv()
     _to_parent.set(pipe)
     try:
@@ -130,6 +132,7 @@ def _serve(pipe: Connection) -> None:
     except Exception as error:
         answer = _Answer(None, error, "".join(traceback.format_tb(error.__traceback__)))
     pipe.send(answer)
+    gc.freeze()  # The parent waits for the exit, which would first walk every object.
 
 
 def _end_with_parent() -> None:

@@ -1,6 +1,8 @@
 """The subcommands. Each imports what it needs, so that `--help` and `validate` start quickly."""
 
 import asyncio
+import atexit
+import gc
 import io
 import os
 import sys
@@ -87,4 +89,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes are not.
+    # Imports leave no garbage, and an exit need collect none. Looking cost a fifth of a command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     app(prog_name="talekeep")

@@ -8,7 +8,6 @@ from bot.app.doctor.findings import Results, key_in
 from bot.i18n import Text, UserError
 from bot.llm import encoders, listing, system_one
 from bot.llm.embedded import runner as embedded
-from bot.llm.encoders.endpoint import EmbeddingEndpoint
 from bot.llm.model import Message, ModelError, Receipt
 from bot.llm.posting import JsonService
 from bot.llm.runner import ModelRunner
@@ -76,6 +75,8 @@ async def embedding(settings: EmbeddingSettings, home: Home) -> Results:
         async for result in local_encoder(settings.name, home):
             yield result
         return
+    from bot.llm.encoders.endpoint import EmbeddingEndpoint  # NumPy is slow to load.
+
     async with aclosing(EmbeddingEndpoint(settings, key_in(home, settings.api_key_env))) as model:
         try:
             await model.embed(["ready"], Receipt())
