@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+MOST_WORKERS = 8
 
 
 def install(extras: str) -> None:
@@ -66,7 +67,11 @@ def main() -> None:
     if command == "test":
         install("local,templates,dev")
         os.chdir(ROOT)
-        hand_over("pytest", "-n", "2", *rest)
+        # The tests start hundreds of processes, and each would compile the bot again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        # Tests also wait, so a core has time for two.
+        workers = min(2 * (os.cpu_count() or 1), MOST_WORKERS)
+        hand_over("pytest", "-n", str(workers), *rest)
     else:
         install("local,templates")
         hand_over("bot", command, *rest)

@@ -1,12 +1,16 @@
 import asyncio
 import contextlib
+import gc
 import sys
 
 import pytest
 from hypothesis import settings
 
+from bot.storage.database import open_database
 from tests.harness import (
     API_KEY,
+    DATABASE_FILE,
+    DEFAULT_DATABASE,
     LIN,
     TERMINAL_PROMPT,
     Game,
@@ -17,6 +21,7 @@ from tests.harness import (
 from tests.rig import postgres
 from tests.rig.discord import Discord
 from tests.rig.onebot import OneBot
+from tests.rig.patience import PATIENCE
 from tests.support.diligent import DiligentModel
 from tests.support.simulating import company_for
 
@@ -30,6 +35,26 @@ def pytest_addoption(parser):
     parser.addoption(
         "--postgresql", action="store_true", help="give every home a PostgreSQL database"
     )
+
+
+def pytest_collection_finish():
+    """What has been imported and collected lives for good, so no collection need walk it."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture(scope="session")
+def blank_database(tmp_path_factory):
+    """Is a file that the bot has migrated, once for all the tests of this process."""
+    folder = tmp_path_factory.mktemp("blank")
+
+    async def migrate():
+        async with open_database(DEFAULT_DATABASE, folder):
+            pass
+
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(migrate())
+    return folder / DATABASE_FILE
 
 
 @pytest.fixture(scope="session")
@@ -51,7 +76,7 @@ def engine(request, home):
     if request.param == "postgresql":
         request.getfixturevalue("on_postgresql")
     else:
-        home.configure(database="sqlite:///data/talekeep.db")
+        home.configure(database=DEFAULT_DATABASE)
     return request.param
 
 
@@ -67,7 +92,8 @@ def empty_home(tmp_path):
 
 
 @pytest.fixture
-def home(request, empty_home, model):
+def home(request, empty_home, model, blank_database):
+    empty_home.blank_database = blank_database
     if request.config.getoption("--postgresql"):
         empty_home.configure(database=request.getfixturevalue("cluster").new_database())
     endpoint = {"base_url": model.url, "name": "scripted", "api_key_env": "MODEL_API_KEY"}
@@ -116,7 +142,7 @@ async def qq(home):
 
 @pytest.fixture
 async def discord(home):
-    async with Discord(timeout=20) as standin:
+    async with Discord() as standin:
         home.configure(discord={"api_base": standin.api_base, "gateway_url": standin.gateway_url})
         yield standin
         assert standin.violations == []
@@ -135,6 +161,7 @@ def terminal(home):
             cwd=home.folder,
             env=home.environment() | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"},
             encoding="utf-8",
+            timeout=PATIENCE,
         )
 
         async def typing(keys, expected):

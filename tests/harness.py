@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import os
+import shutil
 import socket
 import sqlite3
 import sys
@@ -20,9 +21,12 @@ from bot.play.stage import Stage
 from bot.settings.home import load_home
 from tests.rig import postgres
 from tests.rig.model import ModelServer
+from tests.rig.patience import PATIENCE
 from tests.rig.responders import prompt_text
 
 API_KEY = "correct-horse-battery"
+DATABASE_FILE = "data/talekeep.db"
+DEFAULT_DATABASE = f"sqlite:///{DATABASE_FILE}"
 TERMINAL_PROMPT = r"\?2004h"  # Bracketed paste is turned on with each prompt.
 GM = Person("test:1", "Gwen", moderator=True)
 LIN = Person("test:2", "Lin")
@@ -32,7 +36,7 @@ CELLAR = Place("test", "test:server", "test:cellar", "cellar")
 PRIVATE = Place("test", "test:dm", "test:dm", private=True)
 
 
-async def until(condition, seconds=20):
+async def until(condition, seconds=PATIENCE):
     async with asyncio.timeout(seconds):
         while not (result := condition()):
             await asyncio.sleep(0.01)
@@ -40,8 +44,13 @@ async def until(condition, seconds=20):
 
 
 def free_port():
+    """Gives a port that the system will hand to nobody else while a bot is starting."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+        address = listener.getsockname()
+        # The side that hangs up first lingers for a minute. A server may still bind there.
+        with socket.create_connection(address):
+            listener.accept()[0].close()
+    return address[1]
 
 
 class ScriptedModel(ModelServer):
@@ -68,6 +77,7 @@ class ScriptedModel(ModelServer):
 
 class Home:
     program = ("-m", "bot")
+    blank_database = None
 
     def __init__(self, folder):
         self.folder = folder
@@ -86,10 +96,18 @@ class Home:
             self.settings[key] = self.settings.get(key, {}) | value if merge else value
         self.write("talekeep.yaml", yaml.safe_dump(self.settings))
 
+    def lay_database(self):
+        """Copies in a database that is migrated and empty, which spares a start the migrations."""
+        file = self.folder / DATABASE_FILE
+        is_used = self.settings.get("database", DEFAULT_DATABASE) == DEFAULT_DATABASE
+        if self.blank_database and is_used and not file.parent.exists():
+            file.parent.mkdir()
+            shutil.copy(self.blank_database, file)
+
     def query(self, sql):
         if (url := self.settings.get("database", "")).startswith("postgresql"):
             return postgres.query(url, sql)
-        with contextlib.closing(sqlite3.connect(self.folder / "data/talekeep.db")) as db, db:
+        with contextlib.closing(sqlite3.connect(self.folder / DATABASE_FILE)) as db, db:
             return db.execute(sql).fetchall()
 
     async def spawn(self, *arguments, env=None, **streams):
@@ -126,6 +144,7 @@ class Server:
         return self._log.read_text("utf-8")
 
     async def start(self):
+        self._home.lay_database()
         with self._log.open("ab") as log:
             self.process = await self._home.spawn("run", stdout=log, stderr=log)
 
@@ -136,7 +155,7 @@ class Server:
 
     async def stop(self):
         self.process.terminate()
-        return await asyncio.wait_for(self.process.wait(), 20)
+        return await asyncio.wait_for(self.process.wait(), PATIENCE)
 
 
 class Game(Platform):
@@ -155,6 +174,7 @@ class Game(Platform):
 
     async def start(self):
         await self.stop()
+        self._home.lay_database()
         home = load_home(self._home.folder)
         enter = self._resources.enter_async_context
         self.stage = Stage(await enter(open_services(home, Library(home.folder))))

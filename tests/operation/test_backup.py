@@ -180,7 +180,7 @@ async def test_scheduled_backups_are_made_and_thinned(home, qq, server):
     old = [home.write(f"data/backups/{name}", "") for name in names]
     os.utime(old[-1], (0, 0))
     await server.start()
-    await until(lambda: "Backed up to" in server.log, 60)
+    await until(lambda: "Backed up to" in server.log)
     (new,) = set(old[0].parent.iterdir()) - set(old)
     assert [path.exists() for path in old] == [False, True, True, False]
     assert talekeep(home, "verify", new)[0] == 0

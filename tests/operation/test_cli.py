@@ -13,6 +13,7 @@ from bot.i18n import UserError, render
 from bot.settings.home import load_home
 from tests.harness import TERMINAL_PROMPT, until
 from tests.rig.model import Stream
+from tests.rig.patience import PATIENCE
 
 ROOT = Path(__file__).parents[2]
 
@@ -54,7 +55,7 @@ async def test_files_reload_when_they_change(home, model):
     chat = await home.spawn("chat", stdin=pipe, stdout=pipe)
 
     async def eventually(command, expected):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(PATIENCE):
             while True:
                 chat.stdin.write(f"{command}\n/rp sentinel\n".encode())
                 if expected in (await chat.stdout.readuntil(b"sentinel")).decode():

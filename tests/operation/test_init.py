@@ -13,6 +13,7 @@ from bot.llm.providers import provider_for
 from bot.settings.home import load_home
 from tests.harness import LIN, TAVERN, Game
 from tests.rig.listing import DescribedServer
+from tests.rig.patience import PATIENCE
 from tests.rig.proxy import Proxy, far
 from tests.support.simulating import Company, packets
 
@@ -166,7 +167,9 @@ def at_terminal(empty_home):
     def converse(*exchanges):
         env = {k: v for k, v in empty_home.environment().items() if "_proxy" not in k.lower()}
         arguments = ["-m", "bot", "init"]
-        child = pexpect.spawn(sys.executable, arguments, cwd=empty_home.folder, env=env, timeout=90)
+        child = pexpect.spawn(
+            sys.executable, arguments, cwd=empty_home.folder, env=env, timeout=PATIENCE
+        )
         with contextlib.closing(child):
             child.logfile_read = screen = io.BytesIO()
             for question, answer in exchanges:

@@ -94,7 +94,7 @@ async def test_discord_is_waited_for_while_it_is_out_of_reach(home, server):
     base, gateway = f"http://127.0.0.1:{port}/api/v10", f"ws://127.0.0.1:{port}/gateway"
     home.configure(discord={"api_base": base, "gateway_url": gateway})
     await server.start()
-    await until(lambda: "trying again" in server.log, 60)
+    await until(lambda: "trying again" in server.log)
     async with Discord(port) as discord:
         await discord.ready()
         await discord.slash(discord.channels[1], discord.moderator, "rp use", "mira")

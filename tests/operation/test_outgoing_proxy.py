@@ -84,14 +84,14 @@ async def test_discord_official_qq_and_the_model_all_take_it(home, proxy, discor
         secrets = f"MODEL_API_KEY={API_KEY}\nDISCORD_TOKEN=rig-token\nQQ_APP_SECRET={SECRET}\n"
         home.write(".env", f"{secrets}ALL_PROXY={proxy.url}\n")
         await server.start()
-        await until(lambda: discord.shards and official.greetings, 120)
+        await until(lambda: discord.shards and official.greetings)
         await discord.ready()
         await official.ready()
         channel = discord.channels[1]
         await discord.slash(channel, discord.moderator, "rp use", "mira")
         model.will("A bed is two coins.")
         await discord.say(channel, discord.moderator, "Mira, a bed?")
-        await until(lambda: any("two coins" in each.text for each in discord.messages(channel)), 60)
+        await until(lambda: any("two coins" in each.text for each in discord.messages(channel)))
     assert {model.port, discord.port, qq_port} == set(proxy.asked)
     assert PASSWORD not in server.log
 

@@ -38,10 +38,10 @@ async def test_on_discord_it_takes_over_once_the_first_has_ended(home, server, d
     await until(lambda: model.requests)
     await second.start()
     try:
-        await until(lambda: "Another talekeep run" in server.log, 120)
+        await until(lambda: "Another talekeep run" in server.log)
         assert len(model.requests) == 1
         await server.kill()
-        assert (await discord.next_message(tavern, 120)).content == "Reply 2."
+        assert (await discord.next_message(tavern)).content == "Reply 2."
     finally:
         await second.kill()
 

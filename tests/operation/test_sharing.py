@@ -47,7 +47,7 @@ async def test_each_process_plays_its_shards_and_one_outlives_the_other(
     first = await process(discord={"shard_count": 2, "shards": "0"})
     second = await process(discord={"shard_count": 2, "shards": "1"})
     await discord.ready()
-    await until(lambda: discord.shards == {0, 1}, 60)
+    await until(lambda: discord.shards == {0, 1})
     await discord.slash(tavern, discord.moderator, "rp use", "ann")
     await discord.slash(private, player, "rp use", "ann")
 
@@ -60,13 +60,13 @@ async def test_each_process_plays_its_shards_and_one_outlives_the_other(
     await first.kill()
     await until(lambda: not discord.shards)
     await first.start()
-    await until(lambda: discord.shards == {0}, 60)
+    await until(lambda: discord.shards == {0})
     await discord.say(private, player, "Ann, a bun")
     assert (await discord.next_message(private)).content.endswith("Reply 2.")
     assert "a bun" in model.prompt
 
     await second.start()
-    assert (await discord.next_message(tavern, 60)).content == "Reply 3."
+    assert (await discord.next_message(tavern)).content == "Reply 3."
     assert "a loaf" in model.prompt and len(model.requests) == 3
     code, output = await home.cli("verify")
     assert code == 0 and "Stories: 2." in output

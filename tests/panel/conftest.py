@@ -4,6 +4,7 @@ import pytest
 
 from tests.panel.rig import CHROMIUM, WIDE, Panel, Tab
 from tests.panel.storytelling import Evening
+from tests.rig.patience import PATIENCE
 
 
 @contextlib.asynccontextmanager
@@ -42,8 +43,9 @@ async def browse():
     """Gives a function that opens a `Tab` on a panel, signed in by a link or as the operator."""
     if not CHROMIUM:
         pytest.skip("Chromium is not installed, so the panel's browser tests cannot run")
-    from playwright.async_api import async_playwright
+    from playwright.async_api import async_playwright, expect
 
+    expect.set_options(timeout=PATIENCE * 1000)
     tabs = []
 
     async def browse(panel, link=None, language="en", width=WIDE, scheme="light"):
@@ -54,6 +56,7 @@ async def browse():
             locale={"en": "en-GB", "zh": "zh-CN"}[language],
             color_scheme=scheme,
         )
+        context.set_default_timeout(PATIENCE * 1000)
         tabs.append(tab := Tab(await context.new_page(), link))
         await tab.page.goto(link)
         await tab.page.click("button.primary")

@@ -17,6 +17,7 @@ from bot.api.sign_ins import Grant, SignIns
 from bot.chat import Person, Place
 from bot.platforms.qq.inbound import PLATFORM
 from tests.harness import free_port
+from tests.rig.patience import PATIENCE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 GROUP, OTHER_GROUP = 100, 200
@@ -83,11 +84,12 @@ class Panel:
     async def start(self):
         if self.process and self.process.returncode is None:
             return
+        self.home.lay_database()
         # The port comes from the environment, so that an empty home stays empty.
         env = {"TALEKEEP_PANEL__PORT": str(self.port)} | self.environment
         with self._log.open("ab") as log:
             self.process = await self.home.spawn(self.command, env=env, stdout=log, stderr=log)
-        async with asyncio.timeout(90):
+        async with asyncio.timeout(PATIENCE):
             while not await self._is_listening():
                 assert self.process.returncode is None, self.log
                 await asyncio.sleep(0.05)
@@ -105,7 +107,7 @@ class Panel:
         """Gives the bot's next message in the group."""
         await self.start()
         await self.qq.group_message(group, user, text)
-        return (await self.qq.next_in_group(group, 30)).text
+        return (await self.qq.next_in_group(group)).text
 
     async def rp(self, command, user=GWEN, group=GROUP):
         return await self.say(f"/rp {command}", user, group)

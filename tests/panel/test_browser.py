@@ -3,6 +3,7 @@
 import asyncio
 
 from tests.panel.rig import CHANNEL, GWEN, NARROW, OTHER_GROUP, OTTO, SERVER
+from tests.rig.patience import PATIENCE
 
 
 async def test_the_front_pages_follow_play_and_search_as_one_types(panel, browse):
@@ -61,7 +62,7 @@ async def test_a_pages_stream_tells_only_of_its_own_server(panel):
     async with gwen.session.get(f"{panel.address}/channels/{CHANNEL}/changes") as stream:
         await panel.rp("use pip", OTTO, OTHER_GROUP)
         await panel.say("Mira, good evening.")
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(PATIENCE):
             while not (line := await stream.content.readline()).startswith(b"data:"):
                 assert line
     assert b"messages" in line and b"cast" not in line and b"evening" not in line

@@ -92,7 +92,7 @@ async def test_an_edit_is_played_in_its_own_server_and_no_other(stocked, panel, 
     assert (await form.send(keys="anvil", text="It rings by itself.")).status == 200
     await web.post(f"{AT}/cards", {"chosen": "ann", "action": "link", "value": "The Saltmarch"})
     await panel.rp("use ann")
-    await panel.qq.next_in_group(100, 30)
+    await panel.qq.next_in_group(100)
     await panel.say("Ann, what of the anvil?")
     assert "A smith." in model.prompt and "It rings by itself." in model.prompt
 

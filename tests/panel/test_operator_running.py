@@ -132,7 +132,7 @@ async def test_a_moderator_imports_into_their_server_and_the_operator_for_all(ho
     story = re.search('name="story" value="(.*?)"', reply.html)[1]
     resumed = await web.post(f"/channels/{SERVER}/resume", {"story": story})
     assert "Still warm." in resumed.text
-    await panel.qq.next_in_group(GROUP, 30)
+    await panel.qq.next_in_group(GROUP)
     assert "Ann" in await panel.rp("list")
     assert "Ann" not in await panel.rp("list", OTTO, OTHER_GROUP)
     assert (await other.get(IMPORTS)).status == 404

@@ -92,7 +92,7 @@ async def test_an_empty_home_becomes_a_playing_bot(lone_panel, provider, browse)
     await qq.connect()
     await page.wait_for_selector(".op-lamp.playing")
     await qq.group_message(GROUP, GWEN, "/rp use mira")
-    assert "Mira" in (await qq.next_in_group(GROUP, 30)).text
+    assert "Mira" in (await qq.next_in_group(GROUP)).text
     await qq.close()
     home = load_home(lone_panel.home.folder)
     settings = home.settings

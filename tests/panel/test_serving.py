@@ -15,6 +15,7 @@ from aiohttp.test_utils import TestServer
 from bot.panel.routes import FOLDER
 from tests.harness import free_port, until
 from tests.panel.rig import GROUP, GWEN
+from tests.rig.patience import PATIENCE
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,7 +25,7 @@ async def test_a_bot_without_a_panel_loads_none_of_it(home, qq, server):
     await server.start()
     await qq.connect()
     await qq.group_message(GROUP, GWEN, "/rp settings panel", role="admin")
-    assert "has no web panel" in (await qq.next_in_group(GROUP, 30)).text
+    assert "has no web panel" in (await qq.next_in_group(GROUP)).text
     loaded = set(re.findall(r"\| +([\w.]+)$", server.log, re.MULTILINE))
     assert "bot.app.runtime" in loaded
     assert not {name for name in loaded if name.startswith(("bot.panel", "bot.app.panel"))}
@@ -42,7 +43,7 @@ async def test_a_port_that_is_taken_costs_the_panel_and_not_the_bot(home, qq, se
         await server.start()
         await qq.connect()
         await qq.group_message(GROUP, GWEN, "/rp use mira", role="admin")
-        assert "Mira" in (await qq.next_in_group(GROUP, 30)).text
+        assert "Mira" in (await qq.next_in_group(GROUP)).text
     assert "The panel cannot listen" in server.log and await server.stop() == 0
 
 
@@ -50,8 +51,8 @@ async def test_the_panel_stays_up_when_every_platform_has_failed(home, lone_pane
     home.configure(discord={"token_env": "NO_SUCH_TOKEN"})
     lone_panel.command = "run"
     operator = await lone_panel.operator()
-    await until(lambda: "NO_SUCH_TOKEN" in lone_panel.log, 60)
-    async with asyncio.timeout(60):
+    await until(lambda: "NO_SUCH_TOKEN" in lone_panel.log)
+    async with asyncio.timeout(PATIENCE):
         while (await operator.get("/servers")).status != 200:
             await asyncio.sleep(0.1)
     lone_panel.process.terminate()

@@ -12,6 +12,7 @@ from tests.panel.rig import GROUP, GWEN, LIN, OTHER_GROUP, OTTO, SERVER
 from tests.rig.discord import Permission
 from tests.rig.discord.guild import Role
 from tests.rig.official_qq import SECRET, OfficialQQ
+from tests.rig.patience import PATIENCE
 
 
 def link_in(text):
@@ -93,7 +94,7 @@ async def test_a_qq_moderator_gets_a_link_in_private_and_loses_the_panel_with_th
     assert "no longer moderate" in (await gwen.post("/sign-ins/others/revoke")).text
     assert (await gwen.get(f"/servers/{SERVER}")).status == 403
     await qq.close()
-    async with asyncio.timeout(60):
+    async with asyncio.timeout(PATIENCE):
         while (reply := await gwen.post("/sign-ins/others/revoke")).status != 503:
             assert reply.status == 403
     assert "cannot be checked" in reply.text

@@ -13,6 +13,7 @@ from tests.harness import until
 from tests.platforms.test_qq import GROUP, LONG, OWNER, PLAYER, ask
 from tests.rig import segments
 from tests.rig.model import Stream
+from tests.rig.patience import PATIENCE
 from tests.rig.segments import segment, text
 from tests.rig.world import ActionError
 
@@ -22,6 +23,7 @@ async def platforms(home, qq, serve):
     home.configure(limits={"player_turns_per_minute": 0})
     home.write("personas/mira.yaml", "name: 米拉\nprompt: 一位店员。\n")
     platforms = await serve()
+    qq.heartbeat = 2 * PATIENCE  # One that no test sent would tell the bot what it had missed.
     await qq.connect()
     await ask(qq, "/rp use mira", OWNER, role="owner")
     return platforms
@@ -36,7 +38,7 @@ async def test_a_signed_out_account_waits_and_keeps_its_reply(qq, platforms, mod
     await qq.sign_out(signal)
     if signal == "none":  # Only the send shows it.
         finish.set()
-    await until(lambda: platforms.states() == {"onebot": "waiting"}, 5)
+    await until(lambda: platforms.states() == {"onebot": "waiting"})
     finish.set()
     await qq.beat()
     await asyncio.sleep(0.2)

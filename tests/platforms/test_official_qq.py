@@ -153,7 +153,7 @@ async def test_a_flooded_group_is_told_once_and_commands_get_through(home, play,
     assert "Ann" in (await official.ask("ANOTHER", OWNER, "/rp use ann")).text
     stall.set()
     assert "busy" in (await official.next(GROUP)).text
-    await until(lambda: home.query("SELECT 1 FROM stories WHERE title = 'Calm'"), seconds=60)
+    await until(lambda: home.query("SELECT 1 FROM stories WHERE title = 'Calm'"))
     assert "busy" not in (await official.next(GROUP)).text
     assert home.query("SELECT count(*) FROM entries WHERE kind = 'said'") == [(MOST_IN_LINE,)]
 

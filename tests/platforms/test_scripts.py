@@ -5,6 +5,7 @@ import json
 
 from tests.rig.discord.messages import File
 from tests.rig.model import Stream
+from tests.rig.patience import PATIENCE
 
 GROUP, OWNER, PLAYER = 700, 1, 2
 SCRIPTS = [
@@ -33,7 +34,7 @@ async def test_discord(home, discord, server, model):
     reply = await discord.next_message(tavern)
     assert reply.content.startswith("Rain falls.") and "secret" not in reply.content
     go_on.set()
-    async with asyncio.timeout(30):
+    async with asyncio.timeout(PATIENCE):
         while "Clue" not in reply.content:
             await asyncio.sleep(0.05)
     assert reply.content == "Rain falls.\nHP: 7\n**Clue**\n||Muddy boots.||"

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import WSMsgType, web
 
+from .patience import PATIENCE
+
 APP_ID, SECRET = "102000001", "official-qq-secret"
 MESSAGES, INTERACTIONS = 1 << 25, 1 << 26
 _LINK = re.compile(r"://|\w\.(?:com|net|md)\b")
@@ -101,7 +103,7 @@ class OfficialQQ:
         return {"app_id": APP_ID, "send_gap_seconds": 0, **addresses}
 
     async def ready(self):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(PATIENCE):
             await self._connected.wait()
 
     async def hang_up(self, code=4009):
@@ -154,7 +156,7 @@ class OfficialQQ:
         return await self.next(message.chat)
 
     async def next(self, chat):
-        async with asyncio.timeout(20):
+        async with asyncio.timeout(PATIENCE):
             return await self._inbox[chat].get()
 
     async def ask(self, group, user, text, **fields):

@@ -6,6 +6,7 @@ from typing import Self
 
 from aiohttp import web
 
+from ..patience import PATIENCE
 from . import wire
 from .application_routes import ApplicationRoutes
 from .channel_routes import ChannelRoutes
@@ -23,7 +24,12 @@ class Server:
     """``timeout`` bounds every wait; ``settle`` is the silence that ends an interaction."""
 
     def __init__(
-        self, port: int = 0, *, token: str = "rig-token", timeout: float = 10.0, settle: float = 0.1
+        self,
+        port: int = 0,
+        *,
+        token: str = "rig-token",
+        timeout: float = PATIENCE,
+        settle: float = 0.1,
     ) -> None:
         self.port = port
         self.token = token
@@ -78,7 +84,7 @@ class Server:
         await self._world.gateway.drop(1001)
         await self._runner.cleanup()
 
-    async def ready(self, timeout: float = 60.0) -> None:
+    async def ready(self, timeout: float = PATIENCE) -> None:
         """Wait for a live, identified bot with commands. As on Discord, they outlast a restart."""
         try:
             async with asyncio.timeout(timeout):
