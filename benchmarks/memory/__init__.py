@@ -1,0 +1,1 @@
+"""Recall's quality on labelled chats."""
