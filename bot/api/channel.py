@@ -11,6 +11,7 @@ from bot.api.facts import Facts
 from bot.api.inspection import Inspection
 from bot.api.library import Library
 from bot.api.lore import GrownLore
+from bot.api.memory import Memory
 from bot.api.panel import Panel
 from bot.api.personas import Personas
 from bot.api.presets import Presets
@@ -74,6 +75,7 @@ class Channel:
         self.scenarios = Scenarios(*asker)
         self.simulation = Simulation(*asker)
         self.recall = Recall(*asker)
+        self.memory = Memory(*asker)
         self.panel = Panel(*asker)
         self.inspection = Inspection(*asker)
 

@@ -14,6 +14,8 @@ from bot.storage import recall_sources
 from bot.storage.recall_sources import Scope
 from bot.story.entries import Replied
 
+_AROUND = 3  # Messages on either side.
+
 
 @dataclass(frozen=True)
 class Passage:
@@ -33,6 +35,13 @@ class Recalled:
     notes: list[Text]  # These say what did not work.
     is_secret: bool  # The asker knows something here that the whole channel does not.
     duplicates: int = 0  # Those that `related` would have had too.
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    passages: list[Passage]  # In the order in which they happened.
+    place: int  # That of the one which was asked about.
+    is_secret: bool
 
 
 @dataclass(frozen=True)
@@ -59,10 +68,33 @@ class Recall(Operations):
         audiences = (hit.document.audience for hit in glance.hits + glance.related)
         is_secret = not all(map(CHANNEL.may_read, audiences))
         found = await recall.search(own if is_secret else replace(own, reader=CHANNEL))
+        references = [hit.reference for hit in found.hits + found.related]
+        recall.last_found[story_id, self._person.id] = references
         passages = await self._passages(story_id, found.hits)
         related = await self._passages(story_id, found.related)
         return Recalled(
             passages, related, len(found.dropped), found.notes, is_secret, found.duplicates
+        )
+
+    async def around(self, number: int) -> Surroundings:
+        """Gives a passage of the asker's last search, with what they witnessed on either side.
+
+        `number` counts from 1, through the passages and then the related ones.
+        """
+        async with self._as_anyone() as table:
+            recall, story_id = table.services.recall, table.current.id
+        references = recall.last_found.get((story_id, self._person.id), [])
+        if not 1 <= number <= len(references):
+            raise UserError("recall.no_such_hit", number=number)
+        own, engine = Query(story_id, query.player(self._person.id)), await recall.engine()
+        nearest_first = await engine.around(own, references[number - 1], _AROUND)
+        if not nearest_first or nearest_first[0].reference != references[number - 1]:
+            raise UserError("recall.hit_is_gone")
+        hits = sorted(nearest_first, key=lambda hit: hit.seq)
+        return Surroundings(
+            await self._passages(story_id, hits),
+            hits.index(nearest_first[0]),
+            is_secret=not all(CHANNEL.may_read(hit.document.audience) for hit in hits),
         )
 
     async def stats(self) -> IndexStats:

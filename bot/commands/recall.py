@@ -1,7 +1,8 @@
 """Searching the story, and the state of its index."""
 
 from functools import partial
-from typing import Literal
+from itertools import count
+from typing import Annotated, Literal
 
 from bot.api.recall import Passage
 from bot.commands.command import (
@@ -12,6 +13,7 @@ from bot.commands.command import (
     Later,
     Visibility,
     Who,
+    Worded,
     command,
     secret_if,
 )
@@ -30,6 +32,10 @@ class Question(Arguments):
     question: str
 
 
+class Numbered(Arguments):
+    n: Annotated[int, Worded("listed")] = 1
+
+
 class Reach(Arguments):
     scope: Literal["story", "server"]
 
@@ -37,6 +43,11 @@ class Reach(Arguments):
 @command("recall", "回忆", Who.ANYONE, Visibility.QUIET)
 async def search(context: Context, arguments: Question) -> Later:
     return partial(_search, context, arguments.question)
+
+
+@command("memory around", "记忆 前后文", Who.ANYONE, Visibility.QUIET, ("around", "前后文"))
+async def around(context: Context, arguments: Numbered) -> Later:
+    return partial(_around, context, arguments.n)
 
 
 @command("memory stats", "记忆 统计", Who.MODERATOR, Visibility.QUIET)
@@ -65,10 +76,16 @@ async def _search(context: Context, question: str) -> Answer:
     question = rest if (in_full := bool(rest) and last in _IN_FULL) else question
     found = await context.channel.recall.search(question)
     lines = [] if found.passages or found.related else [Text("recall.nothing")]
+    numbers = count(1)
     for stage, passages in (("all", found.passages), ("related", found.related)):
         if passages:
             lines.append(Text(f"recall.stage_{stage}"))
-            lines += [_line(each, question, in_full) for each in passages]
+            lines += [
+                Text("recall.numbered", line=_line(each, question, in_full), number=next(numbers))
+                for each in passages
+            ]
+    if found.passages or found.related:
+        lines.append(Text("recall.how_to_expand"))
     if found.duplicates:
         lines.append(Text("recall.duplicates", count=found.duplicates))
     if not in_full and any(_is_cut(each, question) for each in found.passages + found.related):
@@ -76,6 +93,13 @@ async def _search(context: Context, question: str) -> Answer:
     if found.dropped:
         lines.append(Text("recall.some_dropped", count=found.dropped))
     return Answer([*lines, *found.notes], visibility=secret_if(found.is_secret))
+
+
+async def _around(context: Context, number: int) -> Answer:
+    found = await context.channel.recall.around(number)
+    lines = [_line(each, "", in_full=True) for each in found.passages]
+    lines[found.place] = Text("recall.the_hit", line=lines[found.place])
+    return Answer([Text("recall.around"), *lines], visibility=secret_if(found.is_secret))
 
 
 async def _stats(context: Context) -> Answer:
@@ -114,4 +138,4 @@ def _line(passage: Passage, question: str, in_full: bool = False) -> Text:
     )
 
 
-COMMANDS: tuple[Command, ...] = (search, stats, filtered, scope)
+COMMANDS: tuple[Command, ...] = (search, around, stats, filtered, scope)

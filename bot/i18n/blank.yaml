@@ -35,6 +35,15 @@ fact:
 memory:
   en: "text"
   zh: "内容"
+pin:
+  en: "fact"
+  zh: "事实"
+listed:
+  en: "number"
+  zh: "编号"
+summary:
+  en: "text"
+  zh: "内容"
 search:
   en: "search"
   zh: "关键词"

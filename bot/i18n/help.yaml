@@ -105,7 +105,7 @@ settings_set:
   en: "Change a setting"
   zh: "修改设置"
 argument_persona:
-  en: "The persona's id, name or nickname"
+  en: "A persona's name or id"
   zh: "角色的 id、名字或昵称"
 argument_search:
   en: "Words to find, or a name to preview; p2 is page 2"
@@ -192,10 +192,10 @@ argument_turn:
   en: "Its number; the latest if left out"
   zh: "回合编号，默认最近一次"
 argument_ref:
-  en: "A number, #alias or id, or all; then --risk=high or --yes if wanted"
+  en: "A number, #alias, id or all; may add --risk=high, --yes"
   zh: "序号、#短别名、id 或 all；可加 --risk=high 或 --yes"
 argument_json:
-  en: "Leave this out to get a form"
+  en: "Empty opens a form"
   zh: "留空则打开表单"
 for_player:
   en: "The last turn's only player, or a moderator:"
@@ -263,14 +263,35 @@ argument_where:
 recall:
   en: "Search what has been said and done in this story"
   zh: "搜索这个故事里说过、发生过的事"
+memory_around:
+  en: "Read around something that recall found"
+  zh: "查看某条回忆的前后文"
+memory_pin:
+  en: "Keep a fact in every prompt"
+  zh: "置顶一条事实，让角色始终记得"
+memory_unpin:
+  en: "Unpin a fact"
+  zh: "取消置顶一条事实"
+memory_summary:
+  en: "Read or correct a persona's summary"
+  zh: "查看或更正角色的故事摘要"
+argument_pin:
+  en: "The fact. Empty lists them"
+  zh: "要置顶的事实。留空则列出全部"
+argument_listed:
+  en: "Its number"
+  zh: "它的编号"
+argument_summary:
+  en: "A new summary, or: wrong => right"
+  zh: "新的摘要，或：错的 => 对的"
 memory_stats:
   en: "Show what recall has indexed, and its settings"
   zh: "查看回忆索引的规模和配置"
 memory_filtered:
-  en: "Show what the relevance filter dropped from the last search"
+  en: "Show what the relevance filter last dropped"
   zh: "查看上次搜索中被相关性筛选去掉的内容"
 memory_scope:
-  en: "Open this story's recall to the server's other stories, or close it"
+  en: "Open recall to the server's other stories, or close it"
   zh: "允许或禁止本故事回忆本⟦服务器|群⟧的其他故事"
 argument_question:
   en: "What you want to find"

@@ -568,6 +568,9 @@ section_lore_at_depths:
 section_depth_prompt:
   en: "The card's reminder"
   zh: "角色卡的深度提示"
+section_pinned:
+  en: "Pinned facts"
+  zh: "置顶的事实"
 section_authors_note:
   en: "Author's note"
   zh: "作者注释"

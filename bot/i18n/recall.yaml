@@ -8,6 +8,24 @@ stage_related:
 line:
   en: "• {who}{day}{where}: {text}{link}"
   zh: "• {who}{day}{where}：{text}{link}"
+numbered:
+  en: "{line} [{number}]"
+  zh: "{line} [{number}]"
+how_to_expand:
+  en: "/rp memory around 1 shows what was said before and after the first."
+  zh: "用 /rp memory around 1 可查看第一条的前后文。"
+around:
+  en: "Before and after it:"
+  zh: "它的前后文："
+the_hit:
+  en: "{line} ◀"
+  zh: "{line} ◀"
+no_such_hit:
+  en: "Your last search here has no result {number}. Search with /rp recall, and use a number in brackets."
+  zh: "你在这里的上次搜索没有第 {number} 条结果。请先用 /rp recall 搜索，再使用方括号里的编号。"
+hit_is_gone:
+  en: "That is no longer in the story. Search again with /rp recall."
+  zh: "这条内容已不在故事里。请用 /rp recall 重新搜索。"
 elsewhere:
   en: " · in “{title}”"
   zh: " · 出自《{title}》"
@@ -32,6 +50,44 @@ no_such_story:
 note_stage:
   en: "## {heading}\n\nEntities: {entities}\n\nResults: {count}\n"
   zh: "## {heading}\n\n实体：{entities}\n\n结果数：{count}\n"
+
+# Pinned facts, and the summary.
+pinned:
+  en: "Every persona keeps these in mind. /rp memory unpin 1 removes the first."
+  zh: "所有角色都会始终记得这些事。用 /rp memory unpin 1 可移除第一条。"
+no_pins:
+  en: "Nothing is pinned. To pin a fact: /rp memory pin The bridge is down."
+  zh: "没有置顶的事实。置顶示例：/rp memory pin 桥已经断了。"
+empty_pin:
+  en: "There is nothing to pin. Write the fact in a sentence."
+  zh: "没有可置顶的内容。请用一句话写出这条事实。"
+no_room_to_pin:
+  en: "The pinned facts would take too much of the prompt. Shorten this one, or make room with /rp memory unpin."
+  zh: "置顶的事实会占用过多提示词。请缩短这一条，或用 /rp memory unpin 腾出位置。"
+no_such_pin:
+  en: "No pinned fact has the number {number}. /rp memory pin lists them."
+  zh: "没有编号为 {number} 的置顶事实。用 /rp memory pin 可列出全部。"
+story_so_far:
+  en: "The story so far, as {name} knows it:"
+  zh: "{name}所知的此前的故事："
+summary_corrected:
+  en: "The summary is corrected. {name} now reads:"
+  zh: "摘要已更正。{name}现在读到的是："
+no_summary:
+  en: "{name} has no summary yet. One is written once the story outgrows the prompt. Until then, use /rp memory pin."
+  zh: "{name}还没有摘要。故事长到提示词放不下时才会生成。在此之前请用 /rp memory pin。"
+not_in_summary:
+  en: "The summary does not have “{words}”. Copy the words exactly from /rp memory summary."
+  zh: "摘要里没有“{words}”。请从 /rp memory summary 里原样复制。"
+nothing_before_arrow:
+  en: "There is nothing before the arrow. Name the persona, then write: wrong words => right words"
+  zh: "箭头前没有内容。请先写角色名，再写：错的内容 => 对的内容"
+empty_summary:
+  en: "That would leave the summary empty. Write what the persona should remember."
+  zh: "这样摘要就空了。请写出角色应当记得的内容。"
+summary_too_long:
+  en: "That summary is longer than the prompt has room for. Shorten it."
+  zh: "这份摘要超出了提示词的容量，请缩短。"
 
 # What did not work. Players see these, so the details are in the log.
 embedding_failed:
@@ -130,6 +186,9 @@ no_stories:
   zh: "没有可建立索引的故事。"
 
 # For the model.
+pinned_for_model:
+  en: "These facts hold in this story, whatever else was said:\n{facts}"
+  zh: "无论别处怎么说，以下事实在本故事中始终成立：\n{facts}"
 unasked:
   en: "Earlier moments that come back to you. They are past, and may not matter now:"
   zh: "你想起的往事。它们已经过去，现在未必用得上："

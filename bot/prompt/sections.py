@@ -7,7 +7,7 @@ from typing import Literal
 from bot.i18n import Text
 from bot.library.entry import Position
 from bot.library.persona import Insert
-from bot.prompt import dice, style, turn_order
+from bot.prompt import dice, pins, style, turn_order
 from bot.prompt.material import Material
 from bot.prompt.scene import FINALIZE
 from bot.prompt.system_prompt import lore_at, paragraphs
@@ -70,6 +70,7 @@ BUILT_IN: tuple[Section, ...] = (
     _lore("lore_after_examples", "afterExamples"),
     Section("world", "system", lambda material: material.system.world),
     Section("rules", "system", lambda material: material.system.rules),
+    Section("pinned", "system", lambda material: pins.section(material.scene)),
     Section("lore_at_depths", "history", _lore_at_depths),
     Section("depth_prompt", "history", _depth_prompt),
     Section("authors_note", "history", _authors_note),

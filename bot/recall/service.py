@@ -40,6 +40,7 @@ log = logging.getLogger(__name__)
 WAIT_SECONDS = 10.0  # For each model, when someone in a channel is waiting.
 _SETTLE_SECONDS = 0.5  # So that a turn's entries are indexed together, after its reply is out.
 _REMEMBERED_STORIES = 4096
+_REMEMBERED_SEARCHES = 512
 
 
 class Recall:
@@ -63,6 +64,8 @@ class Recall:
         self._blocks: LRUCache[str, int] = LRUCache(_REMEMBERED_STORIES)
         self._scopes: LRUCache[str, Scope] = LRUCache(_REMEMBERED_STORIES)
         self._dropped: LRUCache[str, dict[int, float]] = LRUCache(_REMEMBERED_STORIES)
+        # By story and person: the references of what they last found, in the order shown.
+        self.last_found: LRUCache[tuple[str, str], list[str]] = LRUCache(_REMEMBERED_SEARCHES)
         vault = settings.recall.obsidian_vault
         self._vault = home / Path(vault).expanduser() if vault else None
         if self._vault and not self._vault.is_dir():

@@ -95,6 +95,18 @@ class Noted(Record):
     role: Literal["system", "user", "assistant"] = "system"
 
 
+class Pinned(Record):
+    """A fact that a moderator keeps in every persona's prompts."""
+
+    kind: Literal["pinned"] = "pinned"
+    summary: str  # Under this name it is erased if it repeats an erased player's words.
+
+
+class Unpinned(Record):
+    kind: Literal["unpinned"] = "unpinned"
+    pin: str  # An entry.
+
+
 class Rank(Record):
     """A place in the turn order. It has a subject or else, for anyone else, a name."""
 
@@ -243,6 +255,8 @@ Body = (
     | Introduced
     | WorldsChosen
     | Noted
+    | Pinned
+    | Unpinned
     | Ordered
     | Said
     | Replied
@@ -261,7 +275,7 @@ Body = (
 )
 _BODY: TypeAdapter[Body] = TypeAdapter(Annotated[Body, Field(discriminator="kind")])
 VERSION = 1
-SNAPSHOT_VERSION = 9  # Raise it when `view.Summary` changes: older snapshots are passed over.
+SNAPSHOT_VERSION = 10  # Raise it when `view.Summary` changes: older snapshots are passed over.
 # By the version that each one upgrades from. Stored entries are never rewritten.
 UPGRADES: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {}
 

@@ -26,10 +26,12 @@ from bot.story.entries import (
     MinorAdded,
     Noted,
     Ordered,
+    Pinned,
     Renamed,
     Replied,
     Said,
     Summarised,
+    Unpinned,
     WorldsChosen,
     Written,
 )
@@ -87,6 +89,7 @@ class Summary:
     props: dict[str, Props] = field(default_factory=dict)
     simulation: Simulation = field(default_factory=Simulation)
     order: Ordered | None = field(default=None, kw_only=True)
+    pins: dict[str, str] = field(default_factory=dict, kw_only=True)  # By entry.
 
 
 @dataclass
@@ -189,6 +192,10 @@ class View(Summary):
                 self.worlds = body.worlds
             case Noted():
                 self.note = body if body.text else None
+            case Pinned() if body.summary:
+                self.pins[entry.id] = body.summary
+            case Unpinned():
+                self.pins.pop(body.pin, None)
             case Ordered():
                 self.order = body if body.ranks else None
             case Said():
