@@ -17,6 +17,7 @@ from benchmarks.load.discord_chat import DiscordChat
 from benchmarks.load.driver import Driver
 from benchmarks.load.process import ProcessTree
 from benchmarks.load.tellers import Echo, Novelist
+from benchmarks.vocabulary import RANDOM
 from tests.rig.discord import Discord
 from tests.rig.model import ModelServer
 from tests.rig.onebot import OneBot
@@ -28,22 +29,28 @@ STARTS = 3
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
-    bots = ("talekeep", "relay", "astrbot", "discord")
+    bots = ("talekeep", "relay", "astrbot", "discord", "checkout")
     add("--bots", nargs="+", choices=bots, default=bots[:2], help="discord is Talekeep there")
     add("--astrbot", metavar="PYTHON", help="an interpreter that has astrbot==4.29.3")
+    add("--checkout", metavar="FOLDER", type=Path, help="another version of Talekeep's source")
     add("--only", nargs="*", choices=(*USUAL, "burst", "soak"), default=USUAL)
     add("--faults", action="store_true", help="also fail the model, and kill the bot")
     add("--database", metavar="URL", help="an empty PostgreSQL database, for Talekeep")
     add("--turns", type=int, default=300)
     add("--groups", type=int, default=200)
     add("--messages", type=int, default=5000)
-    add("--minutes", type=int, default=20, help="of the soak")
-    add("--pause", type=float, default=5, help="seconds between a group's turns in the soak")
-    add("--prose", action="store_true", help="varied words, long replies, and facts on every turn")
+    add("--minutes", type=int, default=30, help="of the soak")
+    add("--pause", type=float, default=15, help="seconds between a group's turns in the soak")
+    prose = "varied words, long replies, and facts on every turn; or else three lines and no facts"
+    add("--prose", action=argparse.BooleanOptionalAction, default=True, help=prose)
     add("--isolated", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if "astrbot" in arguments.bots and not arguments.astrbot:
         parser.error("astrbot needs --astrbot PYTHON")
+    if "checkout" in arguments.bots:
+        if not (arguments.checkout and (arguments.checkout / "bot").is_dir()):
+            parser.error("checkout needs --checkout FOLDER, with Talekeep's source in it")
+        arguments.checkout = arguments.checkout.resolve()
     return arguments
 
 
@@ -73,6 +80,7 @@ async def load(command, driver, model, arguments):
 
 
 async def measure(name, folder, arguments):
+    RANDOM.seed(0)  # So a bot's traffic does not depend on which bots ran before it.
     teller = Novelist() if arguments.prose else Echo()
     more = {"database": arguments.database} if arguments.database else {}
     async with contextlib.AsyncExitStack() as stack:
@@ -82,6 +90,7 @@ async def measure(name, folder, arguments):
             more["discord"] = {"api_base": discord.api_base, "gateway_url": discord.gateway_url}
         bot = {
             "relay": contenders.relay,
+            "checkout": partial(contenders.checkout, folder, arguments.checkout, **more),
             "astrbot": partial(contenders.astrbot, folder, arguments.astrbot),
         }.get(name, partial(contenders.talekeep, folder, **more))()
         chat = DiscordChat(discord) if name == "discord" else OneBot(bot.address, contenders.TOKEN)

@@ -3,16 +3,20 @@
 import json
 import math
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from statistics import fmean
 
 from benchmarks.load import markers
 from benchmarks.load.driver import Turn
+from bot.text import tokens
 from tests.rig.model import Request
 from tests.rig.onebot import Sent
 from tests.rig.responders import Json
+
+_REQUESTS_CACHED = 32
+_CACHED_PRICE = 0.1
 
 
 def percentiles(seconds: Iterable[float]) -> Json | None:
@@ -63,17 +67,20 @@ def delivery(turns: Sequence[Turn], sent: Sequence[Sent], requests: Sequence[Req
 
 
 def prefix_reuse(requests: Sequence[Request]) -> Json:
-    """Share of each request's messages that opens as one of its group's last three did."""
+    """Gives the share of each reply's messages that opens as those of its group's last reply did.
+
+    A request for a reply is the first to hold some marker, which a summary's never is.
+    """
     by_group: dict[int, list[Request]] = {}
+    seen: set[str] = set()
     for request in requests:
-        for group in {markers.group_of(marker) for marker in markers_in(request)}:
+        new = markers_in(request) - seen
+        seen |= new
+        for group in set(map(markers.group_of, new)):
             by_group.setdefault(group, []).append(request)
     pairs = [pair for series in by_group.values() for pair in pairwise(series)]
-    shares = []
-    for series in by_group.values():
-        texts = [_serialized(request) for request in series]
-        for index in range(1, len(texts)):
-            shares.append(max(_shared(old, texts[index]) for old in texts[:index][-3:]))
+    texts = ((_serialized(old), _serialized(new)) for old, new in pairs)
+    shares = [_shared(old, new) / len(new) for old, new in texts]
     return {
         "mean_share": round(fmean(shares), 4) if shares else None,
         "min_share": round(min(shares), 4) if shares else None,
@@ -84,10 +91,25 @@ def prefix_reuse(requests: Sequence[Request]) -> Json:
     }
 
 
-def _serialized(request: Request) -> str:
-    return json.dumps(request.body.get("messages", []), ensure_ascii=False, separators=(",", ":"))
+def billed(requests: Sequence[Request]) -> Json:
+    """Estimates the prompt tokens of all of one group's calls, with a cached one at a tenth.
+
+    Providers read the tools first. What opens as a recent request did is taken to be cached.
+    """
+    sent = cached = 0
+    recent: deque[str] = deque(maxlen=_REQUESTS_CACHED)
+    for request in requests:
+        text = _serialized(request, "tools") + _serialized(request)
+        sent += tokens.estimate(text)
+        cached += tokens.estimate(text[: max((_shared(old, text) for old in recent), default=0)])
+        recent.append(text)
+    return {"sent": sent, "cached": cached, "billed": round(sent - cached * (1 - _CACHED_PRICE))}
 
 
-def _shared(old: str, new: str) -> float:
-    common = bisect_left(range(len(new)), True, key=lambda i: not old.startswith(new[: i + 1]))
-    return common / len(new)
+def _serialized(request: Request, part: str = "messages") -> str:
+    return json.dumps(request.body.get(part, []), ensure_ascii=False, separators=(",", ":"))
+
+
+def _shared(old: str, new: str) -> int:
+    """Gives the length of their common start."""
+    return bisect_left(range(len(new)), True, key=lambda i: not old.startswith(new[: i + 1]))

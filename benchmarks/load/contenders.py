@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -35,6 +35,12 @@ def talekeep(folder: Path, **more: object) -> Contender:
     (folder / "talekeep.yaml").write_text(yaml.safe_dump(settings | more))
     (folder / ".env").write_text(f"ONEBOT_TOKEN={TOKEN}\nDISCORD_TOKEN={TOKEN}\n")
     return Contender((sys.executable, "-m", "bot", "run"), setup=("/rp use mira",))
+
+
+def checkout(folder: Path, source: Path, **more: object) -> Contender:
+    """Talekeep as it is in another folder, such as a release, on this interpreter's packages."""
+    ours = talekeep(folder, **more)
+    return replace(ours, command=("env", f"PYTHONPATH={source}", *ours.command))
 
 
 def relay() -> Contender:

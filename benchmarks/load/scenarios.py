@@ -59,6 +59,7 @@ async def sequential(bench: Bench, count: int) -> Json:
         "all": analysis.latency(turns, seen),
         **analysis.delivery(turns, bench.driver.qq.sent, bench.model.requests),
         "prefix": analysis.prefix_reuse(bench.model.requests),
+        "tokens": analysis.billed(bench.model.requests),
     }
 
 

@@ -45,10 +45,14 @@ class Novelist(Echo):
     def line(self, number: int) -> str:
         return words(RANDOM.randint(8, 40))
 
+    def __call__(self, body: Json) -> Reply:
+        """A request with no tools and no new marker is for a summary."""
+        if body.get("tools") or not self._seen.issuperset(markers.find(prompt_text(body))):
+            return super().__call__(body)
+        self._summary = [*self._summary[50:], *words(50).split()]  # A real one keeps some too.
+        return Reply(" ".join(self._summary))
+
     def _reply(self, body: Json, echoed: str) -> Reply:
-        if not body.get("tools"):  # A summary keeps some of the one before, as a real one does.
-            self._summary = [*self._summary[50:], *words(50).split()]
-            return Reply(" ".join(self._summary))
         return finalized(
             body,
             f"{PROSE} {words(85)} {echoed}".strip(),
