@@ -6,7 +6,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
+from chardet import EncodingEra
+
+# This is `chardet.detect` short of its last step, which names the language. That step has no
+# switch, and would load 23 MiB of tables for any UTF-8. The name is why chardet's range is narrow.
+from chardet.pipeline.orchestrator import _run_pipeline_core as detect
 
 from bot.i18n import Text, UserError
 from bot.text.clean import clean
@@ -15,6 +19,7 @@ MAX_FILE_BYTES = 2 * 2**20
 _CERTAIN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32")  # The last three have a mark.
 # Few candidates, because a short Chinese file is also plausible Big5 or Korean.
 _GUESSES = ("gb18030", "cp1252", "utf-16-le", "utf-16-be")
+_ENCODINGS = frozenset(_CERTAIN + _GUESSES)
 # Long runs of ASCII are kept from chardet, since an English card would outvote its one Chinese
 # name. They are taken out in pairs of bytes, which leaves UTF-16 in step.
 _ASCII_RUN = re.compile(
@@ -60,10 +65,8 @@ def decode(data: bytes, preserve: bool = False) -> Decoded:
     leaves a last character that was cut in two for the parser to miss.
     """
     sample = _ASCII_RUN.sub(b"", data.rstrip(_PADDING))
-    encoding = chardet.detect(
-        sample, include_encodings=_CERTAIN + _GUESSES, no_match_encoding=None, compat_names=False
-    )["encoding"]
-    if encoding is None:
+    found = detect(sample, EncodingEra.ALL, include_encodings=_ENCODINGS, no_match_encoding=None)
+    if (encoding := found[0].encoding) is None:
         raise UnreadableFile("file.not_text")
     try:
         text = codecs.getincrementaldecoder(encoding)().decode(data, final=not preserve)
