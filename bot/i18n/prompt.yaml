@@ -77,6 +77,9 @@ state:
 events:
   en: "What has happened:\n{text}"
   zh: "已经发生的事：\n{text}"
+earlier_events:
+  en: "What happened before the conversation below:\n{text}"
+  zh: "下面的对话之前发生过的事：\n{text}"
 memories:
   en: "What you remember:\n{text}"
   zh: "你记得的事：\n{text}"

@@ -251,6 +251,7 @@ class ReadOnlyTable(ABC):
             stopped_scripts=self.scripts.stopped,
             fold=self.fold,
             preset=self.presets.chosen,
+            unasked_tokens=self.services.settings.recall.unasked_tokens,
         )
         return dataclasses.replace(scene, offers_tool=False) if scene.keeps_values else scene
 

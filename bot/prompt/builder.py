@@ -14,7 +14,7 @@ from bot.llm.request import tokens_in
 from bot.prompt import transcript
 from bot.prompt.inserts import Outlets, as_message
 from bot.prompt.material import Material
-from bot.prompt.scene import Scene
+from bot.prompt.scene import MOST_RECALLED_TOKENS, Scene
 from bot.prompt.sections import BUILT_IN, Section, Spot
 from bot.prompt.system_prompt import SystemPrompt, paragraphs
 from bot.prompt.templates.renderer import Omission
@@ -24,7 +24,6 @@ from bot.text import tokens
 
 _DEEPSEEK_V4 = re.compile(r"deepseek(?:.*v4|-flash|-pro\b)", re.IGNORECASE)
 _MOST_SUMMARY_TOKENS = 1000
-_MOST_RECALLED_TOKENS = 1200
 
 
 class SentSection(NamedTuple):
@@ -46,6 +45,7 @@ class Prompt:
     sections: tuple[SentSection, ...] = ()
     updates: tuple[Update, ...] = ()  # To the card's values. The reply records these too.
     omissions: tuple[Omission, ...] = ()
+    to_summarise: range = range(0)  # The times of the messages that must soon make room.
 
     @property
     def size(self) -> int:
@@ -72,10 +72,12 @@ class PromptBuilder:
         room = material.room - self._fixed_tokens()
         room -= tokens.estimate(_immersion(scene)) + MESSAGE_FRAME_TOKENS
         # Kept free whether or not it is used, so that the history's start does not waver.
-        self.recall_room = 0 if scene.model.demo else min(_MOST_RECALLED_TOKENS, max(room, 0) // 8)
+        recalled = 0 if scene.model.demo else min(scene.unasked_tokens, MOST_RECALLED_TOKENS)
+        self.recall_room = min(recalled, max(room, 0) // 8)
         self._lookup_room = max(room, 0) // 6 if scene.lookups else 0
         room -= self.recall_room + self._lookup_room + material.past_room
-        self._recent, self.starts_at = transcript.recent(scene, room, material.scripted)
+        self._window = transcript.recent(scene, room, material.scripted)
+        self.starts_at = self._window.starts_at
         material.fit_past(self.starts_at)
 
     @property
@@ -87,7 +89,7 @@ class PromptBuilder:
         scene, material = self._scene, self._material
         material.recalled = tokens.clip(recalled, self.recall_room)
         self._written |= {each.id: self._write(each) for each in self._sections if each.late}
-        messages = transcript.alternating(self._messages(self._recent))
+        messages = transcript.alternating(self._messages(self._window.messages))
         if immersion := _immersion(scene):  # After trimming, on whichever message now comes first.
             at, first = next(pair for pair in enumerate(messages) if pair[1].role == "user")
             messages[at] = replace(first, content=paragraphs(first.content, immersion))
@@ -108,6 +110,7 @@ class PromptBuilder:
             tuple(sent),
             updates_of(scene, material.macros),
             omissions=self.omissions,
+            to_summarise=self._window.to_summarise,
         )
 
     def _write(self, section: Section) -> list[Insert]:
@@ -137,6 +140,10 @@ class PromptBuilder:
         text = self._joined("notes")
         return text and as_message(self._scene, "system", text).content
 
+    def _milestones(self) -> list[Message]:
+        text = self._material.milestones
+        return [as_message(self._scene, "system", text)] if text else []
+
     def _inserts(self) -> list[tuple[int, Message]]:
         return [(i.depth, as_message(self._scene, i.role, i.text)) for i in self._at("history")]
 
@@ -159,6 +166,7 @@ class PromptBuilder:
 
     def _messages(self, recent: Sequence[Message]) -> list[Message]:
         scene, history = self._scene, self._with(recent, self._inserts())
+        history[:0] = self._milestones()
         if self._has_summary or not history or history[0].role != "user":
             history.insert(0, Message("user", self._opening))
         history += (replace(message, fleeting=True) for message in scene.closing)

@@ -1,6 +1,7 @@
 """The story's facts as the model reads them: state, and the events and memories that matter now."""
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -20,8 +21,10 @@ from bot.text.words import fold, terms_in
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
+_MOST_LOOSE = 2
+_ASKED_FACTOR = 3  # A word of the messages to be answered, beside one of the talk before them.
 _WEIGHTY = 0.8
-_TOKENS_AN_ITEM, _HEADING_TOKENS = 80, 16
+_TOKENS_AN_ITEM, _TOKENS_A_LIST, _HEADING_TOKENS = 80, 540, 16
 _IN_PLAIN_SIGHT = ("/location", "/appearance")
 
 
@@ -30,6 +33,13 @@ class _Cue(NamedTuple):
 
     folded: str
     terms: set[str]
+    asked_folded: str  # These two are of the messages to be answered alone.
+    asked: set[str]
+
+
+class Past(NamedTuple):
+    milestones: str  # They change only when the history's start moves, and so go before it.
+    notes: str
 
 
 def current_view(scene: Scene, talk: str, output: dict[str, JsonValue], room: int) -> str:
@@ -50,42 +60,48 @@ def room_for_past(scene: Scene, room: int) -> int:
     """Tells how much of `room` the events and memories could need."""
     books, budgets = scene.view.books, scene.persona.budgets
     return sum(
-        min(budget, room // 4, _TOKENS_AN_ITEM * min(len(items), _MOST_ITEMS)) + _HEADING_TOKENS
+        min(budget, room // 4, _TOKENS_AN_ITEM * len(items), _TOKENS_A_LIST) + _HEADING_TOKENS
         for items, budget in ((books.events, budgets.events), (books.memories, budgets.memories))
         if items
     )
 
 
-def past(scene: Scene, talk: str, window_start: int, room: int) -> str:
-    """Gives the events and memories that matter now, with no beat told twice.
+def past(scene: Scene, talk: str, window_start: int, room: int) -> Past:
+    """Gives the events and memories that matter now.
 
     An event is left out while the history still shows its turn, unless it is a secret which the
-    history does not tell. It is also left out beside the persona's own memory of it.
+    history does not tell. It is also left out of the notes beside the persona's own memory of it.
     """
     books, budgets = scene.view.books, scene.persona.budgets
     if not (books.memories or books.events):
-        return ""
-    cue = _Cue(fold(talk), terms_in(talk))
+        return Past("", "")
+    asked = "\n".join(said.text for said in scene.asked)
+    cue = _Cue(fold(talk), terms_in(talk), fold(asked), terms_in(asked))
     audiences = set(map(attrgetter("audience"), (*books.memories, *books.events)))
     known = set(filter(scene.witness.knows, audiences))
+    events = [event for event in books.events if event.audience in known]
+    earlier = [event for event in events if 0 < event.told_at < window_start]
+    standing = _milestones(scene, earlier, min(budgets.events // 2, room // 3 - _HEADING_TOKENS))
+    milestones = _listed(scene, "earlier_events", standing)
+
     memories = [each for each in books.memories if each.audience in known]
     memories = _relevant(scene, memories, cue, min(budgets.memories, room // 2 - _HEADING_TOKENS))
-    remembered = {m.event for m in memories}
+    remembered = _listed(scene, "memories", memories)
+    told = {m.event for m in memories} | {event.id for event in standing}
     quoted = {(m.revision, m.quote) for m in memories if m.quote}
     events = [
         event
-        for event in books.events
+        for event in events
         if (event.told_at < window_start or not event.told_at or not is_open(event.audience))
-        and event.audience in known
-        and event.id not in remembered
+        and event.id not in told
         and (event.revision, event.quote) not in quoted
     ]
-    listed = _section(scene, "memories", "\n".join(_line(scene, each) for each in memories))
-    left = room - tokens.estimate(listed) - _HEADING_TOKENS
-    events = _relevant(scene, events, cue, min(budgets.events, left))
-    return paragraphs(
-        _section(scene, "events", "\n".join(_line(scene, each) for each in events)), listed
+    left = min(
+        budgets.events - sum(tokens.estimate(_line(scene, event)) + 1 for event in standing),
+        room - tokens.estimate(milestones + remembered) - (3 if standing else 1) * _HEADING_TOKENS,
     )
+    events = _relevant(scene, events, cue, left, standing[-1].revision if standing else 0)
+    return Past(milestones, paragraphs(_listed(scene, "events", events), remembered))
 
 
 def state_text(scene: Scene, budget: int) -> str:
@@ -160,34 +176,62 @@ def _line(scene: Scene, item: Recap) -> str:
     return f"- {one_line(item.summary, 1000)}{_secret_mark(scene) if is_secret_event else ''}"
 
 
-def _relevant(scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int) -> list[Recap]:
-    """Chooses by rare words shared with the talk, importance and recency. The oldest is first."""
+def _listed(scene: Scene, key: str, items: Iterable[Recap]) -> str:
+    return _section(scene, key, "\n".join(_line(scene, each) for each in items))
+
+
+def _milestones(scene: Scene, earlier: Sequence[Recap], budget: int) -> list[Recap]:
+    """Chooses the last few events and the weighty ones, whatever the talk is about."""
+    recent = range(len(earlier))[::-1][:_ALWAYS_RECENT]
+    weighty = [n for n, event in enumerate(earlier) if event.importance >= _WEIGHTY]
+    weighty.sort(key=lambda n: (earlier[n].importance, n), reverse=True)
+    return _fitting(scene, earlier, (*recent, *weighty), budget)
+
+
+def _relevant(
+    scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int, newer_than: int = 0
+) -> list[Recap]:
+    """Chooses by rare words shared with the talk, importance and recency.
+
+    Nearly everything shares some word with the talk, and the notes are paid for in full on every
+    turn. So unless there is a question, only the best few of those are taken, and any that have
+    much of what was just said.
+    """
     if not items:
         return []
-    matches = rarity.term_matches(cue.terms, map(attrgetter("terms"), items))
+    shared = rarity.shared_terms(cue.terms, map(attrgetter("terms"), items))
+    weights = rarity.of_terms(shared)
+    asked = {term: weights[term] for term in cue.asked & weights.keys()}
+    weights |= {term: weight * _ASKED_FACTOR for term, weight in asked.items()}
+    matches = [math.fsum(map(weights.__getitem__, terms)) for terms in shared]
     for index, item in enumerate(items):
         for key in item.keys:  # It may be a single character, which is no term.
             if key in cue.terms or key in cue.folded:
-                matches[index] += 2
+                matches[index] += 2 * (_ASKED_FACTOR if key in cue.asked_folded else 1)
     newest_first = range(len(items) - 1, -1, -1)  # Read forwards, these are also the items' ages.
     scores = [
         match + item.importance + 2 / (1 + age)
         for match, item, age in zip(matches, items, newest_first, strict=True)
     ]
-    places: dict[str, int] = {}
-    for index in sorted(newest_first, key=scores.__getitem__, reverse=True):
-        item, is_recent = items[index], index >= len(items) - _ALWAYS_RECENT
-        if matches[index] > 0.5 or is_recent or item.importance >= _WEIGHTY:
-            places.setdefault(_line(scene, item), index)
-        if len(places) == _MOST_ITEMS:
+    certain = {n for n in newest_first[:_ALWAYS_RECENT] if items[n].revision > newer_than}
+    certain.update(n for n, item in enumerate(items) if item.importance >= _WEIGHTY)
+    ranked = sorted(newest_first, key=scores.__getitem__, reverse=True)
+    matching = [n for n in ranked[:_MOST_ITEMS] if matches[n] > 0.5 and n not in certain]
+    half = math.fsum(asked.values()) / 2
+    close = (n for n in matching if math.fsum(asked.get(term, 0) for term in shared[n]) > half)
+    certain.update(matching if scene.has_question else matching[:_MOST_LOOSE], close)
+    return _fitting(scene, items, filter(certain.__contains__, ranked), budget)
+
+
+def _fitting(
+    scene: Scene, items: Sequence[Recap], places: Iterable[int], budget: int
+) -> list[Recap]:
+    """Takes the items at these places while they fit, and each line once. The oldest is first."""
+    kept: dict[str, int] = {}
+    for place in places:
+        line = _line(scene, items[place])
+        if line not in kept and (size := tokens.estimate(line) + 1) <= budget:
+            kept[line], budget = place, budget - size
+        if len(kept) == _MOST_ITEMS:
             break
-    return [items[index] for index in sorted(map(places.__getitem__, _within(places, budget)))]
-
-
-def _within(lines: Iterable[str], budget: int) -> list[str]:
-    kept = []
-    for line in lines:
-        if (size := tokens.estimate(line) + 1) <= budget:
-            kept.append(line)
-            budget -= size
-    return kept
+    return [items[place] for place in sorted(kept.values())]

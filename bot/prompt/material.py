@@ -73,11 +73,11 @@ class Material:
         self.note = scene.view.note or Noted()
         self.note_text = tokens.clip(self.macros.expand(self.note.text), self.share("note"))
 
-        # These are for the late sections, and are known only once the history has been fitted.
-        self.past = self.recalled = ""
+        # These are known only once the history has been fitted.
+        self.milestones = self.past = self.recalled = ""
 
     def fit_past(self, history_starts_at: int) -> None:
-        self.past = past(self.scene, self.talk, history_starts_at, self.past_room)
+        self.milestones, self.past = past(self.scene, self.talk, history_starts_at, self.past_room)
 
     def share(self, part: str) -> int:
         return int(self._spare * _PERCENT[part] // 100)

@@ -71,6 +71,7 @@ class PresetPromptBuilder(PromptBuilder):
         ]
         inserts.sort(key=lambda pair: (-pair[1].depth, pair[0], _ROLES.index(pair[1].role)))
         chat = self._with(chat, [(i.depth, Message(i.role, i.text)) for _, i in inserts])
+        chat[:0] = self._milestones()
         if self._has_summary and not texts.has_summary:
             chat.insert(0, Message("user", self._opening))
         elif not recent or recent[0].role != "user":

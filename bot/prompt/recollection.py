@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import Sequence
 from functools import partial
 
 from bot.i18n import Text
@@ -9,8 +10,8 @@ from bot.prompt import transcript
 from bot.prompt.recaller import LEAST_TOKENS, Recaller
 from bot.prompt.scene import Scene
 from bot.prompt.tools import Lookup, ToolContext
-from bot.recall import query
-from bot.recall.query import LONGEST_QUESTION, Query
+from bot.recall import query, terms
+from bot.recall.query import LONGEST_QUESTION, Hit, Query
 from bot.recall.service import Recall
 from bot.storage.database import StorageError
 from bot.storage.recall_sources import Source
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 
 _INDEX_WAIT_SECONDS = 2.0  # A large import's first turns go without, rather than wait.
 _UNASKED_HITS = 6
+_CLOSE = 0.4  # The share of what was said that a hit has.
+_MOST_LOOSE, _LOOSE_TOKENS = 3, 180
 _DEMO_TOKENS = 100
 
 
@@ -55,7 +58,11 @@ async def unasked(recall: Recall, scene: Scene, window_start: int, room: int) ->
         offered = {each.summary for each in (*view.books.events, *view.books.memories)}
         hits = [hit for hit in hits if hit.document.text not in offered]
     heading = Text("recall.unasked").render(scene.persona.language)
-    lines = Recaller(recall, scene, asked).lines(hits, talk, room - tokens.estimate(heading) - 1)
+    room -= tokens.estimate(heading) + 1
+    is_by_meaning = recall.settings.embedding and chosen.unasked_wait_seconds
+    if not (is_by_meaning or scene.has_question):
+        hits, room = _worth_sending(hits, talk, room)
+    lines = Recaller(recall, scene, asked).lines(hits, talk, room)
     return "\n".join([heading, *lines]) if lines else ""
 
 
@@ -73,6 +80,23 @@ def tools(context: ToolContext) -> list[Lookup]:
     return Recaller(recall, scene, asked).lookups()
 
 
+def _worth_sending(hits: Sequence[Hit], talk: str, room: int) -> tuple[list[Hit], int]:
+    """Keeps the hits that have much of what was said, and gives the room that they may take.
+
+    Any post shares a rare word or two with something, and the notes are paid for in full on every
+    turn. So only the best few of such hits are kept, and in brief.
+    """
+    weights = terms.of_question(talk)
+
+    def is_close(hit: Hit) -> bool:
+        shared = weights.keys() & terms.of_text(hit.document.text)
+        return sum(map(weights.__getitem__, shared)) >= _CLOSE * sum(weights.values())
+
+    if not any(closeness := [is_close(hit) for hit in hits]):
+        return list(hits[:_MOST_LOOSE]), min(room, _LOOSE_TOKENS)
+    return [hit for n, hit in enumerate(hits) if closeness[n] or n < _MOST_LOOSE], room
+
+
 def _reaches(view: View, window_start: int, indexed: Source) -> bool:
     """Tells whether it was indexed on this branch, with these edits, past the window's start."""
     if (indexed.edited or 0) != sum(edit.at for edit in view.edits.values()):
@@ -83,7 +107,7 @@ def _reaches(view: View, window_start: int, indexed: Source) -> bool:
 
 def _has_left(scene: Scene, window_start: int) -> bool:
     view = scene.view
-    if view.unloaded or view.messages > MAX_HISTORY:
+    if view.unloaded or view.messages > MAX_HISTORY or view.story_so_far(scene.persona.id):
         return True
     earlier = view.witnessed_between(scene.persona.id, 0, window_start)
     return any(view.heard(line).text for line in earlier)

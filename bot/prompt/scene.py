@@ -1,5 +1,6 @@
 """All that a prompt is made from, but for the clock."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
@@ -26,6 +27,8 @@ from bot.story.view import Line, Props, View
 from bot.text.html.layout import Fold
 from bot.text.markup import as_spoiler
 
+MOST_RECALLED_TOKENS = 1200
+_QUESTION = re.compile("[?？吗呢]")  # Chinese chat often leaves the mark out.
 _QUICK_ENTRIES = 500
 _LATELY = 20  # Messages whose players count as being in the scene.
 FINALIZE = Tool(proposal.TOOL_NAME, proposal.DESCRIPTION, proposal.SCHEMA)
@@ -69,6 +72,7 @@ class Scene:
     scripts: Mapping[str, tuple[Script, ...]] = field(default_factory=dict)  # By persona, if any.
     stopped_scripts: set[Script] = field(default_factory=set)  # The channel's record of them.
     fold: Fold = as_spoiler  # How the channel is shown a closed `<details>`.
+    unasked_tokens: int = MOST_RECALLED_TOKENS  # The most that recall may bring back unasked.
 
     def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
         context = FilterContext(self.place, self.persona, self.view, is_draft)
@@ -146,6 +150,11 @@ class Scene:
         """Gives what the persona is to answer, as it now stands."""
         heard = map(self.view.heard, self.answering)
         return [said for said in heard if isinstance(said, Said) and said.text]
+
+    @property
+    def has_question(self) -> bool:
+        """Tells whether the persona is asked something, and so may need more of its past."""
+        return any(_QUESTION.search(said.text) for said in self.asked)
 
     @property
     def is_whisper(self) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from bot.i18n import Language, Text
@@ -20,27 +21,33 @@ from bot.story.view import Line
 from bot.text import tokens
 
 _SPARE_RENDERINGS = 32  # Of messages that have left the prompt.
+_LEAST_KEPT = 4  # Messages. As many again are expected while a summary is being written.
 _UNHEARD = Message("user", "")
 
 
 class Window(NamedTuple):
     messages: list[Message]
     starts_at: int  # The time of the oldest, or 0.
+    to_summarise: range = range(0)  # The times of the older half, once the room is nearly full.
 
 
 def recent(scene: Scene, room: int, scripted: PromptedHistory | None = None) -> Window:
     """Gives what waits for this reply, and the newest other messages that fit.
 
-    The start moves in blocks, for the prefix cache. Without `scripted`, regex scripts are not
-    run, which will do for an estimate.
+    It starts where the summary ends, so that both change in one turn and the provider's cache is
+    lost only once. With more than fits, the start moves in blocks. Without `scripted`, regex
+    scripts are not run, which will do for an estimate.
     """
     history, knows, rendered = scene.view.history, scene.witness.knows, _rendered(scene)
     asking = {line.entry.id: _message(scene, line, scripted) for line in scene.answering}
     waiting = _fitted({key: message for key, message in asking.items() if message.content}, room)
     room -= tokens_in(waiting.values())
+    covered = summary.until if (summary := scene.view.story_so_far(scene.persona.id)) else 0
+    first = next((n for n, at in enumerate(history.times) if at > covered), len(history))
     kept: dict[int, Message] = {}  # By place, newest first.
-    place = 0
-    for place, key in zip(history.newest_first(), reversed(history.ids), strict=True):
+    place, whole_room = 0, room
+    for place in reversed(range(first, len(history))):
+        key = history.ids[place]
         if key in waiting:
             kept[place] = waiting[key]
             continue
@@ -73,7 +80,17 @@ def recent(scene: Scene, room: int, scripted: PromptedHistory | None = None) -> 
     # pushed out, or that the persona's reply to someone else has followed.
     last = [key for key in waiting if places.get(key, -2) < replied or scene.is_whisper]
     earlier = [kept[n] for n in reversed(kept) if history.ids[n] not in last]
-    return Window([*earlier, *(waiting[key] for key in last)], starts_at)
+    staying = _newer_half(kept, whole_room, room)
+    to_summarise = range(covered + 1, history.times[staying[-1]]) if staying else range(0)
+    return Window([*earlier, *(waiting[key] for key in last)], starts_at, to_summarise)
+
+
+def _newer_half(kept: dict[int, Message], room: int, left: int) -> list[int]:
+    """Gives the places that are to stay after a summary, or none while there is room to spare."""
+    if left > max(room // 16, tokens_in(islice(kept.values(), _LEAST_KEPT))):
+        return []
+    totals = accumulate(message.tokens for message in kept.values())
+    return list(kept)[: max(sum(total <= room // 2 for total in totals), _LEAST_KEPT)]
 
 
 def _rendered(scene: Scene) -> Rendered:

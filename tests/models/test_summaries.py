@@ -1,9 +1,12 @@
 """Only a summary may take the place of a summary."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
+from bot.play.turns.scheduler import Lane
+from bot.play.turns.summary import is_due
 from bot.prompt import summaries
 from bot.storage import replay
 from tests.harness import TAVERN, until
@@ -87,3 +90,23 @@ async def test_a_long_import_is_summarised_from_its_start_and_read_by_the_block(
         await game.stage.settled(TAVERN)
     assert blocks[0] + blocks[1] == list(range(blocks[1][-1] + 1))
     assert len(read) < 1000
+
+
+@pytest.mark.usefixtures("fast_players")
+async def test_the_summary_and_the_history_move_together_and_leave_no_gap(home, game, model):
+    def respond(body):
+        if "running summary" in prompt_text(body):
+            return "Summary " + " ".join(re.findall(r"M\d+", prompt_text(body)))
+        replies.append(body["messages"])
+        return "So it goes. " * 10
+
+    home.configure(model={"context_tokens": 4096, "state": "off"}, recall={"unasked_tokens": 0})
+    replies, model.responder = [], respond
+    await game.rp("use mira")
+    table = game.stage.table(TAVERN)
+    for number in range(60):
+        await game.say(f"Mira, M{number} " + "and so on " * 10)
+        await until(lambda: not (is_due(table) or table.turns.is_running(Lane.SUMMARY)))
+        assert set(re.findall(r"M(\d+)", str(replies[-1]))) == set(map(str, range(number + 1)))
+    moves = sum(old[:-1] != new[: len(old) - 1] for old, new in pairwise(replies))
+    assert 0 < moves <= len(model.requests) - len(replies)

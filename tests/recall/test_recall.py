@@ -106,6 +106,15 @@ async def test_what_has_left_the_window_comes_back_unasked(long_ago, game, model
     assert tokens.estimate(await unasked(game, "the silver key", room=90)) in range(1, 91)
 
 
+async def test_a_post_that_asks_nothing_recalls_only_a_few_loose_matches(playing, game):
+    things = ["anvil", "bellows", "chisel", "dagger", "easel", "flute"]
+    spread = (text for thing in things for text in (f"I own this {thing}.", *SMALL_TALK[:9]))
+    await write(game, *spread, *SMALL_TALK * 2)
+    post = f"I pack {', '.join(things)}"
+    assert (await unasked(game, f"{post}.")).count("I own") in (1, 2, 3)
+    assert (await unasked(game, f"{post}. Whose are they?")).count("I own") > 3
+
+
 async def test_a_catchphrase_is_not_recalled_unasked(playing, game):
     catchphrase = "By my whiskers, polish those tankards, sweep the hearth!"
     await write(game, KEY, *(text for talk in SMALL_TALK * 2 for text in (talk, catchphrase)))

@@ -245,6 +245,24 @@ async def test_relevant_events_and_memories_keep_to_their_budgets(home, turn, ga
     assert "overrides the card:\n…" in notes
 
 
+async def test_turning_points_stand_before_the_history_and_a_question_brings_more(
+    home, turn, model
+):
+    home.configure(model={"context_tokens": 8000, "summaries": False})
+    bells = [event(f"A bell rang in {town}.") for town in ("Ely", "Rye", "Hove", "Deal", "Ware")]
+    quiet = [event(f"Nothing much at hour {hour}.") for hour in range(3)]
+    await turn(finalized(events=[event("The king died.", importance=0.9), *bells, *quiet]))
+    for _ in range(4):
+        await turn(finalized(), says="Ann, " + "on and on " * 500)
+    await turn(finalized(), says="Ann, that bell again, and the king. A bell rang? ")
+    before, notes = model.messages[1]["content"], model.messages[-1]["content"]
+    assert "king died" in before and "hour 2" in before and "king died" not in notes
+    assert notes.count("bell rang in") == 5
+    await turn(finalized(), says="Ann, I hear a bell, and think of Ely and Rye.")
+    assert model.messages[1]["content"] == before
+    assert model.prompt.count("bell rang in") == 2 and "rang in Ely" in model.prompt
+
+
 async def test_the_quiet_line_can_be_turned_off_but_a_failure_cannot(turn, game):
     await game.rp("settings set turnSummary off")
     assert await turn(finalized(change("location", "x"))) == [PROSE]

@@ -53,6 +53,8 @@ class PromptMemory:
     last: Prompt | None = None
     windows: dict[str, int] = field(default_factory=dict)  # When each persona's last prompt began.
     rendered: Memo = field(default_factory=dict)
+    # What each one's last prompt asked to have summarised, until a summary is begun for it.
+    summaries_asked: dict[str, range] = field(default_factory=dict)
     _backoffs: dict[str, ToolBackoff] = field(default_factory=dict)  # By the operator's model.
 
     def backoff(self, model: str) -> ToolBackoff:
@@ -60,12 +62,22 @@ class PromptMemory:
 
     def note_sent(self, persona: str, prompt: Prompt) -> None:
         self.last, self.windows[persona] = prompt, prompt.starts_at
+        self.summaries_asked[persona] = prompt.to_summarise
+
+    def to_summarise(self, persona: str, covered: int) -> range:
+        """Gives the times of what has left the persona's last prompt, or is about to.
+
+        A prompt that was built before the newest summary came has asked for what is now done.
+        """
+        left, asked = range(covered + 1, self.windows[persona]), self.summaries_asked[persona]
+        return asked if asked and asked.start == left.start else left
 
     def forget_last(self) -> None:
         self.last = None
 
     def forget_branch(self) -> None:
-        self.last, self.windows = None, {}
+        self.last, self.windows, self.summaries_asked = None, {}, {}
 
     def forget_story(self) -> None:
-        self.last, self.windows, self.rendered = None, {}, {}
+        self.forget_branch()
+        self.rendered = {}

@@ -1,4 +1,4 @@
-"""Summarising history that has left the prompt, in the background and one block at a time."""
+"""Summarising history that must leave the prompt, in the background and one block at a time."""
 
 import logging
 from itertools import islice
@@ -36,11 +36,10 @@ def _who_is_due(table: ReadOnlyTable) -> str | None:
     if not (table.story and table.playing and table.traits.summarises):
         return None
     view = table.story.view
-    for persona, start in (
-        table.prompts.windows.items() if table.turns.may_summarise(view.turns) else ()
-    ):
+    for persona in table.prompts.summaries_asked if table.turns.may_summarise(view.turns) else ():
         covered = summary.until if (summary := view.story_so_far(persona)) else 0
-        left_out = list(islice(view.witnessed_between(persona, covered, start), _SMALLEST_BLOCK))
+        end = table.prompts.to_summarise(persona, covered).stop
+        left_out = list(islice(view.witnessed_between(persona, covered, end), _SMALLEST_BLOCK))
         if len(left_out) == _SMALLEST_BLOCK or (view.unloaded and covered < view.history.times[0]):
             return persona
     return None
@@ -55,7 +54,8 @@ async def _prepare(table: Table) -> "SummaryJob | None":
         return None
     scene = table.scene(persona)
     base = scene.view.story_so_far(persona)
-    times = range((base.until if base else 0) + 1, table.prompts.windows.pop(persona))
+    times = table.prompts.to_summarise(persona, base.until if base else 0)
+    del table.prompts.summaries_asked[persona]
     block = await _block(table, scene, times)
     return SummaryJob(table, scene, base, block) if block else None
 
