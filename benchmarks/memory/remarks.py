@@ -2,8 +2,9 @@
 
     python -m benchmarks.memory.remarks locomo10.json [--settings talekeep.yaml]
 
-The memories are spread through LoCoMo's conversations, as if their speakers had told them. The
-figure is the share of remarks that have the memory, or the answer that it got, in the top k.
+All the memories are spread through each of LoCoMo's conversations, so that their style alone does
+not give one away, and each remark is made in one of them. The figure is the share of remarks that
+have the memory, or the answer that it got, in the top k.
 """
 
 import argparse
@@ -22,19 +23,16 @@ def chats(hosts: list[Chat]) -> Iterator[Chat]:
     for told, answer, remark in items:
         if set(terms.of_text(f"{told} {answer}")).intersection(terms.of_text(remark)):
             raise ValueError(f"“{remark}” shares a word with its memory. Reword it.")
-    for first, host in enumerate(hosts):
-        numbers = range(first, len(items), len(hosts))
+    for turn, host in enumerate(hosts):
         messages, questions = list(host.messages), []
-        for count, number in enumerate(numbers):
-            told, answer, remark = items[number]
-            place = (count + 1) * len(host.messages) // (len(numbers) + 1) + 2 * count
+        for number, (told, answer, remark) in enumerate(items):
+            place = (number + 1) * len(host.messages) // (len(items) + 1) + 2 * number
             at = messages[place].at
-            messages[place:place] = (
-                Message(host.player, told, at),
-                Message(host.persona, answer, at),
-            )
-            part = "held out" if number % 2 else "tuned"
-            questions.append(Question(remark, {place, place + 1}, (part,), needs_all=False))
+            messages.insert(place, Message(host.player, told, at))
+            messages.insert(place + 1, Message(host.persona, answer, at))
+            if number % len(hosts) == turn:
+                part = "held out" if number % 2 else "tuned"
+                questions.append(Question(remark, {place, place + 1}, (part,), needs_all=False))
         yield host._replace(messages=messages, questions=questions)
 
 

@@ -10,15 +10,16 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.recall import terms
+from bot.recall import terms, traits
 from bot.recall.documents import Kind, documents_of, fingerprint, identity, passage
 from bot.storage.recall_sources import Row
 from bot.story.entries import Audience
 
 # Raise it when terms, documents or this format change: stored blocks are then made again.
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 KINDS: tuple[Kind, ...] = get_args(Kind)
 MESSAGE = KINDS.index("message")
+_ORIGINS = {"said": traits.Trait.BY_PLAYER.value, "replied": traits.Trait.BY_PERSONA.value}
 Numbers = NDArray[np.int64]
 Postings = NDArray[np.uint64]  # Each is a term, then a document, in 32 bits each.
 
@@ -33,6 +34,7 @@ class Field(IntEnum):
     AUDIENCE = 6
     IDENTITY = 7
     DIGEST = 8  # Of its passage. Zero if it is empty or deleted.
+    TRAITS = 9
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Block:
                         *(row.seq, part, KINDS.index(found.kind), row.at, len(texts[-1])),
                         *(speakers[found.speaker], audiences[found.audience]),
                         *(identity(row.id, part), fingerprint(passage(found.speaker, found.text))),
+                        traits.of_text(found.text) | _ORIGINS.get(row.kind, 0),
                     )
                 )
         links = [(row.seq, -1 if row.parent is None else row.parent) for row in rows]

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from bot.recall import terms
+from bot.recall import terms, traits
 from bot.recall.block import MESSAGE, Block, Field, Numbers, Postings, audience_key, postings_of
 from bot.recall.documents import fingerprint, passage
 from bot.story.entries import Audience
@@ -105,13 +105,16 @@ class Index:
             text = self.edits[fields[Field.IDENTITY]]
             digest = fingerprint(passage(self.speakers[fields[Field.SPEAKER]], text))
             if digest != fields[Field.DIGEST]:
-                changed[number] = digest, terms.of_text(text)
+                changed[number] = digest, terms.of_text(text), traits.of_text(text)
         if not changed:
             return self
-        numbers, (digests, texts) = np.array(list(changed)), zip(*changed.values(), strict=True)
+        numbers = np.array(list(changed))
+        digests, texts, sorts = zip(*changed.values(), strict=True)
         documents, kept = self.documents.copy(), np.ones(len(self), bool)
         documents[Field.DIGEST, numbers], kept[numbers] = digests, False
         documents[Field.LENGTH, numbers] = [len(text) for text in texts]
+        documents[Field.TRAITS, numbers] &= traits.Trait.BY_PLAYER
+        documents[Field.TRAITS, numbers] |= sorts
         runs = [run[kept[run & _DOCUMENT_BITS]] for run in self.runs]
         return replace(self, documents=documents, runs=_with_run(runs, postings_of(texts, numbers)))
 

@@ -26,6 +26,7 @@ log = logging.getLogger(__name__)
 RETRY_SECONDS = 30.0
 _CACHE_BYTES = 256 * 2**20
 _BATCHES_AT_ONCE = 2
+_LEAST_SAMPLE, _SAMPLE = 20, 1024  # Vectors, to take a story's mean from.
 
 
 class _Matrix:
@@ -153,11 +154,25 @@ def _account(source: Source) -> Account:
 
 
 def similarity(corpus: Corpus, matrices: list[_Matrix], question: Vectors) -> Vectors:
-    """By position, and NaN for what has no vector yet."""
-    parts = []
-    for story, visible, matrix in zip(corpus.stories, corpus.visible, matrices, strict=True):
-        part, held = np.full(len(visible), np.nan, np.float32), matrix.has(story.index, visible)
-        if matrix.rows.shape[1] == len(question):
-            part[held] = (matrix.rows @ question)[visible[held]]
-        parts.append(part)
-    return np.concatenate(parts)
+    """By position, and NaN for what has no vector yet.
+
+    It is the cosine as seen from the mean of the visible vectors. What a story's messages all have
+    in common, such as names and a style, would otherwise drown what each is about.
+    """
+    held = [
+        matrix.has(story.index, visible) & (matrix.rows.shape[1] == len(question))
+        for story, visible, matrix in zip(corpus.stories, corpus.visible, matrices, strict=True)
+    ]
+    parts = list(zip(matrices, corpus.visible, held, strict=True))
+    step = 1 + len(corpus) // _SAMPLE
+    sample = [matrix.rows[visible[has][::step]] for matrix, visible, has in parts if has.any()]
+    rows = np.concatenate([np.empty((0, len(question)), np.float32), *sample])
+    rows = rows[~np.isnan(rows[:, 0])]
+    centre = rows.mean(0) if len(rows) >= _LEAST_SAMPLE else np.zeros_like(question)
+    found, seen = np.full(len(corpus), np.nan, np.float32), question - centre
+    for (matrix, visible, has), start in zip(parts, corpus.starts, strict=False):
+        if has.any():
+            along, inward = (matrix.rows @ np.stack([seen, centre], 1))[visible[has]].T
+            distance = np.sqrt((1 - 2 * inward + centre @ centre).clip(1e-3))
+            found[start + np.flatnonzero(has)] = (along - centre @ seen) / distance
+    return found

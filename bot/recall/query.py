@@ -19,6 +19,10 @@ class Reader:
     sees_all: bool = False
     from_the_start: bool = True  # False for a persona who joined later.
 
+    @property
+    def is_persona(self) -> bool:
+        return not self.sees_all and OPENLY not in self.subjects
+
     def may_read(self, audience: Audience) -> bool:
         if audience is None:
             return self.from_the_start

@@ -70,6 +70,11 @@ def of_text(text: str) -> list[int]:
     return found
 
 
+def of_word(word: str) -> int:
+    """Gives the one term that stands for it: a stem, or its last pair of characters."""
+    return _of_word(word) if word.isascii() else _hashed(word[-2:])
+
+
 def of_question(question: str) -> dict[int, float]:
     """Each term's weight."""
     if question.isascii():

@@ -85,6 +85,13 @@ async def test_no_turn_waits_for_embeddings_unless_told_to(begin, endpoint, judg
     assert HOUND in await unasked(game, "my dog")
 
 
+async def test_a_remark_goes_by_its_meaning_and_a_question_by_its_words(begin, endpoint, game):
+    await begin(*SMALL_TALK[:20], HOUND, *SMALL_TALK[:20], SILVER, embedding=endpoint)
+    assert (await texts(game, "Who lost the silver key, the puppy?"))[0] == SILVER
+    remark = "That puppy next door lost me my sleep, barking at the silver moon."
+    assert (await texts(game, remark))[0] == HOUND
+
+
 async def test_play_goes_on_while_a_search_waits(begin, endpoint, judges, game):
     await begin(*SMALL_TALK[:5], HOUND, embedding=endpoint)
     judges.held = asyncio.Event()
