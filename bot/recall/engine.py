@@ -20,6 +20,7 @@ from bot.recall.embedder import Vectors
 from bot.recall.indexer import Indexer, Progress, sized
 from bot.recall.meanings import Meanings, similarity
 from bot.recall.query import Found, Hit, Query
+from bot.recall.question import is_remark
 from bot.recall.ranking import Ranking, standardised
 from bot.recall.relevance import THRESHOLD, NotFiltered, RelevanceFilter
 from bot.storage import recall_sources
@@ -132,7 +133,9 @@ class _Search:
     async def stage(self, stories: list[Indexed]) -> list[Hit]:
         engine, query, vector = self.engine, self.query, self.vector
         judged = self.wait != 0 and not query.unasked
-        count = max(query.limit, _RERANKED) if engine.reranker and judged else query.limit
+        # A reranker judges whether a passage answers, and a remark has no answer.
+        reranker = engine.reranker if judged and not is_remark(query.sentence) else None
+        count = max(query.limit, _RERANKED) if reranker else query.limit
         matrices = engine.meanings.held(stories) if engine.meanings else []
 
         def rank() -> tuple[Corpus, dict[int, float]]:
@@ -143,8 +146,8 @@ class _Search:
         corpus, scores = await sized(_size(stories), rank)
         read = await hits.read_hits(engine.database, corpus, list(scores), with_lead_up=judged)
         best = list(read.values())
-        if best and judged and engine.reranker:
-            best = await self._reranked(engine.reranker, best, [scores[at] for at in read])
+        if best and reranker:
+            best = await self._reranked(reranker, best, [scores[at] for at in read])
         if best and judged and engine.relevance:
             return await self._filtered(engine.relevance, best[: query.limit])
         return best[: query.limit]
@@ -159,7 +162,7 @@ class _Search:
             log.warning("recall.reranker: %s", str(error) or "no answer in time")
             self.found.notes.append(Text("recall.reranker_failed"))
             return best
-        both = standardised(np.array(scores, np.float32)) + standardised(logits)
+        both = np.array(scores) + standardised(logits)
         return [best[number] for number in np.argsort(-both, kind="stable")]
 
     async def _filtered(self, relevance: RelevanceFilter, best: list[Hit]) -> list[Hit]:

@@ -31,7 +31,7 @@ OPEN_TO_PLAYERS = {
     "library": {"personas"},
     "shelves": {"portrait"},
     "simulation": {"join", "role", "leave"},
-    "recall": {"search"},
+    "recall": {"search", "around"},
     "order": {"show", "join", "next", "ping_me"},
     "characters": {"offered", "take", "take_from"},
     "values": {"of_cast"},

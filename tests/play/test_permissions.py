@@ -23,6 +23,7 @@ THEIR_OWN = {"me name", "me describe", "me forget", "whisper", "sim join", "sim 
 THEIR_OWN |= {"me use", "me import", "roll", "scene order"}
 FACT = json.dumps({"path": "/location", "value": "the moon"})
 READING |= {"scene recap", "scene quests", "scene timeline", "scene unfold", "state vars"}
+READING |= {"memory around"}
 
 
 class Scene(Game):
