@@ -1,14 +1,11 @@
 """A persona's picture. Pillow is imported on use, to keep it out of start-up."""
 
 import io
-import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from PIL.Image import Image
+from bot.media.pictures import FAULTS, opened
+from bot.media.pictures import MAX_MEGAPIXELS as MAX_MEGAPIXELS
 
-MAX_MEGAPIXELS = 50
 SIDE = 256
 _KEPT_SIDE = 1024
 _THUMBNAIL = (360, 450)
@@ -16,7 +13,7 @@ _THUMBNAIL = (360, 450)
 
 def is_image(path: Path) -> bool:
     try:
-        _open(path).close()
+        opened(path).close()
     except OSError:
         return False
     return True
@@ -25,7 +22,7 @@ def is_image(path: Path) -> bool:
 def format_of(content: bytes) -> str | None:
     """Its usual suffix, without the dot. None for what is no picture that we can use."""
     try:
-        with _open(io.BytesIO(content)) as image:
+        with opened(io.BytesIO(content)) as image:
             return str(image.format).lower().replace("mpo", "jpeg")
     except OSError:
         return None
@@ -39,8 +36,8 @@ def as_png(path: Path | None) -> bytes:
     if format_of(content) == "png":
         return content
     try:
-        image = _open(io.BytesIO(content)).convert("RGBA")
-    except (OSError, ValueError, SyntaxError):
+        image = opened(io.BytesIO(content)).convert("RGBA")
+    except FAULTS:
         image = Image.new("RGB", (400, 600), "slategray")
     image.save(output := io.BytesIO(), "PNG")
     return output.getvalue()
@@ -51,10 +48,10 @@ def fitted_png(content: bytes) -> bytes | None:
     from PIL import ImageOps
 
     try:
-        with _open(io.BytesIO(content)) as image:
+        with opened(io.BytesIO(content)) as image:
             image.thumbnail((_KEPT_SIDE, _KEPT_SIDE))
             upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, ValueError, SyntaxError):
+    except FAULTS:
         return None
     upright.save(output := io.BytesIO(), "PNG")
     return output.getvalue()
@@ -65,9 +62,9 @@ def square_png(path: Path) -> bytes | None:
     from PIL import ImageOps
 
     try:
-        with _open(path) as image:
+        with opened(path) as image:
             upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, ValueError, SyntaxError):  # Pillow raises all three for damaged files.
+    except FAULTS:
         return None
     output = io.BytesIO()
     ImageOps.fit(upright, (SIDE, SIDE), centering=(0.5, 0.1)).save(output, "PNG")
@@ -79,25 +76,11 @@ def thumbnail(path: Path) -> bytes | None:
     from PIL import ImageOps
 
     try:
-        with _open(path) as image:
+        with opened(path) as image:
             image.draft("RGB", _THUMBNAIL)
             upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, ValueError, SyntaxError):
+    except FAULTS:
         return None
     output = io.BytesIO()
     ImageOps.fit(upright, _THUMBNAIL, centering=(0.5, 0.1)).save(output, "WEBP", method=2)
     return output.getvalue()
-
-
-def _open(path: Path | io.BytesIO) -> "Image":
-    from PIL import Image
-
-    try:
-        with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-            image = Image.open(path, formats=("PNG", "JPEG", "GIF", "WEBP"))
-    except (Image.DecompressionBombError, ValueError) as error:
-        raise OSError(str(error)) from error
-    if image.width * image.height > MAX_MEGAPIXELS * 10**6:
-        image.close()
-        raise OSError("too many pixels")
-    return image

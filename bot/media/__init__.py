@@ -1,0 +1,1 @@
+"""Reading, shrinking and converting pictures and recordings."""
