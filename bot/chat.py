@@ -9,6 +9,8 @@ from typing import Literal, Protocol
 from bot.i18n import Language
 
 Tone = Literal["plain", "yes", "no"]
+MediaKind = Literal["picture", "recording"]
+SPOKEN = "🎤"  # It stands before spoken words in what was typed, so that they are never a command.
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,32 @@ class Person:
 
 
 @dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file that is still on its platform, until the core asks for it."""
+
+    name: str
+    size: int  # As stated, or 0.
+    fetch: Callable[[int], Awaitable[bytes]]  # Given the most MiB to accept.
+
+
+@dataclass(frozen=True)
+class Attached:
+    """Is a picture or a voice message that came with a message."""
+
+    kind: MediaKind
+    label: str  # What stands for it in the message's text, such as `[map.png]`.
+    file: Upload
+    transcribed: bool = False  # The platform has given its words, and the text has them.
+    digest: str = ""  # The core fills it in, once it has stored the file.
+
+
+@dataclass(frozen=True)
 class Quote:
     """The message that another one replies to."""
 
@@ -44,21 +72,7 @@ class Quote:
     id: str = ""
     may_be_notice: bool = False  # Ours, from the account that gives notices as well as replies.
     untraced: bool = False  # The platform gave its words, and not which message it is.
-
-
-@dataclass(frozen=True)
-class File:
-    name: str
-    data: bytes = field(repr=False)
-
-
-@dataclass(frozen=True)
-class Upload:
-    """A file that is still on its platform, until a command that may have it asks."""
-
-    name: str
-    size: int  # As stated, or 0.
-    fetch: Callable[[int], Awaitable[bytes]]  # Given the most MiB to accept.
+    attached: tuple[Attached, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,6 +88,7 @@ class Incoming:
     relayed: bool = False  # Posted through a webhook, under any name at all.
     missed: bool = False  # Written long ago and delivered only now, so it is context and no call.
     poke: bool = False  # It is a nudge at the bot, and its text only says so.
+    attached: tuple[Attached, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -107,8 +122,17 @@ class Embed:
 
 
 @dataclass(frozen=True)
+class Shown:
+    """Is a stored picture that goes below a message's text, or a recording that goes alone."""
+
+    kind: MediaKind
+    digest: str
+    file: File | None = None  # The core reads it just before each delivery.
+
+
+@dataclass(frozen=True)
 class Outgoing:
-    """Without a voice it is a notice from the bot itself. Without text it withdraws a draft."""
+    """Without a voice it is a notice from the bot itself. With no content it withdraws a draft."""
 
     place: Place
     text: str
@@ -121,6 +145,16 @@ class Outgoing:
     embed: Embed | None = None  # Shown instead of the text, which says the same.
     ping: str = ""  # The id of the one person whom a notice pings. No text can ping anyone.
     bubbles: int = 1  # The most messages that a short text is to be parted into.
+    media: Shown | None = None
+
+    @property
+    def picture(self) -> File | None:
+        return self.media.file if self.media and self.media.kind == "picture" else None
+
+    @property
+    def recording(self) -> File | None:
+        """Gives a voice message, as Opus in Ogg."""
+        return self.media.file if self.media and self.media.kind == "recording" else None
 
 
 @dataclass(frozen=True)
@@ -139,6 +173,9 @@ class Capabilities:
     bubble_wait: float = 0  # Seconds that a bare name waits, where people type a line at a time.
     spoilers: bool = False  # It keeps `||text||` covered until a reader opens it.
     looks_up_people: bool = False  # It can say at any time what rights someone has.
+    pictures: bool = False  # It can send an `Outgoing.picture`.
+    recordings: bool = False  # It can send an `Outgoing.recording`.
+    faces: tuple[str, ...] = ()  # It shows `[face: name]` in a persona's text as its own emoticon.
 
 
 async def _keep_in_memory() -> None:
@@ -169,6 +206,10 @@ class Undeliverable(Exception):
 
 class Unconfirmed(Undeliverable):
     """The platform could not say whether it took the message, so it must not be sent again."""
+
+
+class MediaRefused(Undeliverable):
+    """The platform would not take a message's picture or recording. Its text has been sent."""
 
 
 class Platform(Protocol):

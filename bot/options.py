@@ -16,6 +16,7 @@ from bot.text.words import fold, fold_key, parse_flag
 
 ON_CARDS = ("time_zone", "time_injection", "state_persistence")  # A card may set these too.
 EVERYONE = "everyone"  # A wait for players that has no limit.
+HOW_OFTEN = ("never", "rarely", "sometimes", "always")
 _POLICIES = ("relaxed", "standard", "strict")
 _SHORTEST_SILENCE_MINUTES = 5
 _LENGTHS = ("short", "medium", "long")
@@ -62,6 +63,9 @@ class Options:
     bubble_wait: float | None = None  # None leaves it to the platform.
     follow_up: str = ""
     bubbles: int = 1
+    pictures: str = "sometimes"
+    faces: bool = False
+    read_aloud: bool = True
 
 
 @dataclass(eq=False)
@@ -203,6 +207,11 @@ def _bubble_wait(text: str) -> float:
     return int(seconds) if seconds.is_integer() else seconds
 
 
+def _how_often(text: str) -> str:
+    by_flag = {None: text, False: "never", True: "sometimes"}
+    return _one_of(HOW_OFTEN)(by_flag[parse_flag(text)])
+
+
 def _or_off(parse: Callable[[str], JsonValue]) -> Callable[[str], JsonValue]:
     return lambda text: None if parse_flag(text) is False else parse(text)
 
@@ -229,6 +238,9 @@ OPTIONS = (
     Option("tense", "channel", _or_off(_one_of(_TENSES)), _TENSES, words=_TENSES),
     Option("point_of_view", "channel", _or_off(_one_of(_PERSONS)), _PERSONS, words=_PERSONS),
     Option("avoid_repeats", "channel", _flag),
+    Option("pictures", "channel", _how_often, HOW_OFTEN, words=HOW_OFTEN),
+    Option("faces", "channel", _flag),
+    Option("read_aloud", "channel", _flag),
     Option("model", "channel", str, offered=lambda settings: settings.all_models),
     Option("preset", "channel", str, offered=lambda settings: settings.presets),
     Option("embedding", "server", str, offered=lambda settings: settings.embeddings),

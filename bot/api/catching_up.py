@@ -15,7 +15,7 @@ from bot.play.turns.jobs import run_job
 from bot.play.turns.recap import RecapJob
 from bot.prompt import game_master, transcript
 from bot.storage import replay
-from bot.story import secrecy
+from bot.story import media, secrecy
 from bot.story.accounts import account_of, is_cue, is_narration
 from bot.story.audience import Witness, is_open, player
 from bot.story.entries import Decided, Entry, Finalized, Replied, Said, Written
@@ -163,7 +163,8 @@ class CatchingUp(Operations):
                     found.whispers.append(message_of(table, Line(entry, body)))
             elif room > 0 and (message := message_of(table, Line(entry, body))).text:
                 label = game_master.label_of(story.view, body, self._language)
-                line = transcript.line_of(label, message.text, ())
+                shown = story.view.heard(Line(entry, body)).media
+                line = transcript.line_of(label, media.described(message.text, shown), ())
                 found.messages.append(message)
                 found.talk.append(tokens.clip(line, longest))
                 room -= tokens.estimate(found.talk[-1])

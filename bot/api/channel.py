@@ -6,6 +6,7 @@ from bot.api.characters import Characters
 from bot.api.dice import Dice
 from bot.api.directing import Directing
 from bot.api.drafts import Drafts
+from bot.api.drawing import Drawing
 from bot.api.editor import Editor
 from bot.api.facts import Facts
 from bot.api.inspection import Inspection
@@ -54,6 +55,7 @@ class Channel:
         self.whispers = Whispers(*asker)
         self.dice = Dice(*asker)
         self.directing = Directing(*asker)
+        self.drawing = Drawing(*asker)
         self.order = TurnOrder(*asker)
         self.catching_up = CatchingUp(*asker)
         self.facts = Facts(*asker)

@@ -8,12 +8,13 @@ from bot.api.operations import Operations
 from bot.api.players import player_named, player_opening
 from bot.api.story import Message, message_of
 from bot.api.whispers import groups_of
-from bot.chat import Place
+from bot.chat import Place, Upload
 from bot.i18n import NotAllowed, UserError
 from bot.library.persona import Persona
 from bot.play import directing
 from bot.play.facts import describe
 from bot.play.intake import understanding
+from bot.play.media import receiving
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.story.accounts import account_of, is_narration
@@ -38,11 +39,14 @@ class Directing(Operations):
             await directing.cue(table, self._person, card := _present(table, persona))
             return card.name
 
-    async def whisper(self, player: str, text: str) -> str:
-        """Tells one player something in private, and gives that player's name."""
+    async def whisper(self, player: str, text: str, picture: Upload | None = None) -> str:
+        """Tells or shows one player something in private, and gives that player's name."""
         async with self._as_game_master("scene.only_moderators_whisper") as table:
             to = _player(table, player)
-            await directing.whisper(table, self._person, to, _words(table, text))
+        digest = await receiving.picture(table, picture) if picture else ""
+        async with self._as_anyone() as table:
+            words = _words(table, text) if text or not picture else ""
+            await directing.whisper(table, self._person, to, words, digest)
             return table.current.view.roster.label(to)
 
     async def last_whisper(self, player: str) -> Message:

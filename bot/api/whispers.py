@@ -8,10 +8,12 @@ from functools import partial
 from bot.api.cast import find_member, member
 from bot.api.operations import Operations
 from bot.api.players import players_opening
-from bot.chat import Place
+from bot.chat import Place, Upload
 from bot.i18n import NotAllowed, Text, UserError
+from bot.play import directing
 from bot.play.facts import notices
 from bot.play.intake import admission, dice, understanding
+from bot.play.media import receiving
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import whispering
 from bot.play.stage import Stage
@@ -40,25 +42,27 @@ class Whispered:
 
 
 class Whispers(Operations):
-    async def send(self, to: str, text: str, will_confirm: bool = False) -> Whispered:
+    async def send(
+        self, to: str, text: str, will_confirm: bool = False, picture: Upload | None = None
+    ) -> Whispered:
         """Waits for the answer. With no text, it gives the last answer again.
 
         A caller that passes the answer on says `will_confirm`, and then tells `confirm` whether
         that worked. An answer that is not confirmed is sent to the asker in private.
         """
-        person = self._person
+        person, digest = self._person, await self._kept(to, picture) if picture else ""
         async with self._as_anyone() as table:
             text = (post := understanding.posted(table, text, person.name)).text
             subject = whispering.listener(table, to)
             listener = subject.id if subject else member(table, to).id
             circle = (SUBJECT + listener if subject else listener, person.id)
-            if not text:
+            if not (text or digest):
                 return _last_answer(table, circle, listener)
             if not subject:
                 if not table.playing:
                     raise UserError("branch.is_off", id=listener)
                 said = post.kept_with(understanding.spoken(table, person, text, (listener,)))
-                said = dice.rolled(table, said, text)
+                said = directing.with_picture(dice.rolled(table, said, text), digest)
                 await admission.require(table, person)
                 await table.record(said, audience=circle)
                 reply = table.turns.listen_for_reply(table.current.view.history.ids[-1])
@@ -76,6 +80,14 @@ class Whispers(Operations):
             return replace(whispered, confirm=confirm)
         await confirm(True)
         return whispered
+
+    async def _kept(self, to: str, picture: Upload) -> str:
+        """Fetches it without the lock, once it is known that there is someone to show it to."""
+        async with self._as_anyone() as table:
+            if whispering.listener(table, to):
+                raise UserError("media.not_for_subjects")
+            member(table, to)
+        return await receiving.picture(table, picture)
 
     async def split(self, line: str) -> tuple[str, str] | None:
         """Parts a line into the longest name that it starts with, and the rest."""

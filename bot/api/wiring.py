@@ -8,6 +8,7 @@ from bot.api.loading import with_plugins
 from bot.library.catalog import Library
 from bot.llm.embedded.runner import embedded_model
 from bot.llm.runner import ModelRunner
+from bot.metering.media import MediaModels
 from bot.metering.meter import Meter
 from bot.play.services import Services
 from bot.recall.service import open_recall
@@ -27,8 +28,11 @@ async def open_services(
         _open_meter(home, database, weights) as meter,
         open_recall(settings, database, home.secret, home.folder, meter) as recall,
         aclosing(Sandbox()) as sandbox,
+        aclosing(MediaModels(home, meter)) as media,
     ):
-        yield with_plugins(Services(settings, database, library, meter, recall, sandbox=sandbox))
+        yield with_plugins(
+            Services(settings, database, library, meter, recall, sandbox=sandbox, media=media)
+        )
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from bot.chat import Upload
-from bot.commands import drafts, edit_forms
+from bot.commands import drafts, drawing, edit_forms
 from bot.commands.command import (
     Answer,
     Arguments,
@@ -128,4 +128,5 @@ async def _create(
             lines.append(Text("create.no_portrait", reason=error.text, id=persona.id))
     else:
         lines.append(Text("create.add_portrait", id=persona.id))
-    return Answer(lines, actions=drafts.offer(context, persona.id))
+    to_draw = () if picture else drawing.offer(context, persona.id)
+    return Answer(lines, actions=(*drafts.offer(context, persona.id), *to_draw))

@@ -4,7 +4,7 @@ import re
 
 from bot.chat import Upload
 from bot.commands import verdicts
-from bot.commands.command import Command, Invocation
+from bot.commands.command import Command, Invocation, Parameter
 from bot.commands.registry import BUILT_IN, BY_PATH, CommandSet
 from bot.i18n import Language, UserError
 from bot.text.clean import one_line
@@ -57,10 +57,19 @@ def read_verdict(text: str) -> tuple[bool, str | None] | None:
 
 
 def takes_upload(text: str) -> bool:
+    return bool(_uploads_of(text))
+
+
+def needs_upload(text: str) -> bool:
+    """Tells whether a file is what the command is for, and not something that it can do without."""
+    return any(parameter.is_typed for parameter in _uploads_of(text))
+
+
+def _uploads_of(text: str) -> list[Parameter]:
     try:
-        return any(parameter.type is Upload for parameter in find_command(text)[0].parameters)
+        return [each for each in find_command(text)[0].parameters if each.type is Upload]
     except UserError:
-        return False
+        return []
 
 
 def silences(text: str) -> bool:

@@ -17,6 +17,12 @@ few_words:
 kind:
   en: "kind"
   zh: "类型"
+drawing:
+  en: "what"
+  zh: "内容"
+whispered_picture:
+  en: "picture"
+  zh: "图片"
 picture:
   en: "picture"
   zh: "图片"

@@ -30,8 +30,8 @@ older_chunk:
   en: "Its ccv3 data is damaged, so the older chara data was used."
   zh: "ccv3 数据已损坏，因此使用了较旧的 chara 数据。"
 skipped_assets:
-  en: "Only the portrait is kept. Other assets skipped ({count}): {names}."
-  zh: "只保留头像。跳过了另外 {count} 个资源：{names}。"
+  en: "Only the portrait and the expressions are kept. Other assets skipped ({count}): {names}."
+  zh: "只保留头像和表情图。跳过了另外 {count} 个资源：{names}。"
 repaired:
   en: "{field} had the wrong type, and was read as well as it could be."
   zh: "{field} 的类型不对，已尽量按原意读取。"

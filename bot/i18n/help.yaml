@@ -428,6 +428,9 @@ argument_name:
 argument_description:
   en: "Looks and manner. A lone - removes it"
   zh: "外貌与举止。只写一个 - 则清除"
+argument_whispered_picture:
+  en: "A picture to show them"
+  zh: "给对方看的图片"
 argument_message:
   en: "Leave it out to see the persona's last whisper again"
   zh: "留空则重看角色上一次的悄悄话"
@@ -461,6 +464,12 @@ scene_say:
 scene_cue:
   en: "Have a persona speak next"
   zh: "让一个角色接着发言"
+scene_draw:
+  en: "Picture the scene or a character"
+  zh: "把场景或角色画出来"
+argument_drawing:
+  en: "A name, a wish, or: portrait <persona>"
+  zh: "角色名、具体要求，或：头像 <角色>"
 scene_order:
   en: "Keep initiative and rounds"
   zh: "先攻顺序与轮次"

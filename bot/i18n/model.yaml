@@ -176,3 +176,9 @@ nothing_to_omit:
 no_such_line:
   en: "No recent message from a player has those words. For a persona's own reply, use /rp turn edit or /rp undo."
   zh: "最近没有哪条玩家消息包含这些文字。如果是角色自己的回复，请用 /rp turn edit 或 /rp undo。"
+picture_as_address:
+  en: "The service gave a link, and no picture. The operator should add response_format: b64_json to drawing.extra_body."
+  zh: "绘图服务返回的是链接而不是图片。请机器人主人在 drawing.extra_body 中加上 response_format: b64_json。"
+no_picture:
+  en: "The workflow ended without a picture. The operator should run it in ComfyUI, which shows why."
+  zh: "工作流结束了，但没有产出图片。请机器人主人在 ComfyUI 里运行它，查看原因。"

@@ -83,6 +83,15 @@ follow_up:
 bubbles:
   en: "A short reply is sent as up to this many messages"
   zh: "简短的回复最多分成几条发送"
+pictures:
+  en: "How often a persona shows one of its card's pictures: never, rarely, sometimes or always"
+  zh: "角色多久发一次角色卡里的图片：从不、很少、有时、总是"
+faces:
+  en: "Personas may use QQ's small emoticons"
+  zh: "角色可以使用 QQ 小表情"
+read_aloud:
+  en: "Personas that have a voice are read aloud"
+  zh: "朗读有声音的角色的台词"
 reply_length:
   en: "How long replies are: short, medium, long, or a number of words"
   zh: "回复的长度：短、中、长，或字数"
@@ -96,6 +105,18 @@ avoid_repeats:
   en: "Tell a persona which phrases it keeps repeating"
   zh: "提醒角色它反复使用的说法"
 # Values that are words. The first of each is shown, and all can be typed.
+value_never:
+  en: "never"
+  zh: "从不"
+value_rarely:
+  en: "rarely"
+  zh: "很少"
+value_sometimes:
+  en: "sometimes"
+  zh: "有时|偶尔"
+value_always:
+  en: "always"
+  zh: "总是|每次"
 value_short:
   en: "short|brief"
   zh: "短|简短"
@@ -174,6 +195,15 @@ name_follow_up:
 name_bubbles:
   en: "bubbles"
   zh: "分条回复"
+name_pictures:
+  en: "pictures"
+  zh: "角色图片"
+name_faces:
+  en: "faces"
+  zh: "小表情"
+name_read_aloud:
+  en: "readAloud"
+  zh: "朗读"
 name_banter:
   en: "banter"
   zh: "角色互动"

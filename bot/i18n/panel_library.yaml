@@ -581,6 +581,12 @@ hint_notes:
 box_language:
   en: "Language"
   zh: "语言"
+box_voice:
+  en: "Voice"
+  zh: "声音"
+hint_voice:
+  en: "The name of a voice of the operator's speech service, which reads this persona's lines aloud."
+  zh: "机器人主人的语音服务中某个声音的名称，用来朗读这个角色的台词。"
 box_macroName:
   en: "Name in macros"
   zh: "宏里的名字"

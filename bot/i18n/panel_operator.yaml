@@ -495,6 +495,18 @@ for_joining:
 for_silence:
   en: "Breaking a silence"
   zh: "打破沉默"
+for_seeing:
+  en: "Describing pictures"
+  zh: "描述图片"
+for_hearing:
+  en: "Voice messages"
+  zh: "语音转文字"
+for_speech:
+  en: "Reading aloud"
+  zh: "朗读"
+for_drawing:
+  en: "Drawing"
+  zh: "绘图"
 for_draft:
   en: "Drafting cards"
   zh: "起草角色卡"

@@ -407,3 +407,84 @@ HealthSettings.host:
 HealthSettings.port:
   en: "Port |"
   zh: "端口 |"
+ModelSettings.vision:
+  en: "Sees pictures"
+  zh: "能看图片 | 这个模型是否能识图。"
+Media.describer:
+  en: "Model that describes pictures"
+  zh: "描述图片的模型 | “更多模型”中的一个名称。留空则使用任一能看图片的模型。"
+Media.hearing:
+  en: "Hearing | Turns voice messages into words. Without an address, by a Whisper on this machine."
+  zh: "语音识别 | 把语音消息转成文字。不填地址则使用本机的 Whisper。"
+Media.speech:
+  en: "Reading aloud | Personas that have a voice send their lines as voice messages too."
+  zh: "朗读 | 有声音的角色会把台词再以语音发出。"
+Media.drawing:
+  en: "Drawing | Lets moderators have the scene or a character drawn."
+  zh: "绘图 | 让管理员可以把场景或角色画出来。"
+MediaService.base_url:
+  en: "Address"
+  zh: "地址 | 服务的地址。"
+MediaService.name:
+  en: "Model name"
+  zh: "模型名称 | 服务对该模型的称呼。"
+MediaService.api_key_env:
+  en: "Key"
+  zh: "密钥 |"
+MediaService.proxy:
+  en: "Proxy"
+  zh: "代理 | 此服务专用的代理；填 none 则直连。"
+MediaService.price:
+  en: "Price"
+  zh: "价格 | 每识别一分钟、每朗读一千字或每张图片的价格。"
+MediaService.extra_body:
+  en: "Further request fields"
+  zh: "其他请求字段 | 附加到请求中的字段。"
+HearingSettings.enabled:
+  en: "Ask a model"
+  zh: "使用模型 | 平台没有给出文字时，是否请模型转写。"
+HearingSettings.timeout_seconds:
+  en: "Time limit, in seconds"
+  zh: "时限（秒） | 每条语音的时限。其间该频道后面的消息会等待。"
+SpeechSettings.api:
+  en: "API"
+  zh: "接口 | openai 表示任何同样格式的服务，或 gpt_sovits。"
+SpeechSettings.timeout_seconds:
+  en: "Time limit, in seconds"
+  zh: "时限（秒） | 每条回复的时限，含排队时间。"
+SpeechSettings.voices:
+  en: "Voices"
+  zh: "声音 | 以角色 ID 命名，或使用角色卡 voice 字段里写的名称。"
+VoiceSettings.voice:
+  en: "Voice"
+  zh: "声音 | OpenAI 格式的服务对该声音的称呼。"
+VoiceSettings.ref_audio_path:
+  en: "Sample"
+  zh: "参考音频 | GPT-SoVITS：该服务器上参考音频的路径。"
+VoiceSettings.prompt_text:
+  en: "The sample's words"
+  zh: "参考文本 | GPT-SoVITS：参考音频里说的话。"
+VoiceSettings.prompt_lang:
+  en: "The sample's language"
+  zh: "参考语种 | GPT-SoVITS：参考音频的语种。"
+VoiceSettings.gpt_weights:
+  en: "GPT weights"
+  zh: "GPT 权重 | GPT-SoVITS：该服务器上 GPT 权重的路径。"
+VoiceSettings.sovits_weights:
+  en: "SoVITS weights"
+  zh: "SoVITS 权重 | GPT-SoVITS：该服务器上 SoVITS 权重的路径。"
+VoiceSettings.speed:
+  en: "Speed"
+  zh: "语速 | 1 为原速。"
+DrawingSettings.api:
+  en: "API"
+  zh: "接口 | openai 表示任何同样格式的服务，或 comfyui。"
+DrawingSettings.workflow:
+  en: "Workflow"
+  zh: "工作流 | ComfyUI：以 API 格式导出的工作流，路径相对于主目录。"
+DrawingSettings.style:
+  en: "Style"
+  zh: "画风 | 加在每张图的提示词后面，例如 watercolour, muted colours。"
+DrawingSettings.timeout_seconds:
+  en: "Time limit, in seconds"
+  zh: "时限（秒） | 每张图的时限，含排队时间。"

@@ -604,3 +604,6 @@ section_reminder:
 section_recalled:
   en: "Recalled passages"
   zh: "回忆起的片段"
+recording:
+  en: "Voice message"
+  zh: "语音"

@@ -9,7 +9,7 @@ from typing import get_args
 from pydantic.alias_generators import to_camel
 
 from bot.i18n import Language, Text
-from bot.library import documents, portrait, sections
+from bot.library import card_pictures, documents, portrait, sections
 from bot.library.entry import Role
 from bot.library.fields import Fields
 from bot.library.persona import Budgets, FieldType, Insert, OutputField, OutputFormat, Persona
@@ -60,6 +60,7 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
     models = fields.section("models")
     examples_file, avatar = _examples_file(fields, usual_examples), _avatar(fields)
     examples = [text for section, text in parts if section == "examples"]
+    galleries = card_pictures.folders_of(path, fields)
     persona = Persona(
         id=card_id,
         name=name or card_id,
@@ -90,7 +91,9 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
         examples="\n\n".join(examples) or _examples(fields, examples_file, budgets.examples),
         file_name=fields.text("fileName"),
         linked_world=fields.text("linkedWorld"),
-        sources=tuple(Path(source) for source in (examples_file, avatar) if source),
+        sources=tuple(Path(source) for source in (examples_file, avatar, *galleries) if source),
+        pictures=card_pictures.listed(galleries),
+        voice=one_line(fields.text("voice"), MAX_NAME),
         worlds=fields.texts("worlds", "world"),
         script_sets=tuple(dict.fromkeys(fields.texts("scripts")))[:MAX_SETS],
         tags=fields.texts("tags", exact=bool(fields.flag("macros"))),

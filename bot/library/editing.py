@@ -7,7 +7,7 @@ from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.library import documents, rewriting, sections
+from bot.library import card_pictures, documents, rewriting, sections
 from bot.library.catalog import Library
 from bot.library.entry import LoreEntry
 from bot.library.fields import split_list
@@ -26,6 +26,7 @@ CARD_FIELDS = (
     *LISTS[1:],
     "macroName",
     "narrator",
+    "voice",
 )
 _PORTRAIT = "portrait.png"
 _EXAMPLES = "examples.md"
@@ -75,6 +76,11 @@ def edit_fields(library: Library, persona: Persona, changes: Mapping[str, object
     if file and not is_own(library, file):
         wanted = (*persona.sources, file.with_name("source.json"))
         files = copies(filter(Path.is_file, wanted), file.parent, folder)
+        gallery = folder / card_pictures.FOLDER
+        files |= {
+            (gallery / path.name).as_posix(): path.read_bytes() for _, path in persona.pictures
+        }
+        _drop(fields, "pictures")
     for field, value in changes.items():
         text, index = str(value or ""), greeting_index(field)
         if index is not None:

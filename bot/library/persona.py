@@ -109,6 +109,9 @@ class Persona:
     script_sets: tuple[str, ...] = dataclasses.field(default=(), repr=False)  # Not in the digest.
     # Its MVU values were written for a schema script, which lets a command make a new path.
     variable_schema: bool = dataclasses.field(default=False, repr=False, kw_only=True)
+    voice: str = dataclasses.field(default="", repr=False, kw_only=True)  # For reading aloud.
+    # Its expressions and stickers, each with its name.
+    pictures: tuple[tuple[str, Path], ...] = dataclasses.field(default=(), repr=False, kw_only=True)
 
     @cached_property
     def scripts(self) -> tuple[Script, ...]:

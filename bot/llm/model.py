@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Protocol
 
@@ -15,7 +15,7 @@ Route = Literal["tool", "schema", "prompt"]  # Ways to make a model answer in a 
 OnText = Callable[[Callable[[], str]], None]
 MESSAGE_FRAME_TOKENS = 4  # What a chat template puts around each.
 _TOOL_FRAME_TOKENS = 16
-_PICTURE_TOKENS = 1000  # Providers count from 250 to 1,600 for one of a screen's size.
+PICTURE_TOKENS = 1000  # Providers count from 250 to 1,600 for one of a screen's size.
 # Why a model stopped: it had finished, called tools, or met the cap, a filter or a fault.
 Stop = Literal["end", "tools", "length", "filtered", "broken"]
 
@@ -69,9 +69,20 @@ class Message:
         object.__setattr__(self, "tokens", size + MESSAGE_FRAME_TOKENS)
 
 
+def has_pictures(messages: Sequence[Message]) -> bool:
+    return any(isinstance(part, Picture) for message in messages for part in message.parts)
+
+
+def without_pictures(messages: Sequence[Message]) -> list[Message]:
+    return [
+        replace(each, parts=tuple(part for part in each.parts if not isinstance(part, Picture)))
+        for each in messages
+    ]
+
+
 def _part_tokens(part: Part) -> int:
     if isinstance(part, Picture):
-        return _PICTURE_TOKENS
+        return PICTURE_TOKENS
     return estimate(part.text if isinstance(part, ToolResult) else part.arguments)
 
 
@@ -109,6 +120,7 @@ class ModelInfo:
     reply_tokens: int  # The part of the context that is kept free for the reply.
     demo: bool = False  # Small and slow: keep its prompts short.
     takes_prefill: bool = False  # Its API goes on from a last message of the assistant's.
+    vision: bool = False
 
     @property
     def prompt_tokens(self) -> int:

@@ -1,6 +1,6 @@
 """Whom a call is for, and what calls add up to."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Self
 
 from bot.chat import Place
@@ -35,6 +35,9 @@ class Bill:
     @property
     def tokens(self) -> float:
         return self.input + self.output
+
+    def plus(self, fee: float) -> Self:
+        return replace(self, money=self.money + fee) if fee else self
 
     def amounts(self, share: float = 1.0) -> dict[str, float]:
         return {name: getattr(self, name) * share for name in _STORED}

@@ -101,6 +101,12 @@ class Meter:
         most = Usage(estimated_tokens, estimated=True)
         return self._counted(account, model, price, lambda: most, on_success=most)
 
+    def call_for_a_fee(
+        self, account: Account, model: str, fee: float
+    ) -> AbstractAsyncContextManager[Receipt]:
+        """Goes around a request that is not paid for by the token, such as one for a picture."""
+        return self._counted(account, model, None, Usage, fee=fee)
+
     async def flush(self) -> None:
         """Returns once every call so far has been counted in the database."""
         await self._journal.flush()
@@ -157,10 +163,11 @@ class Meter:
         price: Price | None,
         most: Callable[[], Usage],
         on_success: Usage | None = None,
+        fee: float = 0,
     ) -> AsyncIterator[Receipt]:
         hold = Hold(self._days.today(), self._budget.payers(account))
         if self._budget.is_capped(hold.payers):
-            await self._budget.reserve(account, hold, Bill.of_call(most(), price))
+            await self._budget.reserve(account, hold, Bill.of_call(most(), price).plus(fee))
         receipt, failed = Receipt(), True
         try:
             yield receipt
@@ -168,7 +175,7 @@ class Meter:
             if on_success and receipt.usage == Usage():
                 receipt.usage = on_success
         finally:
-            bill = Bill.of_call(receipt.usage, price, failed)
+            bill = Bill.of_call(receipt.usage, price, failed).plus(0 if failed else fee)
             self._budget.settle(hold, bill)
             self._record(hold.day, account, model, bill)
 

@@ -17,6 +17,7 @@ from bot.llm.model import (
     OnText,
     Receipt,
     Tool,
+    without_pictures,
 )
 from bot.llm.request import CallOptions, Request, Samplers, tokens_in, tool_tokens
 from bot.llm.runner import ModelRunner
@@ -82,6 +83,18 @@ class MeteredModel:
         # Writers answer a refused request by leaving out the tools, which is the better remedy.
         return await self._either(ask, messages, tools, final=("refused",) if tools else ())
 
+    async def look(self, messages: Sequence[Message]) -> Completion:
+        """Asks about a picture. A fallback that cannot see would make its answer up."""
+
+        def ask(
+            client: ModelRunner, sent: Sequence[Message], terms: CallOptions
+        ) -> Awaitable[Completion]:
+            return client.complete(sent, terms=terms)
+
+        if (spare := self._endpoint.fallback) and spare.client.info.vision:
+            return await self._either(ask, messages, (), final=())
+        return await self._ask(self._endpoint, ask, messages)
+
     async def extract(self, messages: Sequence[Message], tool: Tool) -> Extraction:
         def ask(
             client: ModelRunner, sent: Sequence[Message], terms: CallOptions
@@ -116,6 +129,7 @@ class MeteredModel:
         self, spare: Endpoint, ask: Ask[T], messages: Sequence[Message], tools: Sequence[Tool]
     ) -> T | None:
         info = spare.client.info
+        messages = messages if info.vision else without_pictures(messages)
         if not (fitting := _fitted(messages, info.prompt_tokens - tool_tokens(tools))):
             log.warning("The request does not fit the context of the fallback %s", info.name)
             return None

@@ -15,6 +15,7 @@ from bot.storage.database import Database
 OPERATORS_OWN = "terminal:local"  # Whoever types there can edit the limits.
 _MIB = 2**20
 _RECKONED_AN_ENTRY = 64 * 1024
+_SHARE_FOR_MEDIA = 0.9
 _LOW, _MOST_UNMEASURED = _MIB, 64 * _MIB
 
 
@@ -49,6 +50,12 @@ class Quota:
     async def require(self, place: Place, wanted: int = 0) -> None:
         if refusal := await self.refusal(place, wanted):
             raise refusal
+
+    async def require_for_media(self, place: Place, wanted: int = 0) -> None:
+        """Keeps the last part of the room for words, so that pictures never stop a story."""
+        most = self.most_mib(place)
+        if most and await self.measure(place) + wanted > most * _MIB * _SHARE_FOR_MEDIA:
+            raise QuotaReached("media.no_room", mib=most)
 
     async def measure(self, place: Place) -> int:
         """Gives the bytes that the server's stories take."""

@@ -4,14 +4,17 @@ Narration, cues and whispers are the moderator's own messages, so that recall, e
 rules of evidence treat them as any other. A persona's line is a reply that answers nothing.
 """
 
-from bot.chat import Outgoing, Person, Voice
+from bot.chat import Outgoing, Person, Shown, Voice
 from bot.i18n import Text
 from bot.library.persona import Persona
+from bot.media.pictures import Content
 from bot.play.facts import describe, notices
 from bot.play.intake import admission, dice, understanding
+from bot.play.media import speaking
 from bot.play.rewinding import moves
 from bot.play.table import Table
 from bot.play.turns import unprompted
+from bot.storage import media as stored_media
 from bot.storage import replay
 from bot.storage.changes import Changes
 from bot.storage.outbox import Letter
@@ -19,8 +22,11 @@ from bot.story import rolls
 from bot.story.accounts import account_of, is_directed, is_post
 from bot.story.audience import is_open, player
 from bot.story.entries import Form, Replied, Said
+from bot.story.media import Media
 from bot.story.view import Line
 from bot.text.clean import one_line
+
+PICTURE = "[picture]"
 
 
 async def narrate(table: Table, by: Person, text: str) -> None:
@@ -42,6 +48,17 @@ async def say(table: Table, by: Person, persona: Persona, text: str) -> None:
         speaker=by.id,
     )
     await _post(table, by, line, table.letter(persona, notices.shown_text(table, line)))
+    speaking.follow_reply(table, line)
+
+
+async def show(table: Table, by: Person, caption: str, prompt: str, picture: Content) -> None:
+    """Posts a picture that was drawn, as narration. Its prompt serves as its description."""
+    digest = await table.services.database.run(stored_media.put, table.place.server, picture)
+    drawn = Media(kind="picture", digest=digest, label=PICTURE, description=prompt)
+    said = understanding.with_media(_message(table, by, PICTURE, "narration"), [drawn])
+    voice = Voice(Text("scene.game_master").render(table.language))
+    text = f"🖼️ {caption}".strip()
+    await _post(table, by, said, Letter(Outgoing(table.place, text, voice, media=_shown(digest))))
 
 
 async def cue(table: Table, by: Person, persona: Persona) -> None:
@@ -53,12 +70,13 @@ async def cue(table: Table, by: Person, persona: Persona) -> None:
     table.turns.request_reply()
 
 
-async def whisper(table: Table, by: Person, to: str, text: str) -> None:
-    """No persona hears it."""
+async def whisper(table: Table, by: Person, to: str, text: str, picture: str = "") -> None:
+    """No persona hears it. `picture` is the digest of one that goes with it."""
     where = describe.safe(table.place.name or table.current.title or "…", 60)
     heading = Text("scene.whisper_letter", where=where).render(table.language)
     said = _narration(table, by, text)
-    shown = Outgoing(table.place, f"{heading}\n{rolls.below(text, said.rolls)}")
+    words = f"{heading}\n{rolls.below(text, said.rolls)}"
+    shown, said = Outgoing(table.place, words, media=_shown(picture)), with_picture(said, picture)
     letter = Letter(shown, reader=account_of(to))
     await table.record(said, letters=[letter], audience=(by.id, account_of(to)))
 
@@ -76,10 +94,21 @@ async def take_back(table: Table, by: Person) -> Line | None:
     table.turns.cancel_writing()  # The reply under way may have read it.
     slot = line.entry.id
     gone = Letter(Outgoing(table.place, ""), replaces=slot, slot=slot)
-    await moves.rebuild(
-        table, tail, tail[1:], letters=[gone] if is_open(line.entry.audience) else []
-    )
+    letters = [gone, *speaking.withdrawals(table, [slot])] if is_open(line.entry.audience) else []
+    await moves.rebuild(table, tail, tail[1:], letters=letters)
     return line
+
+
+def with_picture(said: Said, digest: str) -> Said:
+    """Adds a stored picture that came with a command, and so has no label in the text yet."""
+    if not digest:
+        return said
+    media = (Media(kind="picture", digest=digest, label=PICTURE),)
+    return said.model_copy(update={"text": f"{said.text} {PICTURE}".strip(), "media": media})
+
+
+def _shown(digest: str) -> Shown | None:
+    return Shown("picture", digest) if digest else None
 
 
 def _is_passed_over(body: Said | Replied) -> bool:

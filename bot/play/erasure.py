@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bot.play.stage import Stage
 from bot.recall.service import Recall
-from bot.storage import erasure, verify
+from bot.storage import erasure, media, verify
 from bot.storage.database import DamagedDatabase, Database
 from bot.story.entries import CorruptStory
 
@@ -37,6 +37,7 @@ async def erase(
         if not is_sound:
             log.warning("story %s is damaged, so an erasure may have missed some of it", story_id)
             done.damaged.append(story_id)
+    await database.run(media.erase, player, server)
     await database.run(erasure.forget_seats, player, {channel for _, channel in stories})
     await database.run(erasure.empty_the_log)
     return done

@@ -229,6 +229,7 @@ class ReadOnlyTable(ABC):
         story, extensions = self.story, self.services.extensions
         assert story
         has_joined = persona.id not in story.view.cast.founders
+        chosen, able = self.options_for(persona), self.platform.capabilities
         scene = Scene(
             self.place,
             story.id,
@@ -236,7 +237,7 @@ class ReadOnlyTable(ABC):
             persona,
             self.library.worlds_of(persona, story.view.worlds),
             self.library.skills_of(persona),
-            self.options_for(persona),
+            chosen,
             self.presets.narrowed(self.traits.info),
             self.traits.state_mode == "inline" and self.tool_backoff.worth_offering,
             memo=self.prompts.rendered,
@@ -252,6 +253,8 @@ class ReadOnlyTable(ABC):
             fold=self.fold,
             preset=self.presets.chosen,
             unasked_tokens=self.services.settings.recall.unasked_tokens,
+            pictures=chosen.pictures if able.pictures else "never",
+            faces=able.faces if chosen.faces else (),
         )
         return dataclasses.replace(scene, offers_tool=False) if scene.keeps_values else scene
 
@@ -281,6 +284,7 @@ class ReadOnlyTable(ABC):
         players: Iterable[str] = (),
         allowance: Allowance | None = None,
         preset: Preset | None = None,
+        choice: str | None = None,
     ) -> MeteredModel:
         """Gives the channel's choice, with its calls counted against it and these players.
 
@@ -290,6 +294,8 @@ class ReadOnlyTable(ABC):
         payers = tuple(map(account_of, players))
         allowance = allowance or Allowance(self.services.settings.limits.calls_per_turn)
         account = Account.at(self.place, payers, purpose, allowance=allowance)
+        if choice:  # The channel's way of sampling was chosen for its own model.
+            return self.services.meter.model(account, choice)
         samplers = preset.samplers if preset else None
         return self.services.meter.model(account, self.options.model, self.options.preset, samplers)
 

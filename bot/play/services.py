@@ -1,5 +1,6 @@
 """What every table shares, and what follows from the model that it has chosen."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,7 @@ from bot.i18n import Text
 from bot.library.catalog import Library
 from bot.llm.model import ModelInfo
 from bot.llm.runner import ModelRunner
+from bot.metering.media import MediaModels
 from bot.metering.meter import Meter
 from bot.play.subscribers import Subscribers
 from bot.prompt.extensions import Extensions
@@ -70,6 +72,9 @@ class Services:
     subscribers: Subscribers = field(default_factory=Subscribers)
     sandbox: Sandbox = field(default_factory=Sandbox)
     outlines: Outlines = field(default_factory=Outlines)
+    media: MediaModels | None = None
+    # The largest picture takes some hundreds of megabytes while it is read.
+    decoding: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
 
     def traits(self, choice: str | None = None) -> ModelProfile:
         return self._traits[self.meter.chosen(choice)]

@@ -23,6 +23,7 @@ from bot.i18n import Language, Text
 from bot.options import StoredSettings
 from bot.play.intake import hearing, understanding
 from bot.play.intake.queue import EventQueue
+from bot.play.media import receiving
 from bot.play.read_only import ReadOnlyTable
 from bot.play.recent import RecentTables
 from bot.play.rewinding import retraction
@@ -226,6 +227,8 @@ class Stage:
             alarm.clear()
 
     async def _hear(self, message: Incoming) -> None:
+        if message.attached or (message.quote and message.quote.attached):
+            message = await receiving.received(self.table(message.place), message)
         async with self.at(message.place) as table:
             await hearing.hear(table, message)
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from bot.i18n import Text
 from bot.library.lore.records import Hit, Timers
 from bot.library.persona import Insert
-from bot.llm.model import MESSAGE_FRAME_TOKENS, Message, ModelInfo
+from bot.llm.model import MESSAGE_FRAME_TOKENS, PICTURE_TOKENS, Message, ModelInfo
 from bot.llm.request import tokens_in
-from bot.prompt import transcript
+from bot.prompt import sights, transcript
 from bot.prompt.inserts import Outlets, as_message
 from bot.prompt.material import Material
 from bot.prompt.scene import MOST_RECALLED_TOKENS, Scene
@@ -69,7 +69,7 @@ class PromptBuilder:
         self._opening = _opening(scene, material.share("summary"))
         self._new_skills = tuple(s.id for s in material.skills if s.id not in scene.props.skills)
 
-        room = material.room - self._fixed_tokens()
+        room = material.room - self._fixed_tokens() - len(scene.sights) * PICTURE_TOKENS
         room -= tokens.estimate(_immersion(scene)) + MESSAGE_FRAME_TOKENS
         # Kept free whether or not it is used, so that the history's start does not waver.
         recalled = 0 if scene.model.demo else min(scene.unasked_tokens, MOST_RECALLED_TOKENS)
@@ -90,6 +90,7 @@ class PromptBuilder:
         material.recalled = tokens.clip(recalled, self.recall_room)
         self._written |= {each.id: self._write(each) for each in self._sections if each.late}
         messages = transcript.alternating(self._messages(self._window.messages))
+        messages = sights.with_sights(messages, scene.sights)
         if immersion := _immersion(scene):  # After trimming, on whichever message now comes first.
             at, first = next(pair for pair in enumerate(messages) if pair[1].role == "user")
             messages[at] = replace(first, content=paragraphs(first.content, immersion))

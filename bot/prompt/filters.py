@@ -24,6 +24,7 @@ from bot.library.mvu import blocks
 from bot.library.persona import Persona
 from bot.llm import written_calls
 from bot.llm.model import Tool
+from bot.prompt import picture_tags
 from bot.prompt.impersonation import ImpersonationFilter
 from bot.story import proposal, rolls
 from bot.story.view import View
@@ -96,6 +97,10 @@ def _without_own_name(text: str, context: FilterContext) -> str:
     return re.sub(label, r"\2", text, flags=re.IGNORECASE)
 
 
+def _without_picture_tags(text: str, context: FilterContext) -> str:
+    return picture_tags.without_tags(text, context.persona, context.is_draft)
+
+
 def _by_scripts(text: str, context: FilterContext) -> str:
     return context.scripted(text) if context.scripted else text
 
@@ -135,6 +140,7 @@ BUILT_IN = Filters(
         Filter("written_call", "output", _without_written_call),
         Filter("notes", "output", _without_notes),
         Filter("own_name", "output", _without_own_name),
+        Filter("pictures", "output", _without_picture_tags),
         Filter("made_up_rolls", "output", lambda text, _: rolls.without_imitations(text)),
         Filter("markup", "output", lambda text, _: _AT_TAG.sub(r"@\1", text).strip()),
         Filter("impersonation", "output", _without_others_lines),

@@ -13,7 +13,7 @@ from bot.library.presets import Preset
 from bot.library.scripts import Script
 from bot.library.skills import Skill
 from bot.library.world import World
-from bot.llm.model import Message, ModelInfo, Tool
+from bot.llm.model import Message, ModelInfo, Picture, Tool
 from bot.options import Options
 from bot.prompt.filters import BUILT_IN as BUILT_IN_FILTERS
 from bot.prompt.filters import FilterContext, Filters, Point
@@ -73,6 +73,10 @@ class Scene:
     stopped_scripts: set[Script] = field(default_factory=set)  # The channel's record of them.
     fold: Fold = as_spoiler  # How the channel is shown a closed `<details>`.
     unasked_tokens: int = MOST_RECALLED_TOKENS  # The most that recall may bring back unasked.
+    sights: tuple[Picture, ...] = ()  # Those that the reply is asked about, for a model that sees.
+    misses_a_picture: bool = False  # One of those is neither shown nor described.
+    pictures: str = "never"  # How often the persona may show one of its card's.
+    faces: tuple[str, ...] = ()
 
     def filtered(self, point: Point, text: str, is_draft: bool = False) -> str:
         context = FilterContext(self.place, self.persona, self.view, is_draft)

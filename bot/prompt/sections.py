@@ -7,7 +7,7 @@ from typing import Literal
 from bot.i18n import Text
 from bot.library.entry import Position
 from bot.library.persona import Insert
-from bot.prompt import dice, pins, style, turn_order
+from bot.prompt import dice, picture_tags, pins, sights, style, turn_order
 from bot.prompt.material import Material
 from bot.prompt.scene import FINALIZE
 from bot.prompt.system_prompt import lore_at, paragraphs
@@ -54,6 +54,11 @@ def _authors_note(material: Material) -> list[Insert]:
     return [Insert(text, material.note.depth, material.note.role)]
 
 
+def _own_pictures(material: Material) -> str:
+    scene = material.scene
+    return picture_tags.rules(scene.persona, scene.pictures, scene.faces)
+
+
 def _reminder(material: Material) -> str:
     """The history shows no earlier calls, so every example in it is of a reply without one."""
     scene, reminder = material.scene, Text("prompt.finalize_again", tool=FINALIZE.name)
@@ -71,6 +76,7 @@ BUILT_IN: tuple[Section, ...] = (
     Section("world", "system", lambda material: material.system.world),
     Section("rules", "system", lambda material: material.system.rules),
     Section("pinned", "system", lambda material: pins.section(material.scene)),
+    Section("own_pictures", "system", _own_pictures),
     Section("lore_at_depths", "history", _lore_at_depths),
     Section("depth_prompt", "history", _depth_prompt),
     Section("authors_note", "history", _authors_note),
@@ -79,6 +85,7 @@ BUILT_IN: tuple[Section, ...] = (
     Section("state", "notes", lambda material: material.state),
     Section("past", "notes", lambda material: material.past, late=True),
     Section("lore", "notes", lambda material: material.lore),
+    Section("unseen_pictures", "notes", lambda material: sights.notes(material.scene)),
     Section("dice", "notes", lambda material: dice.notes(material.scene)),
     Section("style", "notes", style.notes),
     Section("turn_order", "notes", lambda material: turn_order.notes(material.scene)),

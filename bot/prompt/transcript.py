@@ -12,7 +12,7 @@ from bot.llm.request import tokens_in
 from bot.prompt import game_master
 from bot.prompt.scene import Rendered, Scene
 from bot.prompt.scripting import PromptedHistory
-from bot.story import rolls
+from bot.story import media, rolls
 from bot.story.accounts import is_cue, is_narration, narrates
 from bot.story.audience import is_open
 from bot.story.entries import Said
@@ -158,6 +158,10 @@ def _message(scene: Scene, line: Line, scripted: PromptedHistory | None) -> Mess
     body, wanted = scene.view.heard(line), scene.output_format
     text = scripted.text(line, body) if scripted else body.text
     text = text and scene.filtered("prompt", text)
+    if isinstance(body, Said):
+        text = media.described(text, body.media)
+    elif body.media and body.persona == scene.persona.id:  # Without examples, it forgets how.
+        text = text and f"{text} {body.media[0].label}"
     if isinstance(body, Said) and is_cue(body):  # Only the persona whom it cues is shown it.
         is_ours = scene.persona.id in (body.to or scene.view.cast.founders[:1])
         cue = game_master.cue(scene.persona.name, scene.persona.language)

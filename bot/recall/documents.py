@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from bot.library.mvu.blocks import prose_of
 from bot.storage.recall_sources import Row
-from bot.story import rolls
+from bot.story import media, rolls
 from bot.story.entries import Audience, Decided, Finalized, Replied, Said, Written, read
 from bot.story.secrecy import audience_of
 
@@ -37,7 +37,8 @@ def documents_of(row: Row) -> list[Document]:
     match body:
         case Said(form="post" | "narration"):
             text = body.text if row.edited_text is None else row.edited_text
-            text = rolls.below(text, body.rolls)
+            shown = media.without_quoted(body.media) if row.is_quote_edited else body.media
+            text = rolls.below(media.described(text, media.after_edit(shown, text)), body.rolls)
             found = Document("message", text, audience, body.speaker, body.name, body.message_id)
             return [found._replace(is_narration=body.form == "narration")]
         case Replied():

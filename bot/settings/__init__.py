@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import model_validator
 
+from bot.settings.media import Media
 from bot.settings.models import Mismatch, Spending
 from bot.settings.operation import Operation
 from bot.settings.recall import Remembering
@@ -12,7 +13,7 @@ from bot.settings.values import LanguageName, TextList, TimeZone
 from bot.text.words import suggestion
 
 
-class Settings(Spending, Remembering, Simulating, Operation):
+class Settings(Spending, Media, Remembering, Simulating, Operation):
     language: LanguageName = "en"
     """The language of the bot's own messages."""
     persona: str | None = None
@@ -30,8 +31,16 @@ class Settings(Spending, Remembering, Simulating, Operation):
 
     @model_validator(mode="after")
     def _roles_have_models(self) -> Self:
-        for role, name in self.simulation.models:
+        roles = [(("simulation", "models", role), name) for role, name in self.simulation.models]
+        for at, name in (*roles, (("describer",), self.describer)):
             if name and name not in self.all_models:
-                at, hint = ("simulation", "models", role), suggestion(name, self.all_models)
+                hint = suggestion(name, self.all_models)
                 raise Mismatch(at, "configuration.unknown_fallback", hint=hint)
+        return self
+
+    @model_validator(mode="after")
+    def _media_can_be_capped(self) -> Self:
+        for name, service in self.media_services.items():
+            if service.price is None and any(cap.money for cap in self.limits.caps):
+                raise Mismatch((name,), "media.needs_price")
         return self

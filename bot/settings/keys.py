@@ -65,6 +65,8 @@ def _uses(settings: Settings) -> Iterator[tuple[KeyPath, str | None, str, str | 
     for at, embedding in (*embeddings, (("embedding",), settings.embedding)):
         if embedding and embedding.base_url:
             yield (*at, "api_key_env"), embedding.api_key_env, embedding.base_url, None
+    for name, service in settings.media_services.items():
+        yield (name, "api_key_env"), service.api_key_env, service.base_url or "", service.proxy
     if judge := settings.recall.filter:
         yield ("recall", "filter", "api_key_env"), judge.api_key_env, judge.root, None
     if discord := settings.discord:

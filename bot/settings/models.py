@@ -42,7 +42,7 @@ def _choice_name(name: str) -> str:
     return name
 
 
-def _one_of(choices: object) -> BeforeValidator:
+def one_of(choices: object) -> BeforeValidator:
     def chosen(name: object) -> str:
         word = "off" if parse_flag(str(name)) is False else fold(str(name))
         if word not in get_args(choices):
@@ -52,13 +52,13 @@ def _one_of(choices: object) -> BeforeValidator:
     return BeforeValidator(chosen)
 
 
-def _as_json(value: object) -> object:
+def as_json(value: object) -> object:
     """Settings arrive as text, and a provider wants `0.5` and `true` as what they spell."""
     match value:
         case dict():
-            return {key: _as_json(item) for key, item in value.items()}
+            return {key: as_json(item) for key, item in value.items()}
         case list():
-            return [_as_json(item) for item in value]
+            return [as_json(item) for item in value]
         case str():
             with contextlib.suppress(ValueError):
                 return json.loads(value)
@@ -86,7 +86,7 @@ class Sampling(Section):
     """Sent only if it is set."""
     thinking: bool | None = None
     """Turns reasoning on or off."""
-    extra_body: Annotated[dict[str, JsonValue], BeforeValidator(_as_json)] = {}
+    extra_body: Annotated[dict[str, JsonValue], BeforeValidator(as_json)] = {}
     """Further request fields."""
 
 
@@ -111,7 +111,7 @@ class ModelSettings(Sampling):
     """Without output: 60, and before the first output 120, or 300 on a local server."""
     retries: int = Field(2, ge=0, le=10)
     """After a failure that may pass."""
-    state: Annotated[StateMode, _one_of(StateMode)] | None = None
+    state: Annotated[StateMode, one_of(StateMode)] | None = None
     """How facts are recorded: `inline`, `sidecar` or `off`."""
     summaries: bool | None = None
     """Whether old history is summarised. On, except for the embedded model."""
@@ -125,10 +125,12 @@ class ModelSettings(Sampling):
     """The entry of `models`, or `default`, to ask when this one fails."""
     price: Price | None = None
     """Lets usage be shown, and capped, in money."""
-    api: Annotated[Api, _one_of(Api)] | None = None
+    api: Annotated[Api, one_of(Api)] | None = None
     """The [API](models.md#claude) to speak. Without it, the address decides."""
-    cache: Annotated[CacheLife, _one_of(CacheLife)] = "short"
+    cache: Annotated[CacheLife, one_of(CacheLife)] = "short"
     """How long Claude keeps a prompt: `short` is 5 minutes, and `long` an hour. Or `off`."""
+    vision: bool = False
+    """Whether it can [see pictures](media.md#seeing)."""
 
     def sampled(self, preset: Sampling) -> Self:
         extra = {"extra_body": self.extra_body | preset.extra_body}

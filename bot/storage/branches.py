@@ -8,10 +8,10 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, Table, literal, select
 
 from bot.chat import Place
-from bot.storage import ledger, races, replay
+from bot.storage import ledger, media, races, replay
 from bot.storage.ledger import HeadMoved, Story
 from bot.storage.queries import Query
-from bot.storage.schema import edits, entries, snapshots, stories
+from bot.storage.schema import edits, entries, media_uses, snapshots, stories
 from bot.story import carry
 from bot.story.entries import Archived, Body, Checkpoint, Entry, Summarised
 from bot.story.view import View
@@ -86,6 +86,7 @@ def reword(
     assert first.parent is not None
     story = move(connection, story, first.parent, history_tokens)
     carry_over(connection, story, filter(is_portable, (replace(first, body=body), *later)))
+    media.claim(connection, story.id, body)
     return story
 
 
@@ -139,6 +140,7 @@ def copy(connection: Connection, source: Story, path: list[int], place: Place, t
             )
     races.lock(connection, f"edits:{place.server}")  # Or one being made now would miss the copy.
     _copy_rows(connection, edits, source.id, story.id)
+    _copy_rows(connection, media_uses, source.id, story.id)
     lead = source.view.lead.persona if source.view.lead else None
     place_in_line = {
         "parent": source.id,

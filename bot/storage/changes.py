@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from pydantic import JsonValue
 from sqlalchemy import Connection
 
-from bot.storage import branches, channels, ledger, outbox, replay, sizes
+from bot.storage import branches, channels, ledger, media, outbox, replay, sizes
 from bot.storage.branches import Move
 from bot.storage.database import StorageError, Work
 from bot.storage.ledger import HeadMoved, Story
@@ -103,6 +103,8 @@ class StoryWrite:
         if self.story.view.checkpoint_due or any(each.checkpoint for each in saved):
             ledger.checkpoint(connection, self.story, self.assets(self.story))
         for each in saved:
+            for body in each.bodies:
+                media.claim(connection, self.story.id, body)
             for letter in each.letters:
                 outbox.put(connection, letter)
             for setting in each.settings:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select
 
-from bot.storage import channels, ledger, lookups, races, sizes
+from bot.storage import channels, ledger, lookups, media, races, sizes
 from bot.storage.schema import entries, metadata, settings, source_files, sources, stories
 
 
@@ -21,6 +21,8 @@ def delete(connection: Connection, story_id: str) -> None:
             connection.execute(table.delete().where(table.c.story == story_id))
     connection.execute(settings.delete().where(settings.c.scope == f"story:{story_id}"))
     connection.execute(stories.delete().where(stories.c.id == story_id))
+    if story:
+        media.sweep(connection, story.server)
 
 
 def _keep_message_ids(connection: Connection, story_id: str, server: str) -> None:

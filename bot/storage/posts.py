@@ -30,6 +30,13 @@ def note(connection: Connection, channel: str, slot: str, ids: list[str]) -> lis
     return list(newest.parts) if newest and newest.slot != slot else []
 
 
+def note_beside(connection: Connection, channel: str, slot: str, ids: list[str]) -> None:
+    """Notes a post that goes with a reply, which stays the newest and so keeps its buttons."""
+    newest = connection.execute(_NEWEST, {"channel": channel}).first()
+    row = {"channel": channel, "slot": slot, "parts": ids, "at": newest.at - 1 if newest else 0}
+    races.upsert(connection, posts, row)
+
+
 def forget(connection: Connection, channel: str) -> None:
     """The newest is kept, as no turn's, so that the next reply still takes its buttons."""
     newest = connection.execute(_NEWEST, {"channel": channel}).first()

@@ -1,6 +1,7 @@
 """What recall reads: which stories are in scope, how far they have come, and their entries."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
@@ -14,6 +15,8 @@ from bot.storage.schema import channels, edits, entries, settings, stories
 
 Scope = Literal["story", "server"]
 _SCOPE_KEY = "recallScope"
+_QUOTES_A_PICTURE = re.compile(r'"quoted": ?true')
+_QUOTED_ID = re.compile(r'"quoted_id": ?"(\w{1,64})"')
 _its_edits = edits.c.story == stories.c.id
 _SOURCES = (
     select(
@@ -91,6 +94,7 @@ class Row(NamedTuple):
     audience: str | None
     body: str
     edited_text: str | None  # Only `rows_at` reads it.
+    is_quote_edited: bool = False
 
 
 def in_scope(connection: Connection, story_id: str, scope: Scope | None = None) -> list[Source]:
@@ -134,7 +138,7 @@ def many_rows_from(story_id: str, start: int, count: int) -> Query[list[Row]]:
 
 
 def _unedited(rows: Rows) -> list[Row]:
-    return [Row._make((*row, None)) for row in rows]
+    return [Row._make((*row, None, False)) for row in rows]
 
 
 def rows_at(
@@ -142,10 +146,18 @@ def rows_at(
 ) -> dict[tuple[str, int], Row]:
     """By story and number, with players' edits."""
     return {
-        (story_id, row.seq): Row(*row)
+        (story_id, row.seq): _with_quote_checked(connection, story_id, Row(*row))
         for story_id, seqs in wanted.items()
         for row in connection.execute(_AS_EDITED, {"story": story_id, "seqs": list(seqs)})
     }
+
+
+def _with_quote_checked(connection: Connection, story_id: str, row: Row) -> Row:
+    """A message has a copy of each picture that it quotes, which goes if the source is deleted."""
+    if not (_QUOTES_A_PICTURE.search(row.body) and (source := _QUOTED_ID.search(row.body))):
+        return row
+    edit = select(edits.c.at).where(edits.c.story == story_id, edits.c.entry == source[1])
+    return row._replace(is_quote_edited=connection.scalar(edit) is not None)
 
 
 def said_in(connection: Connection, story_id: str, seq: int) -> Place | None:

@@ -7,6 +7,7 @@ from sqlalchemy import (
     Column,
     Double,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
@@ -129,6 +130,27 @@ assets = Table(  # A server's own library, as the files that it would be on disk
     Column("server", Text, primary_key=True),
     Column("path", Text, primary_key=True),
     Column("data", LargeBinary, nullable=False),
+)
+
+media = Table(  # Pictures and recordings.
+    "media",
+    metadata,
+    Column("server", Text, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("size", Integer, nullable=False),
+    Column("media_type", Text, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    Index("ix_media_size", "server", "size"),  # So that a quota is measured without the files.
+)
+
+media_uses = Table(  # A file stays while a story has it, on any branch.
+    "media_uses",
+    metadata,
+    Column("story", Text, ForeignKey("stories.id"), primary_key=True),
+    Column("read_aloud", Text, primary_key=True),  # The reply that it is a reading of, or empty.
+    Column("digest", Text, primary_key=True, index=True),
+    Column("sender", Text, primary_key=True),  # An account, or empty for a persona.
+    Column("unasked_at", BigInteger),  # When a picture came that nobody has asked about since.
 )
 
 # Recall's caches. They follow from the ledger, so they can be emptied at any time.

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, Text, cast, func, select
 
-from bot.storage import channels
+from bot.storage import channels, media
 from bot.storage.engines import is_sqlite
 from bot.storage.schema import edits, entries, snapshots, source_fields, stories
 
@@ -33,7 +33,11 @@ class _Measured(NamedTuple):
 
 
 def of_server(connection: Connection, server: str) -> Size:
-    known, left, total = _known(connection, server), _ENTRIES_AT_ONCE, 0
+    known, left, total = (
+        _known(connection, server),
+        _ENTRIES_AT_ONCE,
+        media.size(connection, server),
+    )
     theirs = select(stories.c.id, stories.c.length).where(stories.c.server == server)
     # In one order, so that two writers cannot deadlock.
     for story_id, length in connection.execute(theirs.order_by(stories.c.id)).all():

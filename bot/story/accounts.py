@@ -1,6 +1,7 @@
 """Whose account is behind a speaker. A proxied character is `<account>/<eight hex digits>`."""
 
 from bot.story.entries import Introduced, Replied, Said
+from bot.story.media import Media
 from bot.story.view import View
 from bot.text.words import fold
 
@@ -46,3 +47,9 @@ def is_narration(body: Said | Replied) -> bool:
 def is_directed(body: Said | Replied) -> bool:
     """Tells whether it is narration, or a line that a moderator has given a persona."""
     return bool(body.speaker) if isinstance(body, Replied) else is_narration(body)
+
+
+def own_files(body: Said | Replied) -> tuple[Media, ...]:
+    """Gives what is shown with a message. A quoted picture stays with its source, if it has one."""
+    has_source = isinstance(body, Said) and body.quoted_id
+    return tuple(each for each in body.media if each.digest and not (each.quoted and has_source))

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Container, Sequence
 from typing import TypeVar
 
-from bot.story import rolls
+from bot.story import media, rolls
 from bot.story.books import Books
 from bot.story.entries import Amended, Body, Decided, Entry, Finalized, Replied, Said, Written
 from bot.story.hashing import digest
@@ -22,7 +22,8 @@ def recheck(body: Body, books: Books, discarded: Container[str]) -> Body | None:
     """The entry as it applies here, or None if it is about a review that is not pending."""
     match body:
         case Said() if body.quoted_id in discarded:
-            return body.model_copy(update={"quoted_id": "", "quoted_author": "", "quoted_text": ""})
+            unquoted = {"quoted_id": "", "quoted_author": "", "quoted_text": ""}
+            return body.model_copy(update={**unquoted, "media": media.without_quoted(body.media)})
         case Finalized(commit=Commit() as commit):
             return body.model_copy(update={"commit": _redraft(commit, commit.items, books)})
         case Written():

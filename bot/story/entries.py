@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue, TypeAdapter
 from bot.story.audience import Audience as Audience
 from bot.story.hashing import ERASED
 from bot.story.hashing import chain_hash as chain_hash
+from bot.story.media import Media
 from bot.story.records import (
     Attempt,
     Change,
@@ -143,6 +144,7 @@ class Said(Record):
     rolls: tuple[Throw, ...] = ()  # Thrown as it came in. An edit changes none of them.
     form: Form = "post"
     variables: dict[str, str | None] = {}  # Those that regex scripts set, as it was stored.
+    media: tuple[Media, ...] = ()
 
 
 class Replied(Record):
@@ -167,6 +169,7 @@ class Replied(Record):
     rolls: tuple[Throw, ...] = ()  # The checks that the model called for.
     speaker: str = ""  # The moderator who spoke as the persona. Erasing them erases the line.
     updates: tuple[Update, ...] = ()  # The card's own, to its values. A model's are in a commit.
+    media: tuple[Media, ...] = ()  # The picture of its card's that it shows.
 
     def reworded(self, text: str) -> "Replied":
         output = self.output and {k: text if v == self.text else v for k, v in self.output.items()}

@@ -76,6 +76,9 @@ class Eraser:
             return True
         if path[0] == "variables" and self._wrote(body):  # A script took it from their message.
             return True
+        if path[0] == "media":
+            is_quoted = holder.get("quoted") and body.get("quoted_id") in self.messages
+            return name != "kind" and bool(is_quoted or self._wrote(body))
         if name in ("quoted_text", "quoted_author"):
             return holder.get("quoted_id") in self.messages
         if path[-2:] == ("by", "name"):  # As a moderator.

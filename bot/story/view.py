@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from pydantic import JsonValue
 
-from bot.story import turn_order
+from bot.story import media, turn_order
 from bot.story.audience import is_open
 from bot.story.books import Books, Occasion, OpenTurn
 from bot.story.cast import Cast
@@ -153,9 +153,11 @@ class View(Summary):
         if not (self.edits and isinstance(body, Said)):
             return body
         if edit := self.edits.get(line.entry.id):
-            body = body.model_copy(update={"text": edit.text})
+            kept = media.after_edit(body.media, edit.text)
+            body = body.model_copy(update={"text": edit.text, "media": kept})
         if body.quoted_id in self.edits:
-            body = body.model_copy(update={"quoted_text": ""})
+            unquoted = {"quoted_text": "", "media": media.without_quoted(body.media)}
+            body = body.model_copy(update=unquoted)
         return body
 
     @property

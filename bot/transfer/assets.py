@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal, Protocol
 
 from bot.i18n import Text, UserError
-from bot.library import documents, portrait
+from bot.library import card_pictures, documents, portrait
 from bot.library.catalog import Library
 from bot.library.editing import free_name
 from bot.library.persona import DEFAULT_ID
@@ -201,6 +201,12 @@ class _Importer:
                 more["avatar"] = avatar = f"portrait.{portrait.format_of(picture)}"
                 files[f"personas/{card_id}/{avatar}"] = picture
             files |= card.files(f"personas/{card_id}", more | {"imported": digest})
+        # A release that kept no expressions may have imported the same card before.
+        known = None if is_new else self._library.persona(card_id, "en")
+        folder = self._library.own.root / "personas" / card_id
+        if is_new or (known and not known.pictures and known.file and known.file.parent == folder):
+            gallery = f"personas/{card_id}/{card_pictures.FOLDER}"
+            files |= {f"{gallery}/{name}": data for name, data in found.expressions.items()}
         return files
 
     def _with_scripts(self, digest: str, scripts: object) -> str:

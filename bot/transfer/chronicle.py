@@ -20,9 +20,10 @@ from bot.storage import archive
 from bot.storage.archive import Whole
 from bot.storage.database import Database
 from bot.story import amounts, rolls, secrecy
-from bot.story.accounts import is_cue, is_directed, is_narration
+from bot.story.accounts import is_cue, is_directed, is_narration, own_files
 from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
+from bot.story.media import Media, described
 from bot.story.records import Commit, Item
 from bot.story.state import State
 from bot.story.values import Values
@@ -43,6 +44,7 @@ class Take:
     text: str
     at: int
     fields: Fields
+    media: tuple[Media, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -195,15 +197,14 @@ class _Chronicler:
 
     def _takes(self, rivals: Iterable[Line], chosen: Line) -> Iterable[Take]:
         for line in rivals:
-            entry, text = line.entry, self._view.heard(line).text
+            entry, text = line.entry, (heard := self._view.heard(line)).text
             imported = entry.id in self._whole.fields  # There, an empty message keeps its place.
             # A chat that has grown stores its last message again, once it has been answered.
             again = isinstance(line.body, Said) and line is not chosen and text == chosen.body.text
             if (text or imported) and not again and entry.audience == chosen.entry.audience:
                 with_rolls = rolls.above if isinstance(line.body, Replied) else rolls.below
-                yield Take(
-                    entry.id, with_rolls(text, line.body.rolls), entry.at, self._fields(entry)
-                )
+                text = with_rolls(described(text, heard.media), line.body.rolls)
+                yield Take(entry.id, text, entry.at, self._fields(entry), own_files(heard))
 
     def _slot(self, line: Line) -> object:
         """Equal for swipes of one another. What a player took back is no swipe."""

@@ -16,8 +16,9 @@ from bot.library.catalog import Library
 from bot.library.portrait import square_png
 from bot.library.scripts import Script
 from bot.storage.database import Database
-from bot.transfer import as_shown
+from bot.transfer import as_shown, enclosures
 from bot.transfer.chronicle import Chronicle, chronicle_of
+from bot.transfer.enclosures import Enclosure
 from bot.transfer.formats import markdown, pi, tavern
 
 StoryFormat = Literal["html", "markdown", "jsonl", "pi"]
@@ -34,23 +35,31 @@ class Exporter:
     open_minds: bool = False
     # A channel's regex scripts, by persona. Without a channel, each card's own are used.
     scripts: Mapping[str, tuple[Script, ...]] | None = None
+    file_mib: int | None = None  # The most that the file may take.
 
     async def story(self, story_id: str, form: StoryFormat, secrets: bool) -> tuple[File, Text]:
         """The file, and what to say of it."""
         zone = ZoneInfo(self.time_zone) if self.time_zone else None
         story = await chronicle_of(self.database, story_id, secrets, zone, self.open_minds)
-        data = await asyncio.to_thread(self._write, story, form)
+        files, left_out = dict[str, list[Enclosure]](), 0
+        if form == "html":  # Half is left for the words, and for the last file's overshoot.
+            most_mib = self.file_mib / 2 if self.file_mib else enclosures.MOST_MIB
+            files, left_out = await enclosures.of(self.database, story, most_mib)
+        data = await asyncio.to_thread(self._write, story, form, files)
         key = "transfer_out.story_withheld" if story.withheld else "transfer_out.story"
         news = Text(key, count=len(story.passages), withheld=story.withheld)
+        news = Text("media.left_out_of_page", news=news, count=left_out) if left_out else news
         return File(f"{_stem(story.title)}.{_SUFFIXES[form]}", data), news
 
-    def _write(self, story: Chronicle, form: StoryFormat) -> bytes:
+    def _write(
+        self, story: Chronicle, form: StoryFormat, files: dict[str, list[Enclosure]]
+    ) -> bytes:
         if form in ("html", "markdown"):  # The others are for programs, and keep what is stored.
             as_shown.rewrite(story, self.library, self.language, self.scripts)
         if form == "html":
             from bot.transfer.formats import page  # Jinja is slow to import.
 
-            return page.write(story, self._portraits(story), self.language)
+            return page.write(story, self._portraits(story), self.language, files)
         if form == "markdown":
             return markdown.write(story, self.language)
         return pi.write(story) if form == "pi" else tavern.write(story)

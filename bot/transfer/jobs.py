@@ -97,4 +97,5 @@ def _whereabouts(table: ReadOnlyTable, language: Language) -> Whereabouts:
         table.traits.info,
         presets,
         policy.refusal(table.services.settings, table.library.own.origin == "server"),
+        table.platform.capabilities.file_mib,
     )

@@ -42,6 +42,7 @@ class Whereabouts:
     model: ModelInfo
     sampling_presets: tuple[str, ...]
     against_templates: Text | None
+    file_mib: int | None = None
 
     @asynccontextmanager
     async def opened(self) -> AsyncIterator[Destination]:
@@ -101,6 +102,12 @@ async def run_export(
 ) -> tuple[File, Text]:
     async with where.opened() as at:
         exporter = Exporter(
-            at.database, at.library, at.language, at.time_zone, where.open_minds, scripts
+            at.database,
+            at.library,
+            at.language,
+            at.time_zone,
+            where.open_minds,
+            scripts,
+            where.file_mib,
         )
         return await exporter.story(story_id, form, secrets)

@@ -16,6 +16,7 @@ from tests.rig.model import Stream
 from tests.rig.patience import PATIENCE
 from tests.rig.segments import segment, text
 from tests.rig.world import ActionError
+from tests.support.media import picture
 
 
 @pytest.fixture
@@ -69,7 +70,7 @@ async def test_whatever_text_qq_supplies_reaches_the_model(qq, platforms, model)
         "[face: 捂脸]": segments.face("/捂脸"),
         "[face]": segments.face(None),
         "[sticker: 生气]": segment("image", summary="[生气]", emoji_id="e", url="x"),
-        "[image]": segment("image", summary="", url="x"),
+        "[image]": await qq.image(picture()),
         "掷骰 1d20=17": segment("markdown", content="掷骰 1d20=17"),
         "[card: [分享]灯塔关闭 / 守塔人失踪]": segment("json", data=card),
         "[card]": segment("json", data="[" * 5000),

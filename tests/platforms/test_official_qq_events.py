@@ -9,6 +9,7 @@ from tests.harness import until
 from tests.platforms.test_official_qq import GROUP, LIN, OWNER, long_reply, received
 from tests.rig.model import Stream
 from tests.rig.official_qq import face
+from tests.support import media
 from tests.support.proposals import change, finalized
 
 OVERHEARD = "GROUP_MESSAGE_CREATE"
@@ -28,7 +29,7 @@ def play(home, official, serve):
 
 async def test_no_optional_field_is_needed(play, official, model, caplog):
     await play()
-    picture = {"content_type": "image/png", "url": "multimedia.example/a"}
+    picture = {"content_type": "image/png", "url": official.image(media.picture())["url"]}
     shapes = [
         {"mentions": [{"member_openid": "BOB", "username": "Bob"}]},
         {"mentions": [{"scope": "all"}, {}]},
@@ -50,7 +51,7 @@ async def test_no_optional_field_is_needed(play, official, model, caplog):
 async def test_whatever_text_qq_supplies_reaches_the_model(play, official, model):
     await play()
     assert "+" in face("续标识")
-    voice = {"content_type": "voice", "url": "a.example/v", "asr_refer_text": "门后有人"}
+    voice = official.voice(None, "门后有人")
     card = {
         "prompt": "[分享]灯塔",
         "fields": {"title": "灯塔", "desc": "守塔人失踪", "preview": "x"},

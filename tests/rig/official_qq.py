@@ -55,6 +55,7 @@ class OfficialQQ:
         self.intents = MESSAGES | INTERACTIONS
         self.registered = "https://example.com/rules"
         self.close_with = None
+        self.refuses_media = False
         self.unprompted = set()  # The chats where the bot may speak without being spoken to.
         self.failures = deque()  # A code and a status for each of the next sends.
         self.token_refusal = (11244, 401)
@@ -72,7 +73,7 @@ class OfficialQQ:
         self._socket = None
         self._connected = asyncio.Event()
         self._events = deque()
-        app = web.Application(middlewares=[self._authorized])
+        app = web.Application(middlewares=[self._authorized], client_max_size=16 * 2**20)
         app.router.add_post("/app/getAppAccessToken", self._issue_token)
         app.router.add_get("/users/@me", self._me)
         app.router.add_get("/gateway/bot", self._gateway)
@@ -141,6 +142,17 @@ class OfficialQQ:
     def attachment(self, name, data):
         self.files[name] = data
         return {"content_type": "file", "filename": name, "url": f"{self.url}/files/{name}"}
+
+    def image(self, data):
+        file = self.attachment(f"{next(self._numbers)}.png", data)
+        return file | {"content_type": "image/png", "size": len(data), "width": 64, "height": 48}
+
+    def voice(self, wav, words=None):
+        """Its own address has SILK. QQ may add a WAV, and its transcript."""
+        file = self.attachment(f"{next(self._numbers)}.amr", b"\x02#!SILK_V3" + bytes(90))
+        more = {"voice_wav_url": wav and self.attachment(f"{file['filename']}.wav", wav)["url"]}
+        more["asr_refer_text"] = words
+        return file | {"content_type": "voice"} | {k: v for k, v in more.items() if v}
 
     async def press(self, message, user, label):
         id = f"press-{next(self._numbers)}"
@@ -276,7 +288,14 @@ class OfficialQQ:
         return web.json_response(plan)
 
     async def _finish_upload(self, request):
-        return web.json_response({"file_info": (await request.json())["upload_id"]})
+        body = await request.json()
+        if "upload_id" in body:
+            return web.json_response({"file_info": body["upload_id"]})
+        if body["srv_send_msg"] or self.refuses_media:  # The first would be speaking unprompted.
+            return _error(40034105 if body["srv_send_msg"] else 850026, 400)
+        name = f"type{body['file_type']}-{next(self._numbers)}"
+        self.files[name] = base64.b64decode(body["file_data"])
+        return web.json_response({"file_uuid": name, "file_info": name, "ttl": 86400})
 
     async def _file(self, request):
         name = request.match_info["name"]

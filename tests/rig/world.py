@@ -48,6 +48,7 @@ class World:
         self.roles: dict[tuple[int, int], Role] = {}
         self.sent: list[Sent] = []
         self.files: dict[str, bytes] = {}  # by id
+        self.recordings: dict[str, tuple[bytes, str]] = {}  # by name, with QQ's transcript
         self.file_origin = ""  # where they are served
         self.uploads: list[Uploaded] = []
         self.names: dict[int, str] = {}
@@ -124,8 +125,16 @@ class World:
                 return {**event, "real_id": event["message_id"]}
             case "get_forward_msg":
                 return {"messages": self._unfolded(params.get("message_id") or params["id"])}
-            case "fetch_ptt_text" | "voice_msg_to_text":  # A test names a recording by its words.
-                return {"text": self._stored(params)["message"][0]["data"]["file"]}
+            case (
+                "fetch_ptt_text" | "voice_msg_to_text"
+            ):  # A test may name a recording by its words.
+                name = self._stored(params)["message"][0]["data"]["file"]
+                return {"text": self.recordings[name][1] if name in self.recordings else name}
+            case "get_record":
+                if params["out_format"] != "wav" or params["file"] not in self.recordings:
+                    raise ActionError(1200, "file not found")
+                content = base64.b64encode(self.recordings[params["file"]][0]).decode()
+                return {"file": "/client/cache.wav", "url": "/client/cache.wav", "base64": content}
             case "get_status":
                 return {"online": self.online, "good": True, "stat": {}}
             case "delete_msg":

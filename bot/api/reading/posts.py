@@ -10,10 +10,11 @@ from bot.api.reading.viewpoints import Figure, figure, with_portrait
 from bot.i18n import Text
 from bot.play import showing
 from bot.play.facts import describe
+from bot.storage import media as stored_media
 from bot.storage.browsing import Sieve
 from bot.storage.outlines import Branch
-from bot.story import rolls
-from bot.story.accounts import is_cue, is_narration
+from bot.story import media, rolls
+from bot.story.accounts import is_cue, is_narration, own_files
 from bot.story.audience import is_open
 from bot.story.entries import Entry, Replied, Said
 from bot.story.records import Evidence, Moderator, Source
@@ -35,6 +36,15 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Enclosed:
+    """Is a message's picture or recording. `Reader.file` gives its bytes."""
+
+    is_picture: bool
+    digest: str
+    description: str = ""
+
+
+@dataclass(frozen=True)
 class Post:
     position: int
     at: int  # In Unix milliseconds.
@@ -45,6 +55,7 @@ class Post:
     whispered_among: tuple[str, ...] | None  # Names. None is for what was said openly.
     marks: tuple[Mark, ...] = ()
     notes: tuple[Note, ...] = ()
+    files: tuple[Enclosed, ...] = ()  # Only a transcript's posts have them.
 
 
 @dataclass(frozen=True)
@@ -69,7 +80,10 @@ def post_of(story: Opened, entry: Entry) -> Post | None:
         text, speaker = rolls.above(shown, body.rolls), body.persona
         turn = story.outline.turn_at(entry.seq) if body.answers else None
     else:
-        text, speaker = rolls.below(body.text, body.rolls), body.speaker
+        text, speaker = (
+            rolls.below(media.described(body.text, body.media), body.rolls),
+            body.speaker,
+        )
     if not text:
         return None
     who = figure(table, speaker)
@@ -80,6 +94,27 @@ def post_of(story: Opened, entry: Entry) -> Post | None:
     among = None if is_open(entry.audience) else (*map(view.roster.label, entry.audience or ()),)
     narrates = is_narration(body) or speaker == CLOCK
     return Post(entry.seq, entry.at, who, text, turn, narrates, among)
+
+
+async def files_of(story: Opened, entries: Sequence[Entry]) -> dict[int, tuple[Enclosed, ...]]:
+    """Gives, by position, those that are still stored. A reply's include its reading."""
+    run, story_id = story.table.services.database.run, story.table.current.id
+    lines = [Line(entry, entry.body) for entry in entries if isinstance(entry.body, Said | Replied)]
+    own = {line.entry.seq: own_files(story.view.heard(line)) for line in lines}
+    digests = {each.digest for files in own.values() for each in files}
+    kept = await run(stored_media.still_kept, story_id, digests) if digests else set()
+    read = await run(stored_media.readings, story_id, [line.entry.id for line in lines])
+    return {
+        entry.seq: (
+            *(
+                Enclosed(each.kind == "picture", each.digest, each.description or each.label)
+                for each in own[entry.seq]
+                if each.digest in kept
+            ),
+            *([Enclosed(False, read[entry.id])] if entry.id in read else []),
+        )
+        for entry in (line.entry for line in lines)
+    }
 
 
 def quotations(story: Opened, evidence: Sequence[Evidence]) -> tuple[Quotation, ...]:

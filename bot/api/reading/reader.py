@@ -5,15 +5,17 @@ from dataclasses import dataclass
 
 from bot.api.reading import branches, minds, queue, sheets, ticks, timeline, transcript, viewpoints
 from bot.api.reading.opened import SPOKEN, Opened
-from bot.api.reading.posts import Post, post_of
+from bot.api.reading.posts import Post, files_of, post_of
 from bot.api.reading.sheets import Provenance
 from bot.api.reading.ticks import Report
 from bot.api.reading.viewpoints import Figure
 from bot.i18n import Language, Text, UserError
+from bot.media.pictures import Content
 from bot.play.facts import notices, numbering
 from bot.play.rewinding import moves
 from bot.play.shelved import ShelvedTable
 from bot.play.turns.scheduler import TurnState
+from bot.storage import media
 from bot.storage.browsing import Sieve
 
 
@@ -87,6 +89,17 @@ class Reader:
         if turn is not None:
             since = transcript.start_of_turn(self._story, branch, turn)
         return await transcript.page(self._story, branch, until, since, search, limit)
+
+    async def file(self, position: int, digest: str) -> Content:
+        """Gives one of a message's files, if the viewpoint knows the message."""
+        story = self._story
+        entry = (await story.at([position])).get(position) if position in story.outline else None
+        if entry is not None and await asyncio.to_thread(post_of, story, entry) is not None:
+            run, story_id = story.table.services.database.run, story.table.current.id
+            is_its_own = any(f.digest == digest for f in (await files_of(story, [entry]))[position])
+            if is_its_own and (content := await run(media.of_story, story_id, digest)):
+                return content
+        raise UserError("reading.no_such_place")
 
     async def tree(self, tip: int | None = None, last_turn: int | None = None) -> branches.Drawing:
         """Gives a branch up to a turn, with the others that leave it."""

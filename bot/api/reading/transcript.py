@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bot.api.reading.opened import SPOKEN, Opened
-from bot.api.reading.posts import Note, Post, post_of
+from bot.api.reading.posts import Note, Post, files_of, post_of
 from bot.i18n import UserError
 from bot.play.facts import plain
 from bot.play.values import wording
@@ -56,7 +56,11 @@ async def page(
     if found and not story.outline.turn_at(found[0][0].seq):
         found = await _without_former_leads(story, branch, found)
     results = await story.about(branch, [entry.id for entry, post in found if post.turn])
-    posts = [replace(post, notes=(*_notes(story, entry.id, results),)) for entry, post in found]
+    files = await files_of(story, [entry for entry, _ in found])
+    posts = [
+        replace(post, notes=(*_notes(story, entry.id, results),), files=files[entry.seq])
+        for entry, post in found
+    ]
     before, after = branch.until(stretch.first - 1), branch.since(stretch.last + 1)
     turn_at = story.outline.turn_at
     return Transcript(

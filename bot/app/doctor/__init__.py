@@ -10,7 +10,7 @@ from pathlib import Path
 import yarl
 
 from bot import web
-from bot.app.doctor import models
+from bot.app.doctor import media, models
 from bot.app.doctor.findings import Finding, Results, findings_of
 from bot.app.doctor.routes import routes
 from bot.i18n import Text, UserError
@@ -38,7 +38,7 @@ async def examine(home: Home, parts: Collection[str] = ()) -> AsyncIterator[Find
     for part, check in _checks(home).items():
         if parts and part not in parts:
             continue
-        is_slow = has_local_server and part.startswith("model")
+        is_slow = has_local_server and part.startswith(("model", "pictures"))
         seconds = _LOCAL_PATIENCE_SECONDS if is_slow else _PATIENCE_SECONDS
         async for finding in findings_of(part, check(home), seconds):
             yield finding
@@ -57,6 +57,12 @@ def _checks(home: Home) -> dict[str, Callable[[Home], Results]]:
         checks[f"models.{name}" if name in settings.models else "model"] = partial(
             models.chat_model, model
         )
+    if settings.has_platform:  # The terminal has neither pictures nor voice.
+        checks |= {"pictures": media.pictures, "hearing": media.voice_messages}
+    if settings.speech:
+        checks["speech"] = partial(media.voices, settings.speech)
+    if settings.drawing:
+        checks["drawing"] = partial(media.painter, settings.drawing)
     if settings.embedding:
         checks["embedding"] = partial(models.embedding, settings.embedding)
     for name, embedding in settings.embeddings.items():

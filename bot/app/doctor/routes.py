@@ -64,6 +64,8 @@ def _destinations(settings: Settings) -> Iterator[tuple[str, str, str | None]]:
     for part, embedding in embeddings.items():
         if embedding.base_url:
             yield part, embedding.base_url, None
+    for part, service in settings.media_services.items():
+        yield part, service.base_url or "", service.proxy
     if settings.recall.filter:
         yield "filter", settings.recall.filter.root, None
     if settings.discord:

@@ -79,6 +79,7 @@ class Card(Editable):
                 card.language,
             ),
             (Input("macroName", "line", "more", most=MAX_NAME), card.macro_name),
+            (Input("voice", "line", "more", most=MAX_NAME), card.voice),
             (Input("macros", "flag", "more"), card.macros),
             (Input("narrator", "flag", "more"), card.narrator),
             *(

@@ -55,7 +55,7 @@ class Bert:
         mixed = attention @ heads(states, "value") / attention.sum(-1, keepdims=True)
         mixed = mixed.swapaxes(1, 2).reshape(wanted.shape)
         wanted = self._added(wanted, mixed, f"{name}.attention.output")
-        inner = _gelu(self._linear(wanted, f"{name}.intermediate.dense"))
+        inner = gelu(self._linear(wanted, f"{name}.intermediate.dense"))
         return self._added(wanted, inner, f"{name}.output")
 
     def _added(self, residual: Floats, values: Floats, name: str) -> Floats:
@@ -74,7 +74,7 @@ class Bert:
         return values
 
 
-def _gelu(values: Floats) -> Floats:
+def gelu(values: Floats) -> Floats:
     """By the tanh approximation, since NumPy has no erf. In place, which is twice as quick."""
     gate = np.square(values)
     gate *= 0.0356774

@@ -19,7 +19,9 @@ _ROOMY_CAP = 8000  # Reasoning counts toward a cap, and nearly every model takes
 def model_info(settings: ModelSettings, provider: Provider, demo: bool = False) -> ModelInfo:
     context = settings.context_tokens or provider.context_tokens
     reply = min(settings.reply_tokens or min(2000, context // 4), context // 2)
-    return ModelInfo(settings.name, context, reply, demo, provider.api == "anthropic")
+    return ModelInfo(
+        settings.name, context, reply, demo, provider.api == "anthropic", settings.vision
+    )
 
 
 def length_cap(

@@ -21,3 +21,10 @@ async def transcript(visit: Visit) -> web.Response:
         cover = story.cover
     template = "search" if visit.query("q") else "transcript"
     return await show(visit, template, cover, page=page, size=_ON_A_PAGE, **wanted)
+
+
+@routes.get("/channels/{channel}/transcript/file", Access.MODERATOR)
+async def file(visit: Visit) -> web.Response:
+    async with opened(visit) as story:
+        content = await story.file(visit.number("at", -1), visit.query("digest"))
+    return web.Response(body=content.data, content_type=content.media_type)

@@ -54,6 +54,8 @@ class DiscordPlatform(Platform):
         pings=True,
         spoilers=True,
         looks_up_people=True,
+        pictures=True,
+        recordings=True,
     )
 
     def __init__(self, settings: DiscordSettings, token: str, dispatcher: Dispatcher) -> None:

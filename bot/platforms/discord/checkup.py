@@ -9,7 +9,7 @@ import discord
 
 from bot import web
 from bot.i18n import Text, UserError
-from bot.platforms.discord.invite import invite_link, missing_permissions
+from bot.platforms.discord.invite import invite_link, missing_for_media, missing_permissions
 from bot.settings.operation import DiscordSettings
 from bot.text.clean import one_line
 
@@ -71,6 +71,8 @@ async def _check_server(server: discord.Guild, user: discord.ClientUser, link: s
         yield "problem", Text("doctor.server_lacks", server=name, missing=everywhere, link=link)
     else:
         yield "fine", Text("doctor.server_fine", server=name)
+    if for_media := missing_for_media(me.guild_permissions.value):
+        yield "note", Text("media.doctor_permissions", server=name, missing=for_media, link=link)
     lacking: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for channel in await server.fetch_channels():
         if isinstance(channel, discord.TextChannel | discord.ForumChannel):

@@ -7,7 +7,7 @@ from functools import partial
 
 import discord
 
-from bot.chat import Incoming, Upload
+from bot.chat import Attached, Incoming, Upload
 from bot.downloads import fetch
 from bot.platforms.enclosed import label, text_of
 
@@ -31,16 +31,30 @@ def extras(message: discord.Message) -> list[str]:
 
 
 def text_files(message: discord.Message) -> list[discord.Attachment]:
+    return _files_of(message, "text/")[:_MOST_FILES_READ]
+
+
+def attached(message: discord.Message) -> tuple[Attached, ...]:
+    """Links and embeds may lead anywhere, and a forwarded voice is not its sender's own."""
+    spoken = (file for file in message.attachments if file.is_voice_message())
+    return (
+        *(Attached("picture", _named(f), _upload(f)) for f in _files_of(message, "image/")),
+        *(Attached("recording", _named(f), _upload(f)) for f in spoken),
+    )
+
+
+def _files_of(message: discord.Message, kind: str) -> list[discord.Attachment]:
     forwarded = (file for copy in message.message_snapshots for file in copy.attachments)
-    files = (*message.attachments, *forwarded)
-    return [f for f in files if (f.content_type or "").startswith("text/")][:_MOST_FILES_READ]
+    return [
+        f for f in (*message.attachments, *forwarded) if (f.content_type or "").startswith(kind)
+    ]
 
 
 async def with_text_files(heard: Incoming, message: discord.Message) -> Incoming:
     """Puts each file's text where its name stands. A long paste is its sender's own words."""
     text, typed = heard.text, heard.typed
     for file in text_files(message):
-        if read := await text_of(Upload(file.filename, file.size, partial(fetch, file.url))):
+        if read := await text_of(_upload(file)):
             if file.filename == _PASTED and file in message.attachments:
                 shown = read[:_PASTE_LIMIT]
                 typed = f"{typed} {shown}".strip()
@@ -59,7 +73,11 @@ def _held_by(message: discord.Message | discord.MessageSnapshot, embeds: bool) -
 
 
 def _named(file: discord.Attachment) -> str:
-    return label(file.filename, file.description)
+    return label("voice") if file.is_voice_message() else label(file.filename, file.description)
+
+
+def _upload(file: discord.Attachment) -> Upload:
+    return Upload(file.filename, file.size, partial(fetch, file.url))
 
 
 def _displayed(components: Iterable[object]) -> Iterator[str]:

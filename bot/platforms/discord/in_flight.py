@@ -44,6 +44,7 @@ async def find(
     with contextlib.suppress(discord.Forbidden):
         async for message in channel.history(after=after, limit=_SEARCHED):
             text = message.content or "".join(map(embeds.text_of, message.embeds))
+            text = text or "".join(file.filename for file in message.attachments)
             if inbound.is_ours(message, client) and _checksum(text) in checksums:
                 found = message
     return found

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 import discord
 
-from bot.chat import Incoming, Person, Place, Quote
-from bot.platforms.discord.content import CUSTOM_EMOJI, MENTION, MESSAGE_LINK, extras
+from bot.chat import Attached, Incoming, Person, Place, Quote
+from bot.platforms.discord.content import CUSTOM_EMOJI, MENTION, MESSAGE_LINK, attached, extras
 
 PLATFORM = "discord"
 _InGuild = discord.abc.GuildChannel | discord.Thread
@@ -77,6 +77,7 @@ def incoming(message: discord.Message, client: discord.Client) -> Incoming:
         mentions_bot=bool(mentioned & own_ids),
         quote=_quote(message, client),
         relayed=_is_relayed(message),
+        attached=attached(message),
     )
 
 
@@ -121,8 +122,16 @@ def _quote(message: discord.Message, client: discord.Client) -> Quote | None:
         return None
     spoken_by_her = is_ours(quoted, client) and quoted.interaction_metadata is None
     author, text = quoted.author.display_name, _readable(quoted, set())
+    files: tuple[Attached, ...] = ()
     if not is_ours(quoted, client):
-        text = " ".join([text, *extras(quoted)]).strip()
+        text, files = " ".join([text, *extras(quoted)]).strip(), attached(quoted)
     elif not spoken_by_her:  # An answer to a command is no part of the story.
         text = ""
-    return Quote(author, text, spoken_by_her, str(quoted.id), may_be_notice=not quoted.webhook_id)
+    return Quote(
+        author,
+        text,
+        spoken_by_her,
+        str(quoted.id),
+        may_be_notice=not quoted.webhook_id,
+        attached=files,
+    )

@@ -4,14 +4,26 @@ A part's id is its message's, followed by `/` and the webhook's if one sent it.
 """
 
 import contextlib
+import dataclasses
+import io
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import aiohttp
 import discord
 from discord.utils import MISSING
 
-from bot.chat import Outgoing, Place, Progress, Undeliverable, Unreachable, Voice
-from bot.platforms.discord import controls, embeds, in_flight, inbound
+from bot.chat import (
+    File,
+    MediaRefused,
+    Outgoing,
+    Place,
+    Progress,
+    Undeliverable,
+    Unreachable,
+    Voice,
+)
+from bot.platforms.discord import controls, embeds, in_flight, inbound, voice_messages
 from bot.platforms.discord.embeds import plain as plain
 from bot.platforms.discord.webhooks import Home, Webhooks, username, web_avatar
 from bot.text.bubbles import in_bubbles
@@ -25,6 +37,14 @@ NO_PINGS = discord.AllowedMentions.none()
 _UNKNOWN_MESSAGE, _UNKNOWN_WEBHOOK, _ARCHIVED = 10008, 10015, 50083
 
 
+class _Edit(NamedTuple):
+    text: str  # As a webhook posts it.
+    content: str | None  # As the bot itself does.
+    view: discord.ui.View | None
+    embed: discord.Embed | None
+    picture: File | None
+
+
 class Sender:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
@@ -34,9 +54,12 @@ class Sender:
         try:
             with _in_our_terms():
                 await self._reconcile(message, progress)
-        except Undeliverable:
+        except Undeliverable as error:
             progress.ids[:] = [part for part in progress.ids if not in_flight.is_mark(part)]
-            raise
+            if not message.media:
+                raise
+            await self.deliver(dataclasses.replace(message, media=None), progress)
+            raise MediaRefused(error) from error
 
     async def open_dm(self, user_id: int) -> Place:
         with _in_our_terms():
@@ -62,6 +85,12 @@ class Sender:
             raise Undeliverable("the channel is another server's")
         await self._clear_up(channel, progress)
         voice = message.voice
+        if file := message.recording:
+            if not progress.ids:
+                progress.ids.append(in_flight.mark(file.name))
+                await progress.save()
+                progress.ids[-1] = await self._say_aloud(channel, home, voice, file)
+            return
         label, parts = await off_loop_if_long(len(message.text), _as_text, message)
         if embed := self._embed(message, home):
             label, parts = "", [embeds.text_of(embed)]
@@ -70,8 +99,10 @@ class Sender:
             content = None if embed else labelled
             last = index == len(parts) - 1
             view = controls.buttons(message.actions if last else (), message.about or message.place)
+            picture = message.picture if last else None
             if index < len(progress.ids):
-                if await self._edit(channel, home, progress, index, part, content, view, embed):
+                edit = _Edit(part, content, view, embed, picture)
+                if await self._edit(channel, home, progress, index, edit):
                     continue
                 await self._remove(channel, home, progress, index)  # Post again, in order.
             saved, progress.saved_mark = progress.saved_mark, None
@@ -80,11 +111,17 @@ class Sender:
                 await progress.save()
             buttons = view or MISSING
             spoken = (
-                await self._speak(channel, home, voice, part, buttons) if home and voice else None
+                await self._speak(channel, home, voice, part, buttons, picture)
+                if home and voice
+                else None
             )
             if spoken is None:
                 sent = await channel.send(
-                    content, embed=embed or MISSING, view=buttons, allowed_mentions=_pings(message)
+                    content,
+                    embed=embed or MISSING,
+                    files=_files(picture) or MISSING,
+                    view=buttons,
+                    allowed_mentions=_pings(message),
                 )
                 spoken = str(sent.id)
             progress.ids[-1] = spoken
@@ -121,6 +158,7 @@ class Sender:
         voice: Voice,
         text: str,
         view: discord.ui.View,
+        picture: File | None,
     ) -> str | None:
         for _ in range(2):  # Once more, if the webhook turns out to have been deleted.
             async with self._webhooks.wearing(home, voice) as hook:
@@ -134,6 +172,7 @@ class Sender:
                         thread=_thread(channel, home),
                         allowed_mentions=NO_PINGS,
                         view=view,
+                        files=_files(picture) or MISSING,
                         wait=True,
                     )
                     return f"{sent.id}/{hook.id}"
@@ -145,30 +184,61 @@ class Sender:
                     self._webhooks.forget(home)
         return None
 
+    async def _say_aloud(
+        self,
+        channel: discord.PartialMessageable,
+        home: Home | None,
+        voice: Voice | None,
+        file: File,
+    ) -> str:
+        """Discord does not promise that a webhook may send a voice message, so a file may do."""
+        if home and voice:
+            thread_id = None if channel.id == home.id else channel.id
+            async with self._webhooks.wearing(home, voice) as hook:
+                for flagged in (True, False) if hook else ():
+                    with _unless_refused():
+                        assert hook
+                        sent = await voice_messages.as_persona(
+                            hook, thread_id, voice, file, flagged
+                        )
+                        return f"{sent}/{hook.id}"
+        with _unless_refused():
+            return await voice_messages.as_the_bot(self._client, channel.id, file, flagged=True)
+        return await voice_messages.as_the_bot(self._client, channel.id, file, flagged=False)
+
     async def _edit(
         self,
         channel: discord.PartialMessageable,
         home: Home | None,
         progress: Progress,
         index: int,
-        text: str,
-        content: str | None,
-        view: discord.ui.View | None,
-        embed: discord.Embed | None,
+        edit: _Edit,
     ) -> bool:
         """False if the part can no longer be edited."""
         part = progress.ids[index]
-        if progress.shown.get(part) == text and not view:
+        text, content, view, embed, picture = edit
+        if progress.shown.get(part) == text and not (view or picture):
             return True
         message_id, webhook_id = _ids(part)
         try:
             if not webhook_id:
                 own = channel.get_partial_message(message_id)
-                await own.edit(content=content, embed=embed, view=view, allowed_mentions=NO_PINGS)
+                await own.edit(
+                    content=content,
+                    embed=embed,
+                    attachments=_files(picture),
+                    view=view,
+                    allowed_mentions=NO_PINGS,
+                )
             elif home and (hook := await self._webhooks.find(home, webhook_id)):
                 thread = _thread(channel, home)
                 await hook.edit_message(
-                    message_id, content=text, view=view, thread=thread, allowed_mentions=NO_PINGS
+                    message_id,
+                    content=text,
+                    attachments=_files(picture),
+                    view=view,
+                    thread=thread,
+                    allowed_mentions=NO_PINGS,
                 )
             else:
                 return False
@@ -232,6 +302,21 @@ def _in_our_terms() -> Iterator[None]:
         raise (Unreachable if may_pass(error) else Undeliverable)(error) from error
     except (aiohttp.ClientError, OSError) as error:
         raise Unreachable(type(error).__name__) from error  # Its text may hold a webhook's URL.
+
+
+@contextlib.contextmanager
+def _unless_refused() -> Iterator[None]:
+    """Goes on after the block if Discord will never take what it sent."""
+    try:
+        yield
+    except discord.HTTPException as error:
+        if may_pass(error):
+            raise
+
+
+def _files(picture: File | None) -> list[discord.File]:
+    """Gives new ones for each request, since a request closes them."""
+    return [discord.File(io.BytesIO(picture.data), picture.name)] if picture else []
 
 
 def may_pass(error: discord.HTTPException) -> bool:

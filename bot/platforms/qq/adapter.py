@@ -32,7 +32,7 @@ from bot.commands import parser
 from bot.commands.command import Visibility
 from bot.commands.dispatcher import Dispatcher, Response
 from bot.i18n import Language, Text
-from bot.platforms.qq import BUBBLE_WAIT_SECONDS, inbound, markdown
+from bot.platforms.qq import BUBBLE_WAIT_SECONDS, faces, inbound, markdown
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.files import FileDesk
 from bot.platforms.qq.lateness import Lateness
@@ -52,6 +52,9 @@ class QQPlatform(Platform):
         pings=True,
         bubble_wait=BUBBLE_WAIT_SECONDS,
         looks_up_people=True,
+        pictures=True,
+        recordings=True,
+        faces=tuple(faces.IDS),
     )
 
     def __init__(self, settings: OneBotSettings, token: str, dispatcher: Dispatcher) -> None:

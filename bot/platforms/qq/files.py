@@ -8,13 +8,14 @@ from typing import Any
 from cachetools import TTLCache
 from nonebot.adapters.onebot.v11 import Bot, Message, MessageEvent
 
-from bot.chat import Incoming, Place, Upload
+from bot.chat import Attached, Incoming, Place, Upload
 from bot.commands import parser
 from bot.downloads import fetch
 from bot.i18n import UserError
-from bot.platforms.enclosed import text_file
+from bot.library.card_pictures import SUFFIXES
+from bot.platforms.enclosed import label, text_file
 from bot.platforms.qq.inbound import ask, number_of, quoted
-from bot.platforms.qq.segments import file_name
+from bot.platforms.qq.segments import file_name, stated_size
 
 _PAIRING_SECONDS = 300
 _FETCH_SECONDS = 60.0
@@ -44,7 +45,8 @@ class FileDesk:
             self._commands.pop(key, None)
             if not parser.takes_upload(message.typed):
                 return message
-            earlier, (_, quote) = self._files.pop(key, None), await quoted(bot, event.message)
+            earlier = self._files.pop(key, None) if parser.needs_upload(message.typed) else None
+            _, quote = await quoted(bot, event.message)
             upload = _upload(bot, place, event.message + quote, "file", "image")
             return dataclasses.replace(message, upload=upload or earlier)
         if key in self._commands and (
@@ -55,6 +57,9 @@ class FileDesk:
             self._files[key] = upload
             if playing and (text := await text_file(upload)):
                 return dataclasses.replace(message, text=text)
+            if not place.private and upload.name.lower().endswith(SUFFIXES):  # QQ blurs large ones.
+                picture = Attached("picture", label("file", upload.name), upload)
+                return dataclasses.replace(message, attached=(picture,))
         return None if upload and place.private and not message.typed.strip() else message
 
 
@@ -65,8 +70,7 @@ def _key(message: Incoming) -> tuple[str, str]:
 def _upload(bot: Bot, place: Place, segments: Message, *kinds: str) -> Upload | None:
     if (segment := next((s for s in segments if s.type in kinds), None)) is None:
         return None
-    data = segment.data
-    size = int(stated) if (stated := str(data.get("file_size"))).isdecimal() else 0
+    data, size = segment.data, stated_size(segment.data)
     return Upload(file_name(data), size, partial(_fetch, bot, place, data, size))
 
 

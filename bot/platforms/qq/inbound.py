@@ -1,7 +1,9 @@
 """OneBot's messages and people, in the core's terms."""
 
 import asyncio
+import base64
 import dataclasses
+from functools import partial
 from typing import Any
 
 from nonebot.adapters.onebot.v11 import (
@@ -16,9 +18,19 @@ from nonebot.adapters.onebot.v11 import (
 )
 from nonebot.exception import AdapterException
 
-from bot.chat import Incoming, Person, Place, Quote
+from bot.chat import Attached, Incoming, Person, Place, Quote, Upload
 from bot.commands import parser, verdicts
-from bot.platforms.qq.segments import name_of, readable, segments_of, typed
+from bot.downloads import fetch
+from bot.i18n import UserError
+from bot.platforms.qq.segments import (
+    described,
+    file_name,
+    name_of,
+    readable,
+    segments_of,
+    stated_size,
+    typed,
+)
 
 PLATFORM = "qq"
 _LOOKUP_SECONDS, _SLOW_LOOKUP_SECONDS = 3.0, 10.0
@@ -91,7 +103,37 @@ async def incoming(bot: Bot, event: MessageEvent, playing: bool) -> Incoming:
     calls_bot = bot.self_id in mentioned
     text = readable(segments, names, bot.self_id) or ("…" if calls_bot else "")
     place, words = place_of(event), _words(segments)
-    return Incoming(place, str(event.message_id), author, text, words, calls_bot, quote)
+    key, files = str(event.message_id), _attached(bot, segments)
+    return Incoming(place, key, author, text, words, calls_bot, quote, attached=files)
+
+
+def _attached(bot: Bot, segments: Message) -> tuple[Attached, ...]:
+    """A shop's sticker has a name, which says enough. A forward's addresses could be anyone's."""
+    found = []
+    for kind, data in ((segment.type, segment.data) for segment in segments):
+        if kind == "image" and not data.get("emoji_id"):
+            file = Upload(file_name(data), stated_size(data), partial(_picture, data))
+            found.append(Attached("picture", described(kind, data), file))
+        elif kind == "record":
+            file = Upload(file_name(data), 0, partial(_recording, bot, data))
+            found.append(Attached("recording", described(kind, data), file, bool(data.get("text"))))
+    return tuple(found)
+
+
+async def _picture(data: dict[str, Any], most_mib: int) -> bytes:
+    if not str(url := data.get("url")).startswith(("http://", "https://")):
+        raise UserError("transfer.no_address")  # It may be a path on the client's machine.
+    return await fetch(str(url), most_mib)
+
+
+async def _recording(bot: Bot, data: dict[str, Any], _most_mib: int) -> bytes:
+    """The client converts it from SILK, and the size of one frame bounds its answer."""
+    asked = {"file": data.get("file"), "out_format": "wav"}
+    found = await ask(bot, "get_record", _SLOW_LOOKUP_SECONDS, **asked)
+    try:
+        return base64.b64decode(found["base64"])
+    except (KeyError, TypeError, ValueError):
+        raise UserError("transfer.no_address") from None
 
 
 def _words(segments: Message) -> str:
@@ -199,7 +241,8 @@ async def _quote(bot: Bot, segments: Message) -> Quote | None:
     await _unfold_forward(bot, content)
     sender, text = found.get("sender") or {}, readable(content, {}, bot.self_id)
     ours = str(sender.get("user_id")) == bot.self_id
-    return Quote(name_of(sender), text, ours, found["message_id"], may_be_notice=ours)
+    key, files = found["message_id"], () if ours else _attached(bot, content)
+    return Quote(name_of(sender), text, ours, key, may_be_notice=ours, attached=files)
 
 
 async def _member(bot: Bot, group: int | None, user: int, no_cache: bool = False) -> dict[str, Any]:

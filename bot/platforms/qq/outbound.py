@@ -1,4 +1,4 @@
-"""Sending to QQ: always as text segments, paced, and again only if the account was offline."""
+"""Sending to QQ: never as CQ codes, paced, and again only if the account was offline."""
 
 import asyncio
 import base64
@@ -9,8 +9,18 @@ from typing import Any
 from cachetools import LRUCache
 from nonebot.adapters.onebot.v11 import ActionFailed, ApiNotAvailable, NetworkError
 
-from bot.chat import File, Outgoing, Place, Progress, Unconfirmed, Undeliverable, Unreachable
-from bot.platforms.qq import markdown
+from bot.chat import (
+    File,
+    MediaRefused,
+    Outgoing,
+    Place,
+    Progress,
+    Unconfirmed,
+    Undeliverable,
+    Unreachable,
+)
+from bot.media import sound
+from bot.platforms.qq import faces, markdown
 from bot.platforms.qq.connection import Connections
 from bot.platforms.qq.inbound import ask, is_member, is_poke, number_of
 from bot.text.bubbles import in_bubbles
@@ -44,7 +54,7 @@ class Sender:
         bubbles = in_bubbles(text := await markdown.text_of(message), message.bubbles)
         parts = bubbles or split(text, PART_LIMIT, markdown=False)
         via_group = number_of(about) if place.private and about and not about.private else 0
-        if not parts:
+        if not (parts or message.media):
             bot = await self._connections.bot(place.account)
             for part in set(progress.ids) - {_UNKNOWN_ID}:  # QQ may refuse, after two minutes.
                 await ask(bot, "delete_msg", message_id=int(part))
@@ -60,16 +70,33 @@ class Sender:
                 await progress.save()
             quoted = None if index or place.private else message.reply_to
             try:
-                progress.ids.append(await self._part(place, parts[index], quoted, via_group))
+                content = _segments(message, parts[index])
+                progress.ids.append(await self._part(place, content, quoted, via_group))
             except Undeliverable as error:  # The rest is still worth reading.
                 failure = error
                 progress.ids.append(_UNKNOWN_ID)
+        if message.media and len(progress.ids) == len(parts):
+            await progress.save()
+            await self._media(message, progress, via_group)
         if failure:
             raise failure
 
+    async def _media(self, message: Outgoing, progress: Progress, via_group: int) -> None:
+        """It goes alone, since QQ refuses pictures more often than text, and a record must."""
+        if file := message.recording:
+            kind, data = "record", await asyncio.to_thread(sound.as_wav, file.data)
+        else:
+            assert message.picture
+            kind, data = "image", message.picture.data
+        content = [{"type": kind, "data": {"file": _inline(data)}}]
+        try:
+            progress.ids.append(await self._part(message.place, content, None, via_group))
+        except Undeliverable as error:
+            progress.ids.append(_UNKNOWN_ID)
+            raise (error if isinstance(error, _TimedOut) else MediaRefused(error)) from None
+
     async def upload(self, place: Place, file: File) -> None:
-        """In the call itself, since the client may not share this machine's disk."""
-        content = f"base64://{base64.b64encode(file.data).decode()}"
+        content = _inline(file.data)
         await self._call(
             place, "file", "upload", file=content, name=file.name, _timeout=_UPLOAD_SECONDS
         )
@@ -78,7 +105,9 @@ class Sender:
         """A refusal leaves the progress empty, so that the parts go one by one."""
         sender = {"user_id": message.place.account}
         sender["nickname"] = message.voice.name if message.voice else "Talekeep"
-        nodes = [{"type": "node", "data": {**sender, "content": [_text(p)]}} for p in parts]
+        nodes = [
+            {"type": "node", "data": {**sender, "content": _segments(message, p)}} for p in parts
+        ]
         try:
             sent = await self._call(message.place, "forward_msg", messages=nodes)
             progress.ids += [sent] * len(parts)
@@ -88,16 +117,18 @@ class Sender:
         except Undeliverable as error:
             log.warning("%s: a forward failed: %s", message.place.channel, error)
 
-    async def _part(self, place: Place, text: str, quoted: str | None, via_group: int) -> str:
+    async def _part(
+        self, place: Place, content: list[Json], quoted: str | None, via_group: int
+    ) -> str:
         if quoted and not is_poke(quoted):
             try:
                 quote = {"type": "reply", "data": {"id": quoted}}
-                return await self._call(place, "msg", message=[quote, _text(text)])
+                return await self._call(place, "msg", message=[quote, *content])
             except Undeliverable as error:  # The quoted message may have been recalled.
                 if isinstance(error, Unconfirmed):
                     raise
         try:
-            return await self._call(place, "msg", message=[_text(text)])
+            return await self._call(place, "msg", message=content)
         except Undeliverable as error:
             if not via_group or isinstance(error, _TimedOut):
                 raise
@@ -106,7 +137,7 @@ class Sender:
             bot = await self._connections.bot(place.account)
             if not await is_member(bot, via_group, number_of(place)):
                 raise
-        return await self._call(place, "msg", message=[_text(text)], group_id=via_group)
+        return await self._call(place, "msg", message=content, group_id=via_group)
 
     async def _call(self, place: Place, what: str, verb: str = "send", /, **parameters: Any) -> str:
         bot = await self._connections.bot(place.account)
@@ -143,6 +174,15 @@ class Sender:
             start = max(now, self._next_send.get(place.channel, now))
             self._next_send[place.channel] = start + self._gap
             await asyncio.sleep(start - now)
+
+
+def _segments(message: Outgoing, text: str) -> list[Json]:
+    return faces.segments(text) if message.voice else [_text(text)]
+
+
+def _inline(data: bytes) -> str:
+    """A file goes in the call itself, since the client may not share this machine's disk."""
+    return f"base64://{base64.b64encode(data).decode()}"
 
 
 def _text(text: str) -> Json:

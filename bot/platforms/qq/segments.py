@@ -8,6 +8,7 @@ from typing import Any
 
 from nonebot.adapters.onebot.v11 import Message, MessageSegment
 
+from bot.chat import SPOKEN
 from bot.commands import parser
 from bot.platforms.enclosed import MOST_FORWARDED, card_label, forward_label, label
 
@@ -32,7 +33,7 @@ def typed(segments: Message) -> str:
 
     def words(segment: MessageSegment) -> str:
         if segment.type == "record" and (spoken := segment.data.get("text")):
-            return f"🎤 {spoken}"
+            return f"{SPOKEN} {spoken}"
         return _text(segment) if segment.is_text() else " "
 
     return "".join(map(words, segments))
@@ -50,7 +51,7 @@ def readable(segments: Message, names: Mapping[str, str], account: str, depth: i
         elif segment.type == "forward":
             pieces.append(_forwarded(segment.data.get("content"), depth))
         elif segment.type not in ("reply", "keyboard"):
-            pieces.append(_described(segment.type, segment.data))
+            pieces.append(described(segment.type, segment.data))
     return "".join(pieces).strip()
 
 
@@ -62,11 +63,15 @@ def file_name(data: Mapping[str, Any]) -> str:
     return str(data.get("name") or data.get("file_name") or data.get("file") or "file")
 
 
+def stated_size(data: Mapping[str, Any]) -> int:
+    return int(stated) if (stated := str(data.get("file_size"))).isdecimal() else 0
+
+
 def _text(segment: MessageSegment) -> str:
     return str(segment.data.get("text", ""))
 
 
-def _described(kind: str, data: Mapping[str, Any]) -> str:
+def described(kind: str, data: Mapping[str, Any]) -> str:
     summary = str(data.get("summary") or "").strip("[]")
     match kind:
         case "dice":

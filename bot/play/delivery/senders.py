@@ -5,7 +5,7 @@ import logging
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 
-from bot.chat import Unconfirmed, Undeliverable
+from bot.chat import MediaRefused, Unconfirmed, Undeliverable
 from bot.i18n import Text
 from bot.play.delivery import sending
 from bot.play.faults import explain
@@ -71,6 +71,9 @@ class Senders:
             table.note_failure(Text("play.undeliverable"), one_line(str(error)))
             if letter.reviews and message.place != message.about:
                 table.tell_once(Text("review.channel_unusable"))
+            elif isinstance(error, MediaRefused):
+                if message.media and not letter.reader:
+                    table.tell_once(Text(f"media.{message.media.kind}_refused"))
             elif message.voice and not isinstance(error, Unconfirmed):
                 table.tell_once(Text("play.reply_refused", name=message.voice.name))
         except Exception as error:

@@ -8,9 +8,9 @@ import weakref
 from functools import partial
 
 from bot import backoff
-from bot.chat import Outgoing, Platform, Progress, Undeliverable, Unreachable
+from bot.chat import File, Outgoing, Platform, Progress, Undeliverable, Unreachable
 from bot.clock import now
-from bot.storage import cards, outbox, posts
+from bot.storage import cards, media, outbox, posts
 from bot.storage.cards import Card
 from bot.storage.database import Database, Outage, StorageError, Transaction
 from bot.storage.outbox import Letter
@@ -38,7 +38,8 @@ async def send(database: Database, platform: Platform, letter: Letter) -> None:
     pauses, refusal = backoff.pauses(1.0, _LONGEST_PAUSE), None
     while refusal is None:
         try:
-            await platform.deliver(await _addressed(platform, letter), letter.progress)
+            message = await _with_file(database, letter, await _addressed(platform, letter))
+            await platform.deliver(message, letter.progress)
             break
         except Undeliverable as error:
             refusal = error
@@ -75,6 +76,20 @@ async def _addressed(platform: Platform, letter: Letter) -> Outgoing:
     if (private := await platform.private_place(message.place, letter.reader)) is None:
         raise Undeliverable("there is no private way to its reader")
     return dataclasses.replace(message, place=private, about=message.place)
+
+
+async def _with_file(database: Database, letter: Letter, message: Outgoing) -> Outgoing:
+    """The outbox has only the digest, so a file that has been erased meanwhile is not sent."""
+    if not (shown := message.media):
+        return message
+    try:
+        content = await database.run(media.get, letter.message.place.server, shown.digest)
+    except Outage as error:
+        raise Unreachable(error) from None
+    if not content:
+        return dataclasses.replace(message, media=None)
+    file = File(f"{shown.digest[:12]}.{content.media_type.partition('/')[2]}", content.data)
+    return dataclasses.replace(message, media=dataclasses.replace(shown, file=file))
 
 
 async def _find_earlier(database: Database, platform: Platform, letter: Letter) -> bool:
@@ -124,7 +139,11 @@ def _finish(connection: Transaction, letter: Letter) -> list[str]:
         cards.add(connection, message.place.channel, letter.progress.ids, card)
     elif letter.replaces and not letter.slot:
         cards.moved(connection, letter.replaces, letter.progress.ids)
-    if letter.slot:
+    if letter.slot and letter.message.media and not letter.message.text:
+        posts.note_beside(
+            connection, letter.message.place.channel, letter.slot, letter.progress.ids
+        )
+    elif letter.slot:
         return posts.note(
             connection, letter.message.place.channel, letter.slot, letter.progress.ids
         )

@@ -7,7 +7,7 @@ date here, and `turn_notice` has all the rest.
 import dataclasses
 from collections.abc import Sequence
 
-from bot.chat import Action, Outgoing, Tone
+from bot.chat import Action, Outgoing, Shown, Tone
 from bot.i18n import Text
 from bot.library.persona import Persona
 from bot.play import showing
@@ -18,6 +18,7 @@ from bot.story import rolls, secrecy
 from bot.story.audience import is_open
 from bot.story.entries import Decided, Finalized, Replied, Said
 from bot.story.hashing import digest
+from bot.story.media import pictures_in
 from bot.story.records import Review
 from bot.story.view import Line, View
 
@@ -76,7 +77,10 @@ def reply(
     if (again or body.text) and not text:
         text = "…"  # Silence in place of a reply, or a hidden one, must not look like a loss.
     letter = table.letter(table.persona(body.persona), text, asked[-1].message_id)
-    letter.message = dataclasses.replace(letter.message, bubbles=table.options.bubbles)
+    picture = next((Shown("picture", each.digest) for each in pictures_in(body.media)), None)
+    letter.message = dataclasses.replace(
+        letter.message, bubbles=table.options.bubbles, media=picture
+    )
     if table.platform.capabilities.edits:
         actions = (
             *swipe_buttons(f"@{slot} swipe", position, count),

@@ -14,6 +14,7 @@ from bot.play.intake.reposts import Original, Tag
 from bot.play.rewinding import retraction
 from bot.play.table import Table
 from bot.storage import branches, edits
+from bot.story import media
 from bot.story.entries import Said
 from bot.story.view import Line
 
@@ -95,6 +96,8 @@ async def _replace(table: Table, line: Line, original: Original, message: Incomi
         await _blank(table, was.message_id)
         return
     view, said = table.current.view, dice.carried_to(table, said, was.rolls)
+    described = {each.digest: each.description for each in was.media}
+    said = said.model_copy(update={"media": media.with_descriptions(said.media, described)})
     was_answered = was.addressed and (
         entry_id not in view.waiting or view.cast.queues[entry_id].answered
     )

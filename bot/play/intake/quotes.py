@@ -12,7 +12,7 @@ from bot.play import showing
 from bot.play.facts.describe import prose_in
 from bot.play.intake import addressing
 from bot.play.read_only import ReadOnlyTable
-from bot.storage import lookups
+from bot.storage import lookups, replay
 from bot.story import rolls
 from bot.story.accounts import is_narration
 from bot.story.audience import is_open
@@ -37,10 +37,23 @@ async def find(table: ReadOnlyTable, quote: Quote) -> Line | None:
     """Also finds a recent reply that scripts or HTML made the channel see in other words."""
     view = table.current.view
     if (source := source_of(quote, view)) or not (quote.ours or quote.untraced):
-        return source
+        return source or (await _far_back(table, quote.id) if quote.attached else None)
     if not any(table.scripts.may_have(table.persona(seat)) for seat in view.cast.seats):
         return None
     return await asyncio.to_thread(_by_what_was_shown, table, _letters(quote.text))
+
+
+async def _far_back(table: ReadOnlyTable, message_id: str) -> Line | None:
+    """Finds a message of this branch that has left the prompt, since old maps get asked about."""
+    database, story = table.services.database, table.current
+    found = await database.run(replay.by_ref, story.id, message_id) if message_id else []
+    for entry in reversed(found):
+        if isinstance(entry.body, Said):
+            outline = await table.services.outlines.of(database, story.id, story.length)
+            if entry.seq in outline.branch(story.head or 0):
+                line = Line(entry, entry.body)
+                return line if story.view.heard(line).text else None
+    return None
 
 
 def _by_what_was_shown(table: ReadOnlyTable, quoted: str) -> Line | None:

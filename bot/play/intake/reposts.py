@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from bot.chat import Incoming, Person
+from bot.chat import Incoming, Person, Upload
 from bot.story.hashing import digest
 from bot.story.roster import Roster
 from bot.text.clean import one_line
@@ -69,6 +69,7 @@ class Reposts:
         self._reposts: deque[tuple[Original, Incoming]] = deque(maxlen=_MOST_EARLIER)
         self._change = asyncio.Event()
         self.held: dict[str, Original] = {}  # By entry: those whose reply waits.
+        self._files: dict[tuple[str, int], tuple[str, str]] = {}  # By name and size. Newest last.
 
     def note(self, message: Incoming) -> Original:
         self._drop_old()
@@ -85,6 +86,15 @@ class Reposts:
     def keep_only(self, waiting: Container[str]) -> None:
         """A message that was taken back, or left behind by a move, has no turn to settle it."""
         self.held = {entry: original for entry, original in self.held.items() if entry in waiting}
+
+    def note_received(self, file: Upload, digest: str, words: str) -> None:
+        if digest:
+            earlier = list(self._files.items())[-_MOST_EARLIER:]
+            self._files = dict([*earlier, ((file.name, file.size), (digest, words))])
+
+    def received(self, file: Upload) -> tuple[str, str] | None:
+        """Gives the digest and the spoken words of a recent file that this one is a repost of."""
+        return self._files.get((file.name, file.size))
 
     def note_deletion(self, message_id: str) -> None:
         if original := self._recent.get(message_id):
@@ -105,6 +115,7 @@ class Reposts:
         self._recent.clear()
         self._earlier.clear()
         self._reposts.clear()
+        self._files.clear()
 
     def unlearn(self, original: Original) -> None:
         if original.guess is not None:

@@ -1,15 +1,17 @@
 """Making the entry for a message: its words as they are stored, and whom it calls or quotes."""
 
 import dataclasses
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from bot.chat import Incoming, Person, Quote
+from bot.chat import Attached, Incoming, Person, Quote
 from bot.play.intake import actions, addressing, conversation, quotes
 from bot.play.read_only import ReadOnlyTable
 from bot.play.turns import unprompted
 from bot.prompt.filters import FilterContext
 from bot.prompt.scripting import Scripting
 from bot.story.entries import Replied, Said
+from bot.story.media import Media, pictures_in, without_quoted
 from bot.story.roster import plain_name
 from bot.story.view import Line, View
 from bot.text.asides import in_character
@@ -72,6 +74,7 @@ async def entry_for(table: ReadOnlyTable, message: Incoming, post: Posted) -> Sa
     called = called or ((narrator,) if narrator else ())
     to = addressing.as_action(table, message, called)
     said = post.kept_with(spoken(table, message.author, message.text, to, message.id))
+    said = with_media(said, _kept(message.attached))
     return await _with_quote(table, said, quote, source) if quote else said
 
 
@@ -82,6 +85,7 @@ async def _with_quote(table: ReadOnlyTable, said: Said, quote: Quote, source: Li
             return said
         by, shown = quote.author or "?", one_line(stored_text(table, quote.text), _NEW_QUOTE)
         update = {"quoted_author": one_line(by), "quoted_text": shown}
+        said = with_media(said, _kept(quote.attached), quoted=True)
         return said.model_copy(update=update) if shown else said
     # A quote must not bring a line to someone who was not there for it.
     if not all(view.cast.witness(each).knows(source.entry.audience) for each in view.cast.present):
@@ -90,7 +94,22 @@ async def _with_quote(table: ReadOnlyTable, said: Said, quote: Quote, source: Li
     by = source.body.name if isinstance(source.body, Replied) else quote.author or source.body.name
     shown = shown.removeprefix(f"【{by}】")  # As a platform with one name for the bot posts it.
     update = {"quoted_author": one_line(by), "quoted_text": one_line(shown, _KNOWN_QUOTE)}
+    if isinstance(source.body, Said):
+        said = with_media(said, pictures_in(without_quoted(view.heard(source).media)), quoted=True)
     return said.model_copy(update=update | {"quoted_id": source.entry.id})
+
+
+def with_media(said: Said, media: Sequence[Media], quoted: bool = False) -> Said:
+    added = tuple(each.model_copy(update={"quoted": quoted}) for each in media)
+    return said.model_copy(update={"media": said.media + added}) if added else said
+
+
+def _kept(attached: Sequence[Attached]) -> list[Media]:
+    return [
+        Media(kind=each.kind, digest=each.digest, label=clean(each.label))
+        for each in attached
+        if each.digest
+    ]
 
 
 def spoken(

@@ -6,6 +6,7 @@ from bot.chat import Outgoing, Person
 from bot.i18n import Text, UserError
 from bot.play import showing
 from bot.play.facts import notices, numbering, plain, turn_notice
+from bot.play.media import speaking
 from bot.play.rewinding import retraction
 from bot.play.rewinding.last_turn import LastTurn, last_turn
 from bot.play.table import Table
@@ -128,6 +129,7 @@ async def rebuild(
     changed = {
         slot: after.get(slot) for slot in before | after if before.get(slot) != after.get(slot)
     }
+    letters = [*speaking.withdrawals(table, [slot for slot in changed if slot in before]), *letters]
     for body in bodies:  # The notice of a new reply is left to whatever settles its facts.
         if isinstance(body, Replied):
             changed.pop(notices.slot_of(table, body), None)
@@ -135,6 +137,9 @@ async def rebuild(
         table, rebuilding(table, tail, wanted), bodies, letters, touched, audience, changed
     )
     await _report_skipped(table, tail)
+    for slot, reply_id in changed.items():
+        if reply_id:
+            speaking.follow(table, reply_id, slot)
 
 
 def _replies_by_slot(table: Table, entries: Sequence[Entry]) -> dict[str, str]:

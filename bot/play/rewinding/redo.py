@@ -94,6 +94,7 @@ async def save_redone(table: Table, redo: Redo, reply: Replied, letter: Letter) 
     both = {
         "variables": turn.reply.variables | reply.variables,
         "updates": turn.reply.updates + reply.updates,
+        "media": turn.reply.media or reply.media,
     }
     whole = reply.reworded(text).model_copy(update=both | {"continued_at": len(start)})
     await moves.reword(table, turn, whole)

@@ -13,9 +13,10 @@ from bot.play.table import Table
 from bot.prompt import game_master
 from bot.prompt.style import chosen_style
 from bot.storage.ledger import new_id
+from bot.story import media
 from bot.story.accounts import is_cue, is_narration
 from bot.story.audience import is_open
-from bot.story.entries import Said
+from bot.story.entries import Replied, Said
 from bot.story.rolls import Throw
 from bot.story.simulation.guard import Secret, secrets_of
 from bot.story.simulation.records import CLOCK, NARRATOR, Roll, Setting
@@ -72,8 +73,12 @@ class Situation:
         """What each player typed."""
         typed: dict[str, list[str]] = {}
         for said in self.actions.values():
-            typed.setdefault(said.speaker, []).append(game_master.unmarked(said.text))
+            typed.setdefault(said.speaker, []).append(_as_read(said))
         return {speaker: "\n".join(texts) for speaker, texts in typed.items()}
+
+
+def _as_read(body: Said | Replied) -> str:
+    return game_master.unmarked(media.described(body.text, body.media))
 
 
 def deleted_in(view: View) -> set[str]:
@@ -109,7 +114,7 @@ async def situation_of(
                 game_master.label_of(view, body, table.language)
                 if isinstance(body, Said)
                 else body.name,
-                game_master.unmarked(body.text),
+                _as_read(body),
             )
             for body in told
             if body.text and not is_cue(body)

@@ -13,11 +13,11 @@ from itertools import islice
 from pydantic import JsonValue
 
 from bot.i18n import Text
-from bot.llm.model import Completion, Message, ModelError, ToolCall
+from bot.llm.model import Completion, Message, ModelError, ToolCall, has_pictures, without_pictures
 from bot.metering.metered import MeteredModel
 from bot.play.delivery.drafts import Draft
 from bot.play.turns.prompts import ToolBackoff
-from bot.prompt import replies, transcript
+from bot.prompt import picture_tags, replies, transcript
 from bot.prompt.builder import Prompt
 from bot.prompt.filters import FilterContext
 from bot.prompt.impersonation import ImpersonationFilter
@@ -34,6 +34,7 @@ from bot.text.clean import one_line
 log = logging.getLogger(__name__)
 
 _SHOWN_MISTAKE_TOKENS = 200
+_MAY_BE_THE_PICTURES = ("refused", "not_found", "filtered", "context", "unavailable")
 _LOOKUP_ROUNDS = 2
 _LOOKUPS_A_ROUND = 3
 _ECHOED_ARGUMENTS, _ECHOED_CHARACTERS = 3, 60
@@ -46,6 +47,7 @@ class GeneratedReply:
     attempt: Attempt
     proposed_early: bool  # Before there was any prose to quote.
     variables: Mapping[str, str | None] = field(default_factory=dict)  # Set by regex scripts.
+    picture: str = ""  # The name of the one that it picked from its card.
 
 
 def read_proposal(arguments: str) -> dict[str, JsonValue] | None:
@@ -104,6 +106,7 @@ class ReplyGenerator:
         self._draft = draft
         self._tools = scene.tools
         self._early = False
+        self._written = ""  # The last answer, before any filter.
         self._variables = prompt.variables
         self._has_scripts = scene.persona.id in scene.scripts
 
@@ -125,7 +128,8 @@ class ReplyGenerator:
             tool_calls=len(calls),
             milliseconds=round((time.monotonic() - started) * 1000),
         )
-        return GeneratedReply(reply, proposal, attempt, self._early, variables)
+        picture = picture_tags.chosen(self._written, scene.persona) if reply.text else ""
+        return GeneratedReply(reply, proposal, attempt, self._early, variables, picture)
 
     def _scripting(self) -> Scripting:
         scripting = Scripting(self._scene)
@@ -192,18 +196,23 @@ class ReplyGenerator:
         try:
             first = await self._after_looking_up(correction)
         except ModelError as error:
+            if error.kind in _MAY_BE_THE_PICTURES and has_pictures(self._prompt):
+                log.warning("%s is asked again without pictures: %s", self._model.info.name, error)
+                self._prompt = self._messages = without_pictures(self._prompt)
+                return await self._prose(correction)
             if not (self._tools and error.kind in ("refused", "not_found")):
                 raise
             # Some models and gateways refuse any request that has tools.
             completion = await self._without_tools(correction)
             log.warning("%s refuses tools, so they rest: %s", self._model.info.name, error)
             self._backoff.give_up()
-            self._tools = ()
+            self._tools, self._written = (), completion.text
             return completion
         proposals = tuple(call for call in first.calls if call.name == FINALIZE.name)
         self._early = bool(proposals) and not first.text
         if first.calls and not first.text:
             first = await self._without_tools(correction)
+        self._written = first.text
         return dataclasses.replace(first, calls=proposals)
 
     async def _after_looking_up(self, correction: list[Message]) -> Completion:

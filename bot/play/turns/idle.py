@@ -10,6 +10,7 @@ from bot.chat import Place
 from bot.i18n import Text
 from bot.llm.model import Message, ModelError
 from bot.play.facts import notices
+from bot.play.media import speaking
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns import prompting, unprompted
@@ -125,6 +126,7 @@ class IdleSpeechJob(Job[Replied]):
             letter = table.letter(self._scene.persona, notices.shown_text(table, result))
             letter.message = dataclasses.replace(letter.message, bubbles=table.options.bubbles)
             await table.record(result, letters=[letter])
+            speaking.follow_reply(table, result)
             table.wake()
 
     async def fail(self, table: Table, error: ModelError) -> None:

@@ -14,6 +14,7 @@ from bot.metering.refusal import LimitReached
 from bot.play.delivery.drafts import Draft
 from bot.play.facts import finalize, notices, turn_notice
 from bot.play.intake import addressing, proxies
+from bot.play.media import seeing, speaking, stickers
 from bot.play.read_only import ReadOnlyTable
 from bot.play.rewinding import redo as redoing
 from bot.play.rewinding.last_turn import NotYours, last_turn
@@ -47,6 +48,7 @@ async def prepare(table: Table) -> "ReplyJob | None":
     is_unasked = not redo and all(table.turns.is_unasked(n.entry.id) for n in scene.answering)
     tools = tuple(lookup.tool for lookup in lookups)
     scene = dataclasses.replace(scene, unasked=is_unasked, lookups=tools)
+    scene = await seeing.with_pictures(table, scene)
     try:
         builder = await prompting.begin(table, scene)
     except CardTooLarge as error:
@@ -124,6 +126,8 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
     async def commit(self, table: Table, result: tuple[Prompt, GeneratedReply]) -> None:
         prompt, generated = result
         body = settling.with_macros_run(self._scene, self._entry(prompt, generated))
+        if shown := await stickers.kept(table, self._scene, generated.picture):
+            body = body.model_copy(update={"media": shown})
         asked = self._asked if self._redo else _as_reposted(table, self.answering) or self._asked
         if self._redo:
             try:
@@ -190,6 +194,8 @@ class ReplyJob(Job[tuple[Prompt, GeneratedReply]]):
         for player in self._players:
             table.bot_loops.answered(player)
         table.prompts.note_sent(body.persona, prompt)
+        if not (self._scene.is_whisper or (self._redo and self._redo.extend)):
+            speaking.follow_reply(table, body, notices.slot_of(table, body))
         table.may_tell_again(*failure_notices.KEYS)
         table.wake()
 

@@ -11,6 +11,7 @@ interruption leaves it IDLE. A turn stays DUE for a moment while a player sends 
 
 import asyncio
 import enum
+from collections import deque
 from collections.abc import Coroutine, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -26,6 +27,7 @@ from bot.story.view import View
 T = TypeVar("T")
 
 _REMEMBERED_CALLS = 64
+_MOST_UNSPOKEN = 5
 
 
 class TurnState(enum.Enum):
@@ -43,6 +45,8 @@ class Lane(enum.Enum):
     SUMMARY = enum.auto()
     WHISPER = enum.auto()  # To a simulation's subjects, several of whom may answer at once.
     RECAP = enum.auto()  # One for each player who asks.
+    SPEECH = enum.auto()
+    DRAWING = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,9 @@ class TurnScheduler:
     def __init__(self, alarm: Alarm | None = None) -> None:
         """The `alarm` has the table looked at again when a wait for players runs out."""
         self.bursts = Bursts()
+        # The replies to be read aloud, with their slots. A slow voice skips the older ones.
+        self.unspoken: deque[tuple[str, str]] = deque(maxlen=_MOST_UNSPOKEN)
+        self._looked_for = ""  # The last call whose pictures a model was asked to describe.
         self._is_reply_due = False
         self._redo: Redo | None = None
         self._running: dict[asyncio.Task[Any], Lane] = {}
@@ -143,19 +150,21 @@ class TurnScheduler:
         """Drops the turn under way and any redo. What that turn was for is due again."""
         self._redo = None
         self._is_reply_due = self._is_reply_due or self.is_running(Lane.TURN)
+        self._looked_for = ""
         self.cancel(Lane.TURN)
 
     def interrupt(self) -> None:
         """Abandons what is being written for the channel, and whatever was to follow it."""
         self.cancel(Lane.TURN, Lane.IDLE_SPEECH, Lane.WHISPER, Lane.RECAP)
         self.drop_due()
+        self.unspoken.clear()
         self.bursts.forget()
         self.stop_waiting()
         self.answer_listeners(list(self._listeners), Text("cast.whisper_waits"))
 
     def begin_another_story(self) -> None:
         self.interrupt()
-        self.cancel(Lane.SUMMARY)
+        self.cancel(Lane.SUMMARY, Lane.SPEECH, Lane.DRAWING)
         self._no_summary_before = 0
 
     def next_speaker(self, view: View) -> str | None:
@@ -172,6 +181,7 @@ class TurnScheduler:
         self._retried_by = dict.fromkeys(calls, by)
         self._stalled.clear()
         self._allowances.clear()
+        self._looked_for = ""
         self.request_reply()
 
     def retried_by(self, call: str) -> str | None:
@@ -190,6 +200,11 @@ class TurnScheduler:
     def last_allowance(self) -> Allowance | None:
         """Gives that of the reply which was begun last."""
         return next(reversed(self._allowances.values()), None)
+
+    def first_look(self, call: str) -> bool:
+        """Tells whether a call's pictures have yet to be tried, and notes that they now are."""
+        is_first, self._looked_for = call != self._looked_for, call
+        return is_first
 
     def is_unasked(self, message: str) -> bool:
         return message in self._unasked

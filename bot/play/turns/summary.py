@@ -15,6 +15,7 @@ from bot.prompt.builder import summary_budget
 from bot.prompt.scene import Scene
 from bot.storage import browsing, replay
 from bot.storage.outlines import Branch
+from bot.story import media
 from bot.story.accounts import is_cue
 from bot.story.entries import CorruptStory, Replied, Said, Summarised
 from bot.story.view import Line, View
@@ -140,7 +141,9 @@ def _talk(scene: Scene, block: list[Line]) -> str:
     spoken = [body for body in heard if body.text and not is_cue(body)]
     return "\n".join(
         transcript.line_of(
-            game_master.label_of(view, body, scene.persona.language), prose_in(body), body.rolls
+            game_master.label_of(view, body, scene.persona.language),
+            media.described(prose_in(body), body.media),
+            body.rolls,
         )
         for body in spoken
     )

@@ -10,6 +10,7 @@ from typing import Any
 
 from bot.play.delivery.senders import Senders
 from bot.play.faults import explain
+from bot.play.media import seeing, speaking
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import ticking
 from bot.play.table import Table
@@ -29,6 +30,7 @@ class Workers:
         self._on_outage = on_outage
         self._turns = TableTasks()
         self._summaries = TableTasks()
+        self._speech = TableTasks()
         self._closing = False
         self.senders = Senders(partial(self._timed, "send"))
         self.on_work: Callable[[str, str, float], None] = lambda kind, outcome, seconds: None
@@ -42,6 +44,8 @@ class Workers:
         self.senders.wake(table)
         if table.turns.is_due:
             self.resume(table)
+        if table.turns.unspoken and not (self._closing or table.paused):
+            self._speech.start(table, partial(self._guarded, step=speaking.catch_up))
 
     def resume(self, table: ReadOnlyTable) -> None:
         """Settles what a restart or a pause left unfinished, whether or not a reply is due."""
@@ -56,9 +60,10 @@ class Workers:
     async def close(self) -> None:
         """Replies that are being written are dropped, and the next start answers their messages."""
         self._closing = True
-        for table in (*self._turns, *self._summaries):
+        for table in (*self._turns, *self._summaries, *self._speech):
             table.turns.interrupt()
-            table.turns.cancel(Lane.SUMMARY)
+            table.turns.cancel(Lane.SUMMARY, Lane.SPEECH)
+        await self._speech.close()
         await self._summaries.close()
         await self._turns.close()
         await self.senders.close()
@@ -109,10 +114,13 @@ class Workers:
 
 
 async def take_turn(table: ReadOnlyTable) -> None:
-    await run_job(table, _prepare_turn)
+    if isinstance(await run_job(table, _prepare_turn), seeing.SeeingJob):
+        await run_job(table, _prepare_turn)
 
 
 async def _prepare_turn(table: Table) -> Job[Any] | None:
+    if looking := await seeing.prepare(table):
+        return looking
     if await ticking.is_next(table):
         return await ticking.prepare(table)
     return await reply.prepare(table)

@@ -44,6 +44,7 @@ _OUR_FIELDS = (  # What a card has no place for. None of them names a file.
     "timeZone",
     "narrator",
     "variableSchema",
+    "voice",
 )
 
 

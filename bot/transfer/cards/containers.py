@@ -19,6 +19,7 @@ from bot.library import documents, portrait
 from bot.text.clean import one_line
 from bot.text.files import decode
 from bot.text.yaml_tree import MAX_DEPTH
+from bot.transfer.cards import charx_assets
 
 MAX_JSON_MIB = 64
 MAX_VALUES = 2_500_000  # A book of 50,000 entries has some 45 in each.
@@ -27,7 +28,6 @@ PNG = b"\x89PNG\r\n\x1a\n"
 _SIGNATURES = (PNG, b"PK\3\4", b"\xff\xd8", b"RIFF", b"GIF8")
 _KEYWORDS = (b"ccv3", b"chara")  # The first is preferred.
 _TEXT_CHUNKS = (b"tEXt", b"zTXt", b"iTXt")
-_EMBEDDED = re.compile(r"^(?:embedd?ed://|__asset:)")
 _FENCED_CARD = re.compile(r"^```\w{0,10}\r?\n(?:\{|---|name:)", re.MULTILINE)
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 _MAX_CHUNKS = 100_000
@@ -41,6 +41,7 @@ class Unpacked:
     data: Json
     picture: bytes = b""
     warnings: list[Text] = field(default_factory=list)
+    expressions: dict[str, bytes] = field(default_factory=dict)  # By file name.
 
 
 def unpack(content: bytes) -> Unpacked:
@@ -237,25 +238,19 @@ def _from_charx(content: bytes) -> Unpacked:
             check_size(members["card.json"].file_size)
             with opened("card.json") as card:
                 found = _decoded(_gathered(iter(partial(card.read, 2**20), b"")))
-            icon = next((name for name in _icons(found.data) if name in members), None)
+            icon = next((name for name in charx_assets.icons(found.data) if name in members), None)
             if icon:
                 with opened(icon) as picture:  # One byte past the limit, for the caller to refuse.
                     found.picture = picture.read(MAX_PORTRAIT_MIB * 2**20 + 1)
             else:
                 found.picture = content[: min(info.header_offset for info in members.values())]
+            others = [
+                name for name in members if name not in ("card.json", icon) and name[-1:] != "/"
+            ]
+            found.expressions, skipped = charx_assets.expressions(found.data, others, opened)
     except _ZIP_ERRORS:
         raise UserError("cards.damaged") from None
-    skipped = [name for name in members if name not in ("card.json", icon) and name[-1:] != "/"]
     if skipped:
         names = tuple(one_line(name, 60) for name in skipped[:10]) + ("…",) * (len(skipped) > 10)
         found.warnings.append(Text("cards.skipped_assets", count=len(skipped), names=names))
     return found
-
-
-def _icons(card: Json) -> list[str]:
-    """The members that may be her portrait, the one named `main` first."""
-    assets = card["data"].get("assets") if isinstance(card.get("data"), dict) else None
-    listed = assets if isinstance(assets, list) else []
-    icons = [item for item in listed if isinstance(item, dict) and item.get("type") == "icon"]
-    icons.sort(key=lambda item: item.get("name") != "main")
-    return [_EMBEDDED.sub("", str(item.get("uri"))) for item in icons]

@@ -66,7 +66,7 @@ def read(content: bytes, file_name: str, beside: Beside = nothing_beside) -> Nat
         file.write_bytes(content)
         persona = load_card(file, problems)
     # Its portrait and its examples are other files, which may not have come with it.
-    absent = {"id", "examples", *(() if persona.avatar else ("avatar",))}
+    absent = {"id", "examples", "pictures", *(() if persona.avatar else ("avatar",))}
     kept = {key: value for key, value in fields.items() if fold_key(key) not in absent}
     warnings = [problem.text for problem in problems if problem.severity != "hint"]
     files = {_EXAMPLES: talk} if talk else {}  # CHARACTER.md finds them by that name.

@@ -1,7 +1,7 @@
 """A story as one web page, with no script and no request."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -12,6 +12,7 @@ from bot.i18n import Language, Text
 from bot.text import prose
 from bot.transfer.chronicle import Chronicle, Passage
 from bot.transfer.conversation import NARRATOR
+from bot.transfer.enclosures import Enclosure
 
 _HUES = (12, 205, 145, 275, 40, 330, 180, 95)
 
@@ -28,7 +29,12 @@ class _Member:
         return _HUES[self.number % len(_HUES)]
 
 
-def write(story: Chronicle, portraits: Mapping[str, bytes], language: Language) -> bytes:
+def write(
+    story: Chronicle,
+    portraits: Mapping[str, bytes],
+    language: Language,
+    files: Mapping[str, Sequence[Enclosure]] | None = None,
+) -> bytes:
     passages = [passage for passage in story.passages if passage.prose]
     cast: dict[object, _Member] = {}
     for passage in passages:
@@ -50,6 +56,7 @@ def write(story: Chronicle, portraits: Mapping[str, bytes], language: Language) 
         words=partial(_words, language),
         cast=sorted(cast.values(), key=lambda member: member.is_player),
         rows=rows,
+        files=files or {},
         days=[(day, list(group)) for day, group in groupby(rows, lambda row: row[3].date())],
         history=[row for row in rows if row[1].changes],
         sheets=[(name, list(facts)) for name, facts in groupby(story.state, lambda f: f.subject)],

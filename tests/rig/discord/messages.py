@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from .guild import Channel, Json, Role, User, snowflake
 
 # Message flags.
-EPHEMERAL, LOADING, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 15
+EPHEMERAL, LOADING, VOICE_MESSAGE, COMPONENTS_V2 = 1 << 6, 1 << 7, 1 << 13, 1 << 15
 # Component types.
 ROW, BUTTON, STRING_SELECT, TEXT_INPUT, TEXT_DISPLAY, LABEL = 1, 2, 3, 4, 10, 18
 
@@ -17,6 +17,8 @@ class File:
     name: str
     data: bytes = field(repr=False)
     id: int = field(default_factory=snowflake, repr=False, compare=False)
+    content_type: str | None = field(default=None, compare=False)  # as its part was sent
+    voice: Json | None = field(default=None, compare=False)  # a voice message's length and waveform
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ class Wire:
         url = f"{self.origin}/attachments/{file.id}/{quote(file.name, safe='')}"
         data = {"id": str(file.id), "filename": file.name, "size": len(file.data)}
         kind = mimetypes.guess_type(file.name)[0]
-        return {**data, "url": url, "proxy_url": url, "content_type": kind}
+        return {**data, "url": url, "proxy_url": url, "content_type": kind, **(file.voice or {})}
 
     def message(self, item: Message, *, nested: bool = False) -> Json:
         guild = self._guild

@@ -9,7 +9,16 @@ from . import limits, mentions, wire
 from .errors import ApiError, Rejected, Violation, lookup, unknown
 from .gateway import Gateway, Intent
 from .guild import Channel, Guild, Json, Permission, User
-from .messages import COMPONENTS_V2, EPHEMERAL, LOADING, File, Message, Webhook, displayed
+from .messages import (
+    COMPONENTS_V2,
+    EPHEMERAL,
+    LOADING,
+    VOICE_MESSAGE,
+    File,
+    Message,
+    Webhook,
+    displayed,
+)
 
 
 class World:
@@ -128,12 +137,15 @@ class World:
         if "attachments" in body:
             listed = {int(item["id"]) for item in body["attachments"] or []}
             kept = [file for file in kept if file.id in listed]
+        if (body.get("flags") or 0) & VOICE_MESSAGE:
+            files = [limits.voice_message(body, files)]
         changes: Json = {
             "content": (body.get("content", message.content) or "").strip(),
             "embeds": body.get("embeds", message.embeds) or [],
             "components": body.get("components", message.components) or [],
             "files": [*kept, *files],
-            "flags": message.flags & ~LOADING | (body.get("flags") or 0) & COMPONENTS_V2,
+            "flags": message.flags & ~LOADING
+            | (body.get("flags") or 0) & (COMPONENTS_V2 | VOICE_MESSAGE),
         }
         draft = dataclasses.replace(message, **changes)
         if self._is_ours(message):

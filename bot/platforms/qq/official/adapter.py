@@ -36,7 +36,11 @@ class OfficialQQPlatform(Platform):
 
     def __init__(self, settings: OfficialQQSettings, secret: str, dispatcher: Dispatcher) -> None:
         self.capabilities = Capabilities(
-            actions=settings.keyboards, groups=True, bubble_wait=BUBBLE_WAIT_SECONDS
+            actions=settings.keyboards,
+            groups=True,
+            bubble_wait=BUBBLE_WAIT_SECONDS,
+            pictures=True,
+            recordings=True,
         )
         self._dispatcher = dispatcher
         self._connection = connection = Connection(settings, secret)

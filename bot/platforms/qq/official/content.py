@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from nonebot.adapters.qq.utils import unescape
 
+from bot.chat import SPOKEN
 from bot.platforms.enclosed import MOST_FORWARDED, card_label, forward_label, label
 from bot.platforms.qq.official.events import Attachment, Element, User
 
@@ -25,7 +26,9 @@ def typed(message: Element) -> str:
     if message.message_type in _FORWARDING:
         return ""
     written = "".join(text if is_typed else " " for text, is_typed in _pieces(message))
-    spoken = (f"🎤 {file.asr_refer_text}" for file in message.attachments if file.asr_refer_text)
+    spoken = (
+        f"{SPOKEN} {file.asr_refer_text}" for file in message.attachments if file.asr_refer_text
+    )
     return " ".join([written.lstrip(), *spoken])
 
 
@@ -37,7 +40,7 @@ def readable(message: Element, depth: int = 0) -> str:
         return (
             forward_label(lines, len(message.msg_elements)) if inner else label("forwarded", text)
         )
-    extras = [_described(file) for file in message.attachments]
+    extras = [described(file) for file in message.attachments]
     if card := message.ark_data:
         extras.append(card_label(card.prompt, [card.fields]))
     return "".join([text, *extras])
@@ -76,7 +79,7 @@ def _face_name(tag: str) -> str:
     return str(name or "").strip("[]/")
 
 
-def _described(file: Attachment) -> str:
+def described(file: Attachment) -> str:
     kind = file.content_type.partition("/")[0]
     if kind in ("voice", "audio"):
         return label("voice", file.asr_refer_text)

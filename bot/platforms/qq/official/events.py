@@ -47,6 +47,7 @@ class Attachment(_Generous):
     filename: str = ""
     size: int = 0
     asr_refer_text: str = ""  # QQ's transcript of a voice message.
+    voice_wav_url: str = ""  # Its `url` has it in SILK.
 
 
 class Card(_Generous):

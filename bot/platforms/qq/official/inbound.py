@@ -8,13 +8,13 @@ from functools import partial
 from cachetools import TTLCache
 from nonebot.adapters.qq import Bot, Event
 
-from bot.chat import Incoming, Person, Place, Quote, Upload
+from bot.chat import Attached, Incoming, Person, Place, Quote, Upload
 from bot.downloads import fetch
 from bot.i18n import UserError
 from bot.platforms.enclosed import label, text_file
 from bot.platforms.qq.official import content
 from bot.platforms.qq.official.connection import API_ERRORS, Indexed
-from bot.platforms.qq.official.events import Element, Heard
+from bot.platforms.qq.official.events import Attachment, Element, Heard
 
 PLATFORM = "official_qq"
 _LOOKUP_SECONDS = 3.0
@@ -49,7 +49,8 @@ def incoming(bot: Bot, event: Event, indexes: Indexes | None = None) -> Incoming
     calls_bot = mentioned or (heard.to_me and not place.private)
     text = content.readable(heard) or ("…" if calls_bot else "")
     quote, upload = _quote(bot, heard, indexes or {}), _upload(heard)
-    return Incoming(place, heard.id, author, text, content.typed(heard), calls_bot, quote, upload)
+    typed, files = content.typed(heard), _attached(heard)
+    return Incoming(place, heard.id, author, text, typed, calls_bot, quote, upload, attached=files)
 
 
 async def with_text_file(message: Incoming) -> Incoming:
@@ -111,10 +112,11 @@ def _quote(bot: Bot, event: Heard, indexes: Indexes) -> Quote | None:
     quoted = event.msg_elements[0] if event.msg_elements else Element()
     name, text = quoted.author.username, content.readable(quoted)
     index = quoted.msg_idx or event.message_scene.value("ref_msg_idx")
+    files = _attached(quoted)
     if known := indexes.get(index):
-        return Quote(name, text, known.is_ours, known.id, may_be_notice=known.is_ours)
+        return Quote(name, text, known.is_ours, known.id, known.is_ours, attached=files)
     is_ours = quoted.author.bot and name == bot.self_info.username
-    return Quote(name, text, is_ours, index or "?", untraced=not is_ours)
+    return Quote(name, text, is_ours, index or "?", untraced=not is_ours, attached=files)
 
 
 def _upload(event: Heard) -> Upload | None:
@@ -122,6 +124,22 @@ def _upload(event: Heard) -> Upload | None:
     for files in (event.attachments, *(quoted.attachments for quoted in event.msg_elements)):
         for file in files:
             if file.url:
-                url = file.url if "://" in file.url else f"https://{file.url.lstrip('/')}"
-                return Upload(file.filename or "file", file.size, partial(fetch, url))
+                return _at(file.url, file)
     return None
+
+
+def _attached(message: Element) -> tuple[Attached, ...]:
+    found = []
+    for file in message.attachments:
+        kind, named = file.content_type.partition("/")[0], content.described(file)
+        if kind == "image" and file.url:
+            found.append(Attached("picture", named, _at(file.url, file)))
+        elif kind in ("voice", "audio") and (url := file.voice_wav_url or file.url):
+            found.append(Attached("recording", named, _at(url, file), bool(file.asr_refer_text)))
+    return tuple(found)
+
+
+def _at(url: str, file: Attachment) -> Upload:
+    """QQ may leave the scheme out."""
+    whole = url if "://" in url else f"https://{url.lstrip('/')}"
+    return Upload(file.filename or "file", file.size, partial(fetch, whole))

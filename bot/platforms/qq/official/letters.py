@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.chat import Host, Outgoing, Progress, Undeliverable
+from bot.chat import Host, MediaRefused, Outgoing, Progress, Undeliverable
 from bot.platforms.qq import markdown
 from bot.platforms.qq.official.outbound import UNKNOWN_ID, Part, Sender, parts_of
 from bot.platforms.qq.official.windows import Attempt, Window, Windows
@@ -17,15 +17,16 @@ class Letters:
     async def deliver(self, message: Outgoing, progress: Progress) -> None:
         place, text = message.place, await markdown.text_of(message)
         parts = parts_of(text, message.actions, message.quiet, message.bubbles)
-        if not parts:
+        if not (parts or message.media):
             for message_id in progress.ids:
                 if not message_id.startswith(UNKNOWN_ID):
                     await self._sender.recall(place, message_id)
             progress.ids.clear()
         done, failure = list(progress.ids), None
-        if 0 < len(done) <= len(parts) and (attempt := _marked(done[-1])):
+        keys = [part.text for part in parts] + ([message.media.digest] if message.media else [])
+        if 0 < len(done) <= len(keys) and (attempt := _marked(done[-1])):
             done.pop()
-            self._windows.restore(place, attempt, parts[len(done)].text)
+            self._windows.restore(place, attempt, keys[len(done)])
         while left := parts[len(done) :]:
             window = await self._window(message, left)
             language, note = self._host.language_at(place), partial(_mark, progress, done)
@@ -36,10 +37,31 @@ class Letters:
                 failure = error
                 done.append(UNKNOWN_ID)
             progress.ids[:] = done
-            if len(done) < len(parts):
+            if len(done) < len(keys):
                 await progress.save()
+        if len(done) < len(keys):
+            await self._media(message, keys[-1], progress, done)
         if failure:
             raise failure
+
+    async def _media(
+        self, message: Outgoing, key: str, progress: Progress, done: list[str]
+    ) -> None:
+        """It is left out rather than wait for a window, or take the last reply from the text."""
+        place = message.place
+        window = self._windows.find(place, message.reply_to, key)
+        if not window or (window.replies_left == 1 and key not in window.unconfirmed):
+            window = self._windows.unprompted(place)
+        if not window:
+            return
+        language, note = self._host.language_at(place), partial(_mark, progress, done)
+        try:
+            part = Part(key, media=await self._sender.uploaded(place, message))
+            sent = await self._sender.send(place, window, [part], language, note)
+        except Undeliverable as error:
+            progress.ids[:] = done
+            raise MediaRefused(error) from None
+        progress.ids[:] = [*done, sent] if sent else done
 
     async def _window(self, message: Outgoing, left: list[Part]) -> Window:
         """A window's last reply is kept for saying that more will follow, until that is certain."""

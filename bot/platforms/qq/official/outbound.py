@@ -13,8 +13,9 @@ from cachetools import LRUCache
 from nonebot.adapters.qq import ActionFailed, AuditException, Bot, NetworkError
 from nonebot.adapters.qq.models import Media
 
-from bot.chat import Action, File, Place, Undeliverable, Unreachable
+from bot.chat import Action, File, Outgoing, Place, Undeliverable, Unreachable
 from bot.i18n import Language, Text, UserError
+from bot.media import sound
 from bot.platforms.qq.official import markup
 from bot.platforms.qq.official.connection import API_ERRORS, code_of, reason_of
 from bot.platforms.qq.official.inbound import openid_of
@@ -28,6 +29,7 @@ log = logging.getLogger(__name__)
 PART_LIMIT = 1500
 UNKNOWN_ID = "?"
 _TEXT, _MARKDOWN, _MEDIA = 0, 2, 7  # Types of message.
+_PICTURE, _VOICE = 1, 3  # Types of file.
 _ANY_FILE: Final = 4
 _MOST_TRIES = 12
 _MOST_BUBBLES = 3  # A message can be answered only a few times, and a notice may follow.
@@ -113,6 +115,20 @@ class Sender:
             raise _Refused(error) from None
         if not await self.send(place, window, [part], "en"):
             raise Undeliverable("the reply window has closed")
+
+    async def uploaded(self, place: Place, message: Outgoing) -> Media:
+        """Uploads a message's picture or recording. That uses none of a window's replies."""
+        if file := message.recording:
+            kind, data = _VOICE, await asyncio.to_thread(sound.as_wav, file.data)
+        else:
+            assert message.picture
+            kind, data = _PICTURE, message.picture.data
+        try:
+            fields = {"file_type": kind, "file_data": data, "srv_send_msg": False}
+            stored = await self._call(place, "post_{}_files", **fields)
+        except (*API_ERRORS, UserError) as error:
+            raise _Refused(error) from None
+        return Media(file_info=stored.file_info or "")
 
     async def recall(self, place: Place, message_id: str) -> None:
         with contextlib.suppress(*API_ERRORS, UserError):  # QQ allows it for two minutes.

@@ -1,0 +1,1 @@
+"""Models that hear, speak and draw. Each kind has one protocol, and a wire for each API."""
