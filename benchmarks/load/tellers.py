@@ -1,6 +1,7 @@
 """What the players say and the model answers."""
 
 import itertools
+from collections import defaultdict
 
 from benchmarks.load import markers
 from benchmarks.vocabulary import RANDOM, words
@@ -40,17 +41,19 @@ class Novelist(Echo):
     def __init__(self) -> None:
         super().__init__()
         self._items = itertools.cycle(range(20))
-        self._summary = words(100).split()
+        self._summaries: dict[int, list[str]] = defaultdict(lambda: words(100).split())
 
     def line(self, number: int) -> str:
         return words(RANDOM.randint(8, 40))
 
     def __call__(self, body: Json) -> Reply:
         """A request with no tools and no new marker is for a summary."""
-        if body.get("tools") or not self._seen.issuperset(markers.find(prompt_text(body))):
+        if body.get("tools") or not self._seen.issuperset(found := markers.find(prompt_text(body))):
             return super().__call__(body)
-        self._summary = [*self._summary[50:], *words(50).split()]  # A real one keeps some too.
-        return Reply(" ".join(self._summary))
+        group = markers.group_of(found[-1]) if found else 0
+        # It keeps some of its group's last one, as a real one does, or it would be refused.
+        self._summaries[group] = [*self._summaries[group][50:], *words(50).split()]
+        return Reply(" ".join(self._summaries[group]))
 
     def _reply(self, body: Json, echoed: str) -> Reply:
         return finalized(

@@ -6,7 +6,8 @@ import gc
 import io
 import os
 import sys
-from typing import Annotated
+from types import ModuleType
+from typing import Annotated, cast
 
 import typer
 
@@ -92,4 +93,6 @@ def main() -> None:
     # Imports leave no garbage, and an exit need collect none. Looking cost a fifth of a command.
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
+    # httpx imports its own command line if it can, and with that 8 MiB of click, rich and pygments.
+    sys.modules.setdefault("httpx._main", cast(ModuleType, None))
     app(prog_name="talekeep")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, JsonValue
 
@@ -26,6 +26,11 @@ class Record(BaseModel):
     def model_post_init(self, _: object) -> None:
         """Counts every field as given. A set of its own would double a record's memory."""
         object.__setattr__(self, "__pydantic_fields_set__", _fields_of(type(self)))
+
+    def __copy__(self) -> Self:
+        copied = super().__copy__()
+        copied.model_post_init(None)
+        return copied
 
 
 @cache
