@@ -191,12 +191,15 @@ def _refuse_if_in_play(table: Table, story: Listed) -> None:
 
 
 async def _path(table: Table, position: int | None, before: bool) -> list[int]:
-    story = table.current
-    nodes = await table.services.database.fetch(branches.outline_of(story.id))
-    if (seq := story.head if position is None else position) not in nodes:
+    story, database = table.current, table.services.database
+    outline = await table.services.outlines.of(database, story.id, story.length)
+    if (seq := story.head if position is None else position) is None or seq not in outline:
         raise UserError("branch.no_place", number=seq)
-    path = branches.path_to(nodes, seq)
-    return _without_last_turn(nodes, path, seq == story.head) if before else path
+    path = list(outline.branch(seq))
+    if not before:
+        return path
+    nodes = await database.fetch(branches.outline_of(story.id))
+    return _without_last_turn(nodes, path, seq == story.head)
 
 
 def _without_last_turn(nodes: dict[int, Node], path: list[int], is_at_head: bool) -> list[int]:

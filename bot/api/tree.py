@@ -1,16 +1,18 @@
 """A story's branches, and moving among them. A position's number never changes."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from operator import itemgetter
 
 from bot.api.operations import Operations
 from bot.api.story import Message, message_of
 from bot.play.rewinding import moves
-from bot.storage import branches, replay
-from bot.storage.branches import Node
+from bot.storage import outlines, replay
 from bot.storage.database import Transaction
+from bot.storage.outlines import Outline
 from bot.story.entries import CorruptStory
 from bot.story.view import Line
 
@@ -27,9 +29,10 @@ class Tree(Operations):
     async def rows(self) -> list[TreeRow]:
         """Gives the current branch turn by turn, each with the branches that leave it there."""
         async with self._as_moderator() as table:
-            story = table.current
-            nodes = await table.services.database.fetch(branches.outline_of(story.id))
-            return await asyncio.to_thread(list, _rows(nodes, story.head))
+            story, database = table.current, table.services.database
+            outline = await table.services.outlines.of(database, story.id, story.length)
+            messages = await database.fetch(outlines.messages_in(story.id))
+            return await asyncio.to_thread(_rows, outline, story.head or 0, *messages)
 
     async def messages(self, rows: Sequence[TreeRow]) -> dict[int, Message]:
         """Gives the message that each row is known by. A whisper comes without its words.
@@ -62,44 +65,24 @@ def _sound_lines(transaction: Transaction, story_id: str, seqs: Sequence[int]) -
     return lines
 
 
-def _rows(nodes: dict[int, Node], head: int | None) -> Iterator[TreeRow]:
-    path = branches.path_to(nodes, head)
-    on_path = set(path)
-    turns: dict[int, int] = {}
-    spoken: dict[int, int | None] = {}
-    replied: dict[int, int | None] = {}
-    leaves_from: dict[int, int] = {}
-    for seq, node in nodes.items():
-        parent = -1 if node.parent is None else node.parent
-        turns[seq] = turns.get(parent, 0) + (node.kind == "replied" and bool(node.ref))
-        spoken[seq] = seq if node.kind in ("said", "replied") else spoken.get(parent)
-        replied[seq] = seq if node.kind == "replied" else replied.get(parent)
-        leaves_from[seq] = seq if seq in on_path else leaves_from[parent]
-    parents = {node.parent for node in nodes.values()}
-    replaced = _replaced(nodes, path)
-    asides: dict[int, list[TreeRow]] = {}
-    for seq in sorted(nodes.keys() - parents - on_path - replaced):
+def _rows(outline: Outline, head: int, said: list[int], replies: list[int]) -> list[TreeRow]:
+    """A turn's row stands at the last entry before the message that follows its reply."""
+    branch, spoken = outline.branch(head), sorted(said + replies)
+    on_branch, is_reply = set(branch).__contains__, set(replies).__contains__
+    ends = {
+        outline.parent_of(following) or branch.first: seq
+        for seq, following in pairwise(filter(on_branch, spoken))
+        if is_reply(seq)
+    }
+    rows = []
+    for fork, tip in sorted(outline.tips(branch)):
         # Talk is carried to every sibling, so it is the reply that tells branches apart.
-        shown = spoken[seq] if replied[seq] is None or replied[seq] in on_path else replied[seq]
-        asides.setdefault(leaves_from[seq], []).append(TreeRow(seq, turns[seq], shown, True))
-    yield TreeRow(path[0], 0, None)
-    waiting: list[TreeRow] = []
-    for seq, following in zip(path, [*path[1:], None], strict=True):
-        waiting += asides.get(seq, [])
-        last_word = spoken[seq]
-        answered = last_word is not None and nodes[last_word].kind == "replied"
-        if seq != path[0] and (following is None or (answered and spoken[following] != last_word)):
-            yield from waiting
-            yield TreeRow(seq, turns[seq], replied[seq] or last_word)
-            waiting = []
-    yield from waiting
-
-
-def _replaced(nodes: dict[int, Node], path: list[int]) -> set[int]:
-    """Messages that a proxy has reposted, and what followed them, are no branches to go to."""
-    refs = {nodes[seq].id: nodes[seq].ref for seq in path if nodes[seq].kind == "said"}
-    found: set[int] = set()
-    for seq, node in nodes.items():
-        if node.parent in found or refs.get(node.id, node.ref) != node.ref:
-            found.add(seq)
-    return found
+        if (shown := outline.latest(replies, tip)) is None or on_branch(shown):
+            shown = outline.latest(spoken, tip)
+        rows.append((fork, TreeRow(tip, outline.turn_at(tip), shown, aside=True)))
+    last = outline.latest(replies, head) or outline.latest(spoken, head)
+    for end, shown in (*ends.items(), (head, last)):
+        if end != branch.first:
+            rows.append((end, TreeRow(end, outline.turn_at(end), shown)))
+    rows.sort(key=itemgetter(0))
+    return [TreeRow(branch.first, 0, None), *map(itemgetter(1), rows)]

@@ -9,6 +9,7 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -94,6 +95,39 @@ class Outline:
                 if first not in branch and first not in self._replaced:
                     yield first
 
+    def tips(self, branch: "Branch") -> Iterator[tuple[int, int]]:
+        """Gives the end of every other way, after the entry at which that way leaves a branch.
+
+        A message that a proxy has reposted is no way, and nor is what followed it.
+        """
+        replaced = sorted(n for n in self._replaced if n is not None and n not in branch)
+        forks: list[int] = []  # By run, as is the next.
+        ends: list[int] = []  # Where it ceases to be a way.
+        shared = {span.start: span[-1] for span in branch.spans}
+        for run, children in zip(self.runs, self._children, strict=True):
+            after = bisect_left(replaced, run.first)
+            end = replaced[after] if after < len(replaced) else self.length
+            if run.parent is None or run.first in shared:
+                fork = shared[run.first]
+            else:
+                above = self._index(run.parent)
+                fork = run.parent if run.parent in branch else forks[above]
+                end = end if run.parent < ends[above] else run.first
+            forks.append(fork)
+            ends.append(end)
+            if fork < run.last < end and all(child.parent != run.last for child in children):
+                yield fork, run.last
+
+    def latest(self, among: Sequence[int], tip: int) -> int | None:
+        """Gives the last of these sorted entries on the way to another."""
+        seq: int | None = tip
+        while seq is not None and (place := bisect_right(among, seq)):
+            run = self.runs[self._index(seq)]
+            if among[place - 1] >= run.first:
+                return among[place - 1]
+            seq = run.parent
+        return None
+
     def reply_of(self, branch: "Branch", turn: int) -> int:
         """Gives the entry that makes one of a branch's turns."""
         place = bisect_left(branch.spans, turn, key=lambda span: self.turn_at(span[-1]))
@@ -116,6 +150,9 @@ class Branch:
     def __contains__(self, seq: int) -> bool:
         place = bisect_right(self.spans, seq, key=attrgetter("start"))
         return place > 0 and seq in self.spans[place - 1]
+
+    def __iter__(self) -> Iterator[int]:
+        return chain.from_iterable(self.spans)
 
     @property
     def first(self) -> int:
@@ -193,7 +230,21 @@ def _turns(story_id: str, seqs: range) -> Query[list[int]]:
         entries.c.kind == "replied",
         entries.c.ref.is_not(None),
     )
-    return Query(statement, lambda rows: sorted(map(int, (rows[0][0] or "").split())))
+    return Query(statement, lambda rows: _numbers(rows[0][0]))
+
+
+def messages_in(story_id: str) -> Query[tuple[list[int], list[int]]]:
+    """Reads the numbers of the players' messages and of the replies, on every branch."""
+    numbers = (
+        func.aggregate_strings(case((entries.c.kind == kind, cast(entries.c.seq, Text))), " ")
+        for kind in ("said", "replied")
+    )
+    statement = select(*numbers).where(entries.c.story == story_id)
+    return Query(statement, lambda rows: (_numbers(rows[0][0]), _numbers(rows[0][1])))
+
+
+def _numbers(text: str | None) -> list[int]:
+    return sorted(map(int, (text or "").split()))
 
 
 def _extended(

@@ -3,12 +3,12 @@
 import json
 import logging
 import math
-from collections.abc import AsyncIterator, Collection, Iterator, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from sys import getsizeof
 from typing import Any
 
-from sqlalchemy import Connection, Text, cast, select, type_coerce
+from sqlalchemy import Connection, Text, bindparam, cast, select, type_coerce
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.types import NullType
 
@@ -24,7 +24,8 @@ from bot.story.view import Line, View
 
 log = logging.getLogger(__name__)
 
-_PAGE, _LONG_PAGE = 64, 500
+_FIRST_PAGE, _PAGE, _LONG_PAGE = 16, 64, 500  # Most walks back end within the last turn.
+_LEAST_LINES = 64  # However small the prompt, quotes and lore look back this far.
 _PARENT, _KIND, _AT, _BODY = 1, 3, 5, 8  # Columns of `ROWS`.
 _LARGEST_SEQ = 2**31 - 1  # PostgreSQL refuses to compare the column with more.
 _parents = entries.alias("parents")
@@ -35,6 +36,13 @@ ROWS = select(
     cast(entries.c.body, Text).label("body"),
     _parents.c.hash.label("parent_hash"),
 ).outerjoin(_parents, (_parents.c.story == entries.c.story) & (_parents.c.seq == entries.c.parent))
+_OF_STORY = ROWS.where(entries.c.story == bindparam("story"))
+_PAGE_UNTIL = (
+    _OF_STORY.where(entries.c.seq <= bindparam("seq"))
+    .order_by(entries.c.seq.desc())
+    .limit(bindparam("size"))
+)
+_AMONG = _OF_STORY.where(entries.c.seq.in_(bindparam("seqs", expanding=True)))
 
 
 def load(connection: Connection, story_id: str, history_tokens: int) -> Story:
@@ -80,13 +88,12 @@ def backwards(
     before: float = math.inf,
 ) -> Iterator[Entry]:
     """A branch from its head to the root; with `kinds` or a time, only those."""
-    query = ROWS.where(entries.c.story == story_id).order_by(entries.c.seq.desc()).limit(_PAGE)
     page: dict[int, Any] = {}
+    size = _FIRST_PAGE
     while head is not None:
         if head not in page:
-            page = {
-                row[0]: row for row in connection.execute(query.where(entries.c.seq <= head)).all()
-            }
+            rows = connection.execute(_PAGE_UNTIL, {"story": story_id, "seq": head, "size": size})
+            page, size = {row[0]: row for row in rows.all()}, _PAGE
         row = _in_place(story_id, head, page.get(head))
         if row[_AT] < before and (not kinds or row[_KIND] in kinds):
             yield checked(story_id, row)
@@ -138,9 +145,13 @@ def along(connection: Connection, story_id: str, seqs: Sequence[int]) -> Iterato
     """Gives these entries in order, and fails only on reaching one that is damaged."""
     for start in range(0, len(seqs), _LONG_PAGE):
         wanted = seqs[start : start + _LONG_PAGE]
-        query = ROWS.where(entries.c.story == story_id, entries.c.seq.in_(wanted))
-        page = {row[0]: row for row in connection.execute(query).all()}
+        page = _rows_at(connection, story_id, wanted)
         yield from (checked(story_id, _in_place(story_id, seq, page.get(seq))) for seq in wanted)
+
+
+def _rows_at(connection: Connection, story_id: str, seqs: Sequence[int]) -> dict[int, Any]:
+    rows = connection.execute(_AMONG, {"story": story_id, "seqs": list(seqs)}).all() if seqs else ()
+    return {row[0]: row for row in rows}
 
 
 def since(connection: Connection, story: Story, seq: int) -> list[Entry]:
@@ -169,18 +180,22 @@ def by_ref(connection: Connection, story_id: str, ref: str) -> list[Entry]:
 
 
 def lines(connection: Connection, story_id: str, seqs: Sequence[int]) -> list[Line]:
-    return lines_at(story_id, seqs)(connection)
+    return list(_lines_in(story_id, seqs, _rows_at(connection, story_id, seqs)))
 
 
 def lines_at(story_id: str, seqs: Sequence[int]) -> Query[list[Line]]:
-    def parse(rows: Rows) -> list[Line]:
-        read_entries = (checked(story_id, tuple(row)) for row in rows)
-        found = {e.seq: Line(e, e.body) for e in read_entries if isinstance(e.body, Said | Replied)}
-        if missing := set(seqs) - found.keys():
-            raise CorruptStory(f"story {story_id}: entry {min(missing)} is missing")
-        return [found[seq] for seq in seqs]
+    return Query(
+        ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs)),
+        lambda rows: list(_lines_in(story_id, seqs, {row[0]: row for row in rows})),
+    )
 
-    return Query(ROWS.where(entries.c.story == story_id, entries.c.seq.in_(seqs)), parse)
+
+def _lines_in(story_id: str, seqs: Iterable[int], rows: Mapping[int, Any]) -> Iterator[Line]:
+    for seq in seqs:
+        entry = checked(story_id, tuple(rows[seq])) if seq in rows else None
+        if not (entry and isinstance(entry.body, Said | Replied)):
+            raise CorruptStory(f"story {story_id}: entry {seq} is missing")
+        yield Line(entry, entry.body)
 
 
 def unload(view: View, history_tokens: int) -> None:
@@ -189,7 +204,7 @@ def unload(view: View, history_tokens: int) -> None:
     while start > 0 and history_tokens >= 0:
         start -= 1
         history_tokens -= view.history.tokens[start]
-    if (start := start - _PAGE) > 0:
+    if (start := min(start, len(view.history) - _LEAST_LINES)) > 0:
         view.unloaded += view.history.seqs[:start]
         del view.history[:start]
 
@@ -206,35 +221,48 @@ def _restore(connection: Connection, story: Story, entry: Entry, room: int) -> V
     if (saved := snapshot.restore(body, data)) is None:
         story.damaged_checkpoints.append(entry.seq)
         return None
-    loaded, end = lines(connection, story.id, saved.waiting), len(saved.history)
-    while end > 0 and room >= 0:
-        page = lines(connection, story.id, saved.history[max(0, end - _PAGE) : end])
-        room -= sum(line.tokens for line in page)
-        loaded, end = loaded + page, end - _PAGE
+    loaded = lines(connection, story.id, saved.waiting)
+    older = _lines_back(connection, story.id, saved.history)
+    least = _LEAST_LINES if room >= 0 else 0
+    while (room >= 0 or len(loaded) < least) and (line := next(older, None)):
+        loaded.append(line)
+        room -= line.tokens
     return saved.view(entry, {line.entry.seq: line for line in loaded})
 
 
-def _weight(_: Entry, story_id: str, row: tuple[Any, ...]) -> int:
+def _lines_back(connection: Connection, story_id: str, seqs: Sequence[int]) -> Iterator[Line]:
+    """Checks a row only when it is reached, since that costs far more than fetching it."""
+    for end in range(len(seqs), 0, -_PAGE):
+        page = seqs[max(0, end - _PAGE) : end]
+        yield from _lines_in(story_id, reversed(page), _rows_at(connection, story_id, page))
+
+
+def checked(story_id: str, row: tuple[Any, ...]) -> Entry:
+    """Reads one of `ROWS`, which must match its hash."""
+    try:
+        return _entry_in(row)
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        seq, parent, entry_id, kind, _, at, own_hash, *_ = row
+        if kind == "checkpoint":
+            return Entry(seq, parent, entry_id, at, None, None, own_hash)
+        # Only our own words: a parser's may quote the story.
+        reason = error if type(error) is ValueError else "it cannot be read"
+        raise CorruptStory(f"story {story_id}: entry {seq}: {reason}") from None
+
+
+def _weight(_: Entry, row: tuple[Any, ...]) -> int:
     """The body is held twice: as it is stored, and as it was read."""
     return 1200 + 3 * getsizeof(row[_BODY])
 
 
-@cached(8, _weight)  # By the whole row, so damage is still seen. Rewinds read the same rows often.
-def checked(story_id: str, row: tuple[Any, ...]) -> Entry:
-    """Reads one of `ROWS`, which must match its hash."""
+# By the whole row, so damage is still seen. Rewinds, and a story's copies, read the same rows.
+@cached(4, _weight)
+def _entry_in(row: tuple[Any, ...]) -> Entry:
     seq, parent, entry_id, kind, version, at, own_hash, witnesses, source, parent_hash = row
-    try:
-        data = json.loads(source)
-        audience = witnesses and tuple(json.loads(witnesses))
-        if own_hash != chain_hash(parent_hash or "", entry_id, at, audience, data):
-            raise ValueError("it does not match its hash")
-        if data["kind"] != kind:
-            raise ValueError("it is filed as another kind")
-        body = read(data, version)
-    except (ValueError, TypeError, LookupError, AttributeError) as error:
-        if kind != "checkpoint":
-            # Only our own words: a parser's may quote the story.
-            reason = error if type(error) is ValueError else "it cannot be read"
-            raise CorruptStory(f"story {story_id}: entry {seq}: {reason}") from None
-        audience, body = None, None
-    return Entry(seq, parent, entry_id, at, audience, body, own_hash)
+    data = json.loads(source)
+    audience = witnesses and tuple(json.loads(witnesses))
+    if own_hash != chain_hash(parent_hash or "", entry_id, at, audience, data):
+        raise ValueError("it does not match its hash")
+    if data["kind"] != kind:
+        raise ValueError("it is filed as another kind")
+    return Entry(seq, parent, entry_id, at, audience, read(data, version), own_hash)

@@ -143,8 +143,8 @@ class Books:
             events=len(commit.events), changes=len(commit.changes), memories=len(commit.memories)
         )
         while len(self.events) > MAX_EVENTS:  # The slightest of the older half makes room.
-            older = range(MAX_EVENTS // 2)
-            del self.events[min(older, key=lambda index: self.events[index].importance)]
+            older = [event.importance for event in self.events[: MAX_EVENTS // 2]]
+            del self.events[older.index(min(older))]
         del self.memories[:-MAX_MEMORIES]
         for entry in commit.lore:
             self.lore = with_entry(self.lore, entry, when.audience)

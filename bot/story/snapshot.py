@@ -55,7 +55,7 @@ def take(view: View, assets: dict[str, str]) -> tuple[Checkpoint, bytes]:
 
 
 # Retries and swipes come back to one checkpoint again and again.
-@cached(8, lambda parsed, _: 6 * parsed[1])
+@cached(3, lambda parsed, _: 6 * parsed[1])
 def _parse(data: bytes) -> tuple[Snapshot, int]:
     """Also gives the length of its JSON."""
     text = zlib.decompress(data)
