@@ -1,7 +1,6 @@
 """The story's facts as the model reads them: state, and the events and memories that matter now."""
 
 import json
-import math
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,31 +9,21 @@ from pydantic import JsonValue
 
 from bot.i18n import Text
 from bot.prompt import bookkeeping
+from bot.prompt.cues import Cue, Matched
 from bot.prompt.scene import Scene
 from bot.prompt.system_prompt import paragraphs
 from bot.story.audience import is_open, is_player
 from bot.story.recaps import Recap
 from bot.story.state import State, segments
-from bot.text import rarity, tokens
+from bot.text import tokens
 from bot.text.clean import one_line
-from bot.text.words import fold, terms_in
 
 _ALWAYS_RECENT = 3
 _MOST_ITEMS = 12
 _MOST_LOOSE = 2
-_ASKED_FACTOR = 3  # A word of the messages to be answered, beside one of the talk before them.
 _WEIGHTY = 0.8
 _TOKENS_AN_ITEM, _TOKENS_A_LIST, _HEADING_TOKENS = 80, 540, 16
 _IN_PLAIN_SIGHT = ("/location", "/appearance")
-
-
-class _Cue(NamedTuple):
-    """Is the recent talk, as events and memories are matched against it."""
-
-    folded: str
-    terms: set[str]
-    asked_folded: str  # These two are of the messages to be answered alone.
-    asked: set[str]
 
 
 class Past(NamedTuple):
@@ -75,8 +64,7 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> Past:
     books, budgets = scene.view.books, scene.persona.budgets
     if not (books.memories or books.events):
         return Past("", "")
-    asked = "\n".join(said.text for said in scene.asked)
-    cue = _Cue(fold(talk), terms_in(talk), fold(asked), terms_in(asked))
+    cue = Cue("\n".join(said.text for said in scene.asked), talk, scene.has_question)
     audiences = set(map(attrgetter("audience"), (*books.memories, *books.events)))
     known = set(filter(scene.witness.knows, audiences))
     events = [event for event in books.events if event.audience in known]
@@ -85,7 +73,8 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> Past:
     milestones = _listed(scene, "earlier_events", standing)
 
     memories = [each for each in books.memories if each.audience in known]
-    memories = _relevant(scene, memories, cue, min(budgets.memories, room // 2 - _HEADING_TOKENS))
+    left = min(budgets.memories, room // 2 - _HEADING_TOKENS)
+    memories = _relevant(scene, memories, cue.matches(memories), left)
     remembered = _listed(scene, "memories", memories)
     told = {m.event for m in memories} | {event.id for event in standing}
     quoted = {(m.revision, m.quote) for m in memories if m.quote}
@@ -100,7 +89,8 @@ def past(scene: Scene, talk: str, window_start: int, room: int) -> Past:
         budgets.events - sum(tokens.estimate(_line(scene, event)) + 1 for event in standing),
         room - tokens.estimate(milestones + remembered) - (3 if standing else 1) * _HEADING_TOKENS,
     )
-    events = _relevant(scene, events, cue, left, standing[-1].revision if standing else 0)
+    newest = standing[-1].revision if standing else 0
+    events = _relevant(scene, events, cue.matches(events), left, newest)
     return Past(milestones, paragraphs(_listed(scene, "events", events), remembered))
 
 
@@ -189,38 +179,21 @@ def _milestones(scene: Scene, earlier: Sequence[Recap], budget: int) -> list[Rec
 
 
 def _relevant(
-    scene: Scene, items: Sequence[Recap], cue: _Cue, budget: int, newer_than: int = 0
+    scene: Scene, items: Sequence[Recap], matched: Matched, budget: int, newer_than: int = 0
 ) -> list[Recap]:
-    """Chooses by rare words shared with the talk, importance and recency.
+    """Chooses the newest, the weighty and those that the talk bears on, best first."""
+    matches, newest = matched.scores, len(items) - 1
 
-    Nearly everything shares some word with the talk, and the notes are paid for in full on every
-    turn. So unless there is a question, only the best few of those are taken, and any that have
-    much of what was just said.
-    """
-    if not items:
-        return []
-    shared = rarity.shared_terms(cue.terms, map(attrgetter("terms"), items))
-    weights = rarity.of_terms(shared)
-    asked = {term: weights[term] for term in cue.asked & weights.keys()}
-    weights |= {term: weight * _ASKED_FACTOR for term, weight in asked.items()}
-    matches = [math.fsum(map(weights.__getitem__, terms)) for terms in shared]
-    for index, item in enumerate(items):
-        for key in item.keys:  # It may be a single character, which is no term.
-            if key in cue.terms or key in cue.folded:
-                matches[index] += 2 * (_ASKED_FACTOR if key in cue.asked_folded else 1)
-    newest_first = range(len(items) - 1, -1, -1)  # Read forwards, these are also the items' ages.
-    scores = [
-        match + item.importance + 2 / (1 + age)
-        for match, item, age in zip(matches, items, newest_first, strict=True)
-    ]
-    certain = {n for n in newest_first[:_ALWAYS_RECENT] if items[n].revision > newer_than}
-    certain.update(n for n, item in enumerate(items) if item.importance >= _WEIGHTY)
-    ranked = sorted(newest_first, key=scores.__getitem__, reverse=True)
-    matching = [n for n in ranked[:_MOST_ITEMS] if matches[n] > 0.5 and n not in certain]
-    half = math.fsum(asked.values()) / 2
-    close = (n for n in matching if math.fsum(asked.get(term, 0) for term in shared[n]) > half)
-    certain.update(matching if scene.has_question else matching[:_MOST_LOOSE], close)
-    return _fitting(scene, items, filter(certain.__contains__, ranked), budget)
+    def score(n: int) -> tuple[float, int]:
+        return matches.get(n, 0) + items[n].importance + 2 / (1 + newest - n), n
+
+    recent = range(len(items))[-_ALWAYS_RECENT:]
+    chosen = {n for n in recent if items[n].revision > newer_than}
+    chosen.update([n for n, item in enumerate(items) if item.importance >= _WEIGHTY])
+    matching = sorted(matches.keys() - chosen, key=score, reverse=True)
+    # Nearly everything shares some word with a post, and the notes are never cached.
+    chosen.update(matching[: _MOST_ITEMS if scene.has_question else _MOST_LOOSE], matched.close)
+    return _fitting(scene, items, sorted(chosen, key=score, reverse=True), budget)
 
 
 def _fitting(

@@ -136,10 +136,9 @@ def judge(
     by_hand: bool = False,
 ) -> Verdict:
     """`shown` is the state that the proposal was made against."""
-    scene = table.scene()
-    state = scene.view.books.state
-    policy = "unproven" if scene.model.demo and not by_hand else scene.options.review_policy
-    return Validator(turn, scene.view.roster, state, shown, policy, new_id()).judge(proposal)
+    view = table.current.view
+    policy = "unproven" if table.traits.info.demo and not by_hand else table.options.review_policy
+    return Validator(turn, view.roster, view.books.state, shown, policy, new_id()).judge(proposal)
 
 
 async def judge_politely(
