@@ -8,7 +8,8 @@ import asyncio
 import base64
 import errno
 import ssl
-from collections.abc import Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
+from contextlib import asynccontextmanager
 from functools import cache
 from typing import Any
 
@@ -58,6 +59,22 @@ def client(
     )
     timeout = httpx.Timeout(None, connect=_CONNECT_SECONDS)
     return httpx.AsyncClient(headers=headers, timeout=timeout, transport=transport)
+
+
+@asynccontextmanager
+async def posted(
+    http: httpx.AsyncClient, url: str, body: bytes, headers: Mapping[str, str] | None = None
+) -> AsyncIterator[httpx.Response]:
+    """Streams the response to a POST, and frees the request as soon as it is over."""
+    response = await http.send(
+        http.build_request("POST", url, content=body, headers=headers), stream=True
+    )
+    try:
+        yield response
+    finally:
+        await response.aclose()
+        # The two refer to each other, so a whole prompt would wait for the garbage collector.
+        response.stream = httpx.ByteStream(b"")
 
 
 def session(proxy: str | None = None, tls: TlsMaker = certificates) -> aiohttp.ClientSession:

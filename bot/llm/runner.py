@@ -214,7 +214,7 @@ class ModelRunner:
         is_single_use = self._is_llama_server or self.provider.is_self_hosted
         headers = {"Connection": "close"} if is_single_use else None
         body = to_json(self._wire.body(request, learnt))
-        return self._http.stream("POST", self._wire.url, content=body, headers=headers)
+        return web.posted(self._http, self._wire.url, body, headers)
 
     def _showable(self, answer: PartialAnswer, request: Request) -> str:
         if len(answer.text) > _LONGEST_DRAFT:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import bot
+from bot import web
 from bot.caching import cached, flat_size
 from bot.chat import Place
 from bot.library import key_index, macro_syntax
@@ -101,6 +102,19 @@ async def test_a_table_that_leaves_the_cache_is_freed_without_the_collector(home
         assert len(stories) <= 8
     finally:
         gc.unfreeze()
+
+
+async def test_a_request_is_freed_without_the_collector(model):
+    async with web.client() as http:
+        gc.disable()
+        try:
+            async with web.posted(http, f"{model.url}/chat/completions", b"[]") as response:
+                await response.aread()
+            request = weakref.ref(response.request)
+            del response
+            assert request() is None
+        finally:
+            gc.enable()
 
 
 def test_no_function_of_others_text_is_cached_by_count():
