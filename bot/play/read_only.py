@@ -229,7 +229,8 @@ class ReadOnlyTable(ABC):
         story, extensions = self.story, self.services.extensions
         assert story
         has_joined = persona.id not in story.view.cast.founders
-        chosen, able = self.options if persona is self.card else self.options_for(persona), self.platform.capabilities
+        chosen = self.options if persona is self.card else self.options_for(persona)
+        able = self.platform.capabilities
         scene = Scene(
             self.place,
             story.id,
