@@ -29,6 +29,9 @@ class Audit:
             for seq, parent, id, to, body in rows
         }
         self._stored, self._branch = list(by_seq.values()), []
+        uses = f"SELECT digest FROM media_uses WHERE story = (SELECT id {story})"
+        self._files = {row[0] for row in home.query(f"{uses} INTERSECT SELECT digest FROM media")}
+        self._readings = {row[0] for row in home.query(f"{uses} AND read_aloud != ''")}
         ((seq,),) = home.query(f"SELECT head {story}")
         while seq is not None:
             self._branch.append(by_seq[seq])
@@ -39,7 +42,22 @@ class Audit:
         self._decisions_are_stored()
         self._messages_are_answered_once()
         self._the_channel_shows_the_branch()
+        self._media_is_whole()
         self._count("ticks", len(_of_kind(self._stored, "ticked")))
+        for kind in {entry["id"]: entry["kind"] for entry in self._stored}.values():
+            self._report.counts[f"entries: {kind}"] += 1
+
+    def _media_is_whole(self):
+        """Every picture here comes with a call, so one that has been answered has been seen."""
+        files = [(entry, each) for entry in self._branch for each in entry.get("media", ())]
+        self._count("pictures and recordings", len(files))
+        self._count("replies read aloud", len(self._readings))
+        wanted = {each["digest"] for _, each in files} | self._readings
+        self._none("named and not stored", wanted - self._files)
+        answered = {key for entry in self._branch for key in entry.get("answers", ())}
+        pictures = [(entry["id"], each) for entry, each in files if each["kind"] == "picture"]
+        unseen = {key for key, each in pictures if key in answered and "description" not in each}
+        self._none("answered and not described", unseen)
 
     def _sent_replies_are_stored(self):
         sent = {n for s in self._seen if s.finished for v in s.versions for n in END.findall(v)}
@@ -92,6 +110,7 @@ class Audit:
         if left & stuck:
             self._count("rewound replies left standing", len(left & stuck))
         drafts = [s for s in self._seen if s.removed and not END.search(s.versions[-1])]
+        drafts = [draft for draft in drafts if BEGINNING.search(draft.versions[-1])]
         self._count("drafts withdrawn", sum(not draft.finished for draft in drafts))
 
     def _standing(self, mark, private):

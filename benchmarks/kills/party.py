@@ -4,6 +4,7 @@ import asyncio
 import itertools
 
 from tests.rig.discord.errors import UsageError
+from tests.support.media import picture
 
 _POLL_SECONDS = 0.1
 _NUDGE_POLLS = 5
@@ -28,11 +29,15 @@ class Party:
             await self.room.command("use", "ann")
         if self.kind == "cast":
             await self.room.command("cast add", "bea")
+            await self.room.command("cast add", "narrator")
 
     async def play(self):
         """Until cancelled."""
         moves = {self._speak: 8, self._decide: 3, self._retry: 2, self._swipe: 1, self._undo: 1}
         moves[self._tick if self.kind == "simulation" else self._whisper] = 2
+        moves |= {self._show: 2, self._say_aloud: 1}
+        if self.kind != "simulation":
+            moves[self._direct] = 5
         self._silent = self._silent or self._chance.random() < 0.7
         while True:
             if self._silent:
@@ -60,6 +65,32 @@ class Party:
     async def _speak(self):
         called = ("Ann", "Bea", "Ann and Bea") if self.kind == "cast" else ("Ann",)
         await self.room.say(f"{self._chance.choice(called)}, word {next(self._numbers)}")
+
+    async def _show(self):
+        colour = tuple(self._chance.randbytes(3))
+        await self.room.show(f"Ann, picture {next(self._numbers)}", picture(colour))
+
+    async def _say_aloud(self):
+        await self.room.say_aloud()
+
+    async def _direct(self):
+        """Runs one of the commands that write an entry of their own."""
+        number = next(self._numbers)
+        commands = [
+            ("scene narrate", f"Bell {number} rings, [[d20]] times."),
+            ("scene say", "ann", f"Line {number}."),
+            ("scene cue", "ann"),
+            ("scene draw",),
+            ("scene order", f"Ann {number}, Orc 5"),
+            ("scene order", "next"),
+            ("roll", "2d6"),
+            ("memory pin", f"Pin {number} holds."),
+            ("memory unpin", "1"),
+            ("memory summary", "ann", f"Summary {number}."),
+        ]
+        if self.kind == "cast":
+            commands += [("cast minor", "Ogre"), ("cast rename", f"Ogre: Grik {number}")]
+        await self.room.command(*self._chance.choice(commands))
 
     async def _whisper(self):
         await self.room.command("whisper", "ann", f"word {next(self._numbers)}", by_player=True)

@@ -4,6 +4,9 @@ import asyncio
 from dataclasses import dataclass
 
 from benchmarks.serving import OWNER
+from tests.rig import segments
+from tests.rig.discord.messages import File
+from tests.support.media import opus, tone
 
 _ASIDE = "((still here))"  # No part of the story, and never answered.
 
@@ -33,6 +36,13 @@ class QQRoom(Room):
 
     async def say(self, text):
         await self._qq.group_message(self._group, self._player, text)
+
+    async def show(self, text, png):
+        content = [segments.text(text), await self._qq.image(png)]
+        await self._qq.group_message(self._group, self._player, content)
+
+    async def say_aloud(self):
+        await self._qq.group_message(self._group, self._player, [self._qq.record(tone())])
 
     async def command(self, name, *arguments, by_player=False):
         """What the bot says next in the group."""
@@ -65,6 +75,14 @@ class OfficialQQRoom(Room):
 
     async def say(self, text):
         await self._official.say(self._group, self._player, text)
+
+    async def show(self, text, png):
+        files = [self._official.image(png)]
+        await self._official.say(self._group, self._player, text, attachments=files)
+
+    async def say_aloud(self):
+        files = [self._official.voice(tone())]
+        await self._official.say(self._group, self._player, "", attachments=files)
 
     async def let_the_bot_speak(self):
         await self.say(_ASIDE)
@@ -108,6 +126,12 @@ class DiscordRoom(Room):
 
     async def say(self, text):
         await self._discord.say(self._room, self._player, text)
+
+    async def show(self, text, png):
+        await self._discord.say(self._room, self._player, text, files=[File("map.png", png)])
+
+    async def say_aloud(self):
+        await self._discord.say_aloud(self._room, self._player, opus())
 
     async def command(self, name, *arguments, by_player=False):
         user = self._player if by_player else self._discord.moderator

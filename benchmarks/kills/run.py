@@ -12,8 +12,10 @@ from benchmarks.kills.rooms import DiscordRoom, OfficialQQRoom, QQRoom
 from benchmarks.kills.teller import Teller
 from benchmarks.serving import furnish
 from tests.rig.discord import Discord
+from tests.rig.media_services import MediaServices
 from tests.rig.model import ModelServer
 from tests.rig.official_qq import SECRET, OfficialQQ
+from tests.support.media import picture
 from tests.support.simulating import write_world
 
 _KINDS = ("solo", "solo", "cast", "cast", "simulation")  # On each platform.
@@ -29,6 +31,7 @@ async def run(home, kills, seed):
         ModelServer(teller) as model,
         Discord(timeout=60) as discord,
         OfficialQQ() as official,
+        MediaServices() as services,
     ):
         qq = furnish(home, model)
         home.configure(discord={"api_base": discord.api_base, "gateway_url": discord.gateway_url})
@@ -36,6 +39,7 @@ async def run(home, kills, seed):
         home.write(".env", (home.folder / ".env").read_text() + f"QQ_APP_SECRET={SECRET}\n")
         home.configure(embedding={"base_url": model.url, "name": "vectors"})
         write_world(home)
+        _set_up_media(home, services)
         discord.delay_answers(_LATENCY_SECONDS)
         qq.latency = official.latency = _LATENCY_SECONDS
         parties = [
@@ -85,6 +89,17 @@ async def run(home, kills, seed):
     if "Traceback" in lives.log.read_text("utf-8"):
         report.broken.append("the log has a traceback")
     return report
+
+
+def _set_up_media(home, services):
+    services.words.extend(["Ann, a spoken word"] * 100_000)
+    home.write("personas/ann/joy.png", picture("yellow"))
+    home.configure(
+        model={"vision": True},
+        hearing={"base_url": services.url, "name": "ears"},
+        speech={"base_url": services.url, "name": "mouth", "voices": {"bea": {"voice": "alto"}}},
+        drawing={"base_url": services.url, "name": "brush", "extra_body": {"size": "256x256"}},
+    )
 
 
 async def _play(parties):

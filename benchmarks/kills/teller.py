@@ -6,6 +6,8 @@ import re
 
 from bot.story.proposal import TOOL_NAME
 from tests.rig.model import Reply, Stream, ToolCall
+from tests.rig.responders import prompt_text
+from tests.support.media import is_description
 from tests.support.proposals import change, evidence, proposal
 from tests.support.simulating import packets
 
@@ -27,6 +29,10 @@ class Teller:
         self._numbers = itertools.count(1)
 
     def __call__(self, body):
+        if is_description(body):
+            return Stream([self._chance.choice((0.0, 0.3)), "A chart of the harbour."])
+        if "prompt for an image model" in prompt_text(body):
+            return "A harbour at dusk."
         tools = [tool["function"]["name"] for tool in body.get("tools", ())]
         if "tool_choice" in body and len(tools) == 1:
             return Reply("", [ToolCall(tools[0], _ANSWERS.get(tools[0]) or proposal())])
@@ -34,6 +40,7 @@ class Teller:
         middle = _FILLER * chance.choice((1, 1, 1, 60))  # The long one takes two messages.
         pause = chance.choice((0.0, 0.1, 0.3, 0.8))  # The slowest is shown as a draft.
         pieces = [f"Tale {number} begins. ", pause, middle, pause, f"Tale {number} ends."]
+        pieces += [" [picture: joy]"] * ("[picture: name]" in prompt_text(body))
         if TOOL_NAME in tools and chance.random() < 0.9:  # The others get a sidecar.
             proof = evidence("The lamps burn low")
             changes = [

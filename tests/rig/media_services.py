@@ -65,7 +65,7 @@ class MediaServices:
     async def _speak(self, request):
         self.spoken.append(body := await request.json())
         _check(body, SpeechCreateParams.__annotations__, "model", "input", "voice")
-        return web.Response(body=tone(1 + len(self.spoken) / 10), content_type="audio/wav")
+        return web.Response(body=tone(1 + len(self.spoken) % 10 / 10), content_type="audio/wav")
 
     async def _draw(self, request):
         self.drawn.append(body := await request.json())
