@@ -115,7 +115,7 @@ def _filled(nodes: Workflow, values: dict[str, Any]) -> Workflow:
     """Every seed is new, since ComfyUI would otherwise give its earlier picture again."""
     for inputs in (node["inputs"] for node in nodes.values()):
         for name, value in inputs.items():
-            if name in _SEEDS and isinstance(value, int):
+            if name in _SEEDS and not isinstance(value, list):  # A list is a link to a node.
                 inputs[name] = values["seed"]
             elif isinstance(value, str) and (whole := _PLACEHOLDER.fullmatch(value)):
                 inputs[name] = values[whole[1]]
