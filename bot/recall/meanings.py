@@ -156,8 +156,8 @@ def _account(source: Source) -> Account:
 def similarity(corpus: Corpus, matrices: list[_Matrix], question: Vectors) -> Vectors:
     """By position, and NaN for what has no vector yet.
 
-    It is the cosine as seen from the mean of the visible vectors. What a story's messages all have
-    in common, such as names and a style, would otherwise drown what each is about.
+    The mean of the visible vectors is taken from the question's. What all of a story's messages
+    have in common, such as names and a style, would otherwise drown what each is about.
     """
     held = [
         matrix.has(story.index, visible) & (matrix.rows.shape[1] == len(question))
@@ -166,13 +166,10 @@ def similarity(corpus: Corpus, matrices: list[_Matrix], question: Vectors) -> Ve
     parts = list(zip(matrices, corpus.visible, held, strict=True))
     step = 1 + len(corpus) // _SAMPLE
     sample = [matrix.rows[visible[has][::step]] for matrix, visible, has in parts if has.any()]
-    rows = np.concatenate([np.empty((0, len(question)), np.float32), *sample])
-    rows = rows[~np.isnan(rows[:, 0])]
-    centre = rows.mean(0) if len(rows) >= _LEAST_SAMPLE else np.zeros_like(question)
-    found, seen = np.full(len(corpus), np.nan, np.float32), question - centre
+    if sum(map(len, sample)) >= _LEAST_SAMPLE:
+        question = question - np.nanmean(np.concatenate(sample), 0)  # A refused text has NaN.
+    found = np.full(len(corpus), np.nan, np.float32)
     for (matrix, visible, has), start in zip(parts, corpus.starts, strict=False):
         if has.any():
-            along, inward = (matrix.rows @ np.stack([seen, centre], 1))[visible[has]].T
-            distance = np.sqrt((1 - 2 * inward + centre @ centre).clip(1e-3))
-            found[start + np.flatnonzero(has)] = (along - centre @ seen) / distance
+            found[start + np.flatnonzero(has)] = (matrix.rows @ question)[visible[has]]
     return found

@@ -23,10 +23,10 @@ _SPEAKERS_NAME = 0.1  # As a word: it mostly occurs where others address her.
 _FRAMING = 0.3
 _FROM_OTHERS = 0.65  # A word of someone whom the question does not name.
 _SCENE = 0.25
-_HAS_A_WORD = 0.4
+_HAS_A_WORD = 0.4  # Of its own, rather than through a neighbour.
 _FOLLOWING = {2: 0.12, 3: 0.1, 4: 0.16}  # Talk stays on a subject for a while.
 _ANSWERING = 0.25  # Of the match of the question just before it.
-_USUAL_BEST = 5.0
+_USUAL_BEST = 5.0  # What the best document gets for its words.
 _WORDS, _WORDS_BESIDE_MEANING, _MEANING = 1.25, 0.85, 0.85
 _MEANING_OF_A_REMARK = 6.0  # Its words are mostly beside the point.
 _NAMED_FIRST, _NAMED_LATER, _BY_PRONOUN = 2.2, 1.1, 1.1
@@ -45,6 +45,7 @@ _ON_THE_DATE = 0.25
 # For what comes back unasked.
 _STRONG = 0.6  # Of the rarity of a word that occurs once.
 _NEAR_THE_BEST = 0.4
+_BY_SPEAKER, _BY_LENGTH = 0.25, 0.2
 _CLOSE_IN_MEANING = 2.5  # Standard deviations.
 
 
@@ -71,11 +72,8 @@ class Ranking:
         matches = match.in_context > 0
         if names >= weights.keys():  # Nothing was asked but a name.
             matches |= by_named > 0
-        scores = (
-            self._by_sort(is_anyone_named=heed is not None)
-            + by_named
-            + _HAS_A_WORD * np.tanh(match.own)
-        )
+        scores = self._by_sort(is_anyone_named=heed is not None) + by_named
+        scores += _HAS_A_WORD * np.tanh(match.own)
         scores += self._by_words(match) * (_WORDS if similarity is None else _WORDS_BESIDE_MEANING)
         if (halvings := self._distance_from_dates()) is not None:
             closeness, names_a_time = np.exp2(-halvings), self._having(Trait.TIME)
@@ -101,8 +99,8 @@ class Ranking:
         ranked = []
         if len(strong):
             scores = match.in_context + _SCENE * match.in_scene
-            scores *= 1 + by_named / 4
-            scores[strong] *= (1 + self._matching.lengths[strong]) ** 0.2
+            scores *= 1 + _BY_SPEAKER * by_named
+            scores[strong] *= (1 + self._matching.lengths[strong]) ** _BY_LENGTH
             ranked = _top(strong, scores, count)
             ranked = [pair for pair in ranked if pair[1] >= _NEAR_THE_BEST * ranked[0][1]]
         if similarity is None:
