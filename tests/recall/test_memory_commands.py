@@ -90,12 +90,14 @@ async def test_a_pinned_fact_is_in_every_personas_prompt_until_it_is_unpinned(ga
     assert BRIDGE not in str(model.requests) and "欠了债" in str(model.requests)
 
 
-async def test_pins_outlast_a_retry_and_follow_the_branch(game, model):
+async def test_pins_outlast_a_retry_and_an_undo_and_follow_the_branch(game, model):
     await game.say("Ann, hello")
     await game.say("Ann, shall we cross?")
     await game.rp(f"memory pin {BRIDGE}")
     await game.rp("retry")
     assert BRIDGE in model.prompt and BRIDGE in await game.rp("pins")
+    await game.rp("undo")
+    assert BRIDGE in await game.rp("pins")
     await game.rp("story fork 3")  # The first reply.
     assert "Nothing is pinned" in await game.rp("pins")
 

@@ -14,12 +14,8 @@ APART = SMALL_TALK[:30]
 
 
 @pytest.fixture
-async def playing(home, game):
-    home.configure(
-        model={"context_tokens": 3000, "state": "off", "summaries": False}, time_zone="UTC"
-    )
-    home.write("personas/ann.yaml", "name: Ann\nprompt: A baker.\n")
-    await game.rp("use ann")
+async def begun(playing, game):
+    """No message of a test is then the first of its story."""
     await write(game, *APART, when=datetime(2024, 1, 1, tzinfo=UTC))
 
 
@@ -36,12 +32,12 @@ async def scatter(game, *said):
         ("母亲在哪里？", "我妈去了泉州。"),
     ],
 )
-async def test_a_word_finds_those_that_are_related_to_it(playing, game, asked, answer):
+async def test_a_word_finds_those_that_are_related_to_it(begun, game, asked, answer):
     await scatter(game, answer)
     assert (await texts(game, asked))[0] == answer
 
 
-async def test_the_word_itself_comes_before_a_related_one(playing, game):
+async def test_the_word_itself_comes_before_a_related_one(begun, game):
     await scatter(game, "A dog barked.", "A puppy barked.")
     assert await texts(game, "dog", limit=2) == ["A dog barked.", "A puppy barked."]
 
@@ -60,12 +56,12 @@ async def test_the_word_itself_comes_before_a_related_one(playing, game):
     ],
     ids=["en", "zh"],
 )
-async def test_a_question_gets_the_sort_of_answer_that_it_wants(playing, game, said, questions):
+async def test_a_question_gets_the_sort_of_answer_that_it_wants(begun, game, said, questions):
     await scatter(game, *said)
     assert [(await texts(game, each))[0] for each in questions] == said
 
 
-async def test_an_edit_changes_what_sort_a_message_is(playing, game):
+async def test_an_edit_changes_what_sort_a_message_is(begun, game):
     await write(game, *APART)
     await game.say("Ships sailed away.", id="edited")
     await scatter(game, "Ships sailed away, big ships.")
@@ -74,7 +70,7 @@ async def test_an_edit_changes_what_sort_a_message_is(playing, game):
     assert (await texts(game, "When did ships sail?"))[0] == "Ships sailed yesterday."
 
 
-async def test_i_and_you_mean_the_asker_and_the_other(playing, game, model):
+async def test_i_and_you_mean_the_asker_and_the_other(begun, game, model):
     await write(game, *APART)
     model.will("Plums are best.")
     await game.say("Ann, hello")

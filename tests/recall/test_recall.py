@@ -30,15 +30,6 @@ pytestmark = pytest.mark.usefixtures("engine")
 
 
 @pytest.fixture
-async def playing(home, game):
-    home.configure(
-        model={"context_tokens": 3000, "state": "off", "summaries": False}, time_zone="UTC"
-    )
-    home.write("personas/ann.yaml", "name: Ann\nprompt: A baker.\n")
-    await game.rp("use ann")
-
-
-@pytest.fixture
 async def long_ago(playing, game):
     await write(game, "Is anybody listening?", KEY, "Tell no one.", *SMALL_TALK * 2)
 
