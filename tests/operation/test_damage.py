@@ -214,9 +214,10 @@ async def test_a_setting_whose_type_is_damaged_is_passed_over(
 
 
 async def test_seeded_flips_cost_no_sound_story(on_sqlite, home, tmp_path):
-    played = await flipping.play(home, stories=3, turns=6)
-    for offset, bit in flipping.seeded_bits(played.data, count=8, seed=1):
-        assert (await flipping.flip(played, offset, bit, tmp_path)).faults == [], (offset, bit)
+    with flipping.seeded(1):
+        played = await flipping.play(home, stories=3, turns=6)
+        for offset, bit in flipping.seeded_bits(played.data, count=8, seed=1):
+            assert (await flipping.flip(played, offset, bit, tmp_path)).faults == [], (offset, bit)
 
 
 async def test_the_list_tells_a_damaged_story_from_its_copy(on_sqlite, home, two_stories, game):

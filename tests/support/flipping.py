@@ -8,15 +8,22 @@ import secrets
 import shutil
 import sqlite3
 from dataclasses import dataclass, field
+from types import SimpleNamespace
+from unittest import mock
 
 from typer.testing import CliRunner
 
+from bot import clock
 from bot.chat import Place
 from bot.cli.main import app
 from bot.i18n import UserError
+from bot.metering import journal
+from bot.play.turns import generation, sidecar
+from bot.storage import ledger
 from tests.harness import BOB, LIN, Game, Home
 
 MARK = "QUINCE"  # Every message of Lin's has it, so that it shows wherever their words do.
+_NOON = 1_767_268_800_000
 _PAGE, _TABLE_LEAF = 4096, 0x0D
 _ENTRIES = "SELECT seq, parent, id, kind, at, audience, body, hash FROM entries WHERE story = '{}'"
 
@@ -45,6 +52,22 @@ class Outcome:
     begun_again: int = 0
     needed_restore: bool = False
     faults: list[str] = field(default_factory=list)
+
+
+@contextlib.contextmanager
+def seeded(seed):
+    """Fixes the ids and times that are stored, so that the same play gives the same file."""
+    chance = random.Random(seed)
+    ids = SimpleNamespace(token_hex=lambda size: chance.randbytes(size).hex())
+    stopwatch = SimpleNamespace(monotonic=lambda: 0.0)
+    with (
+        clock.read_from(lambda: _NOON),
+        mock.patch.object(journal, "_GATHERING_SECONDS", 3600),  # Or timing would order its rows.
+        mock.patch.object(ledger, "secrets", ids),
+        mock.patch.object(generation, "time", stopwatch),
+        mock.patch.object(sidecar, "time", stopwatch),
+    ):
+        yield
 
 
 async def play(home, stories, turns):
