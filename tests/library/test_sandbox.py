@@ -33,7 +33,8 @@ def children():
 
 def has_ended(child):
     try:
-        return child.status() == psutil.STATUS_ZOMBIE
+        # Its first thread is a zombie before the engine's has gone.
+        return child.status() == psutil.STATUS_ZOMBIE and child.num_threads() == 1
     except psutil.NoSuchProcess:
         return True
 

@@ -50,7 +50,8 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", method) as archive:
         for name, data in files.items():
-            archive.writestr(name, data)
+            # The time of day would make the bytes, and their number, differ between calls.
+            archive.writestr(zipfile.ZipInfo(name), data, method)
     return packed.getvalue()
 
 
