@@ -1,11 +1,13 @@
 import asyncio
 import contextlib
 import gc
+import multiprocessing
 import sys
 
 import pytest
 from hypothesis import settings
 
+from bot import apart
 from bot.storage.database import open_database
 from tests.harness import (
     API_KEY,
@@ -20,6 +22,7 @@ from tests.harness import (
 )
 from tests.rig import postgres
 from tests.rig.discord import Discord
+from tests.rig.forking import Forkers
 from tests.rig.onebot import OneBot
 from tests.rig.patience import PATIENCE
 from tests.support.diligent import DiligentModel
@@ -58,6 +61,21 @@ def blank_database(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def forkers():
+    with Forkers() as running:
+        yield running
+
+
+@pytest.fixture
+def forked_work(monkeypatch):
+    """Imports and exports still get a process each, but need not load their code each time."""
+    if sys.platform == "linux":
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["bot.transfer.worker"])
+        monkeypatch.setattr(apart, "_SPAWN", context)
+
+
+@pytest.fixture(scope="session")
 def cluster():
     if not postgres.programs():
         pytest.skip("PostgreSQL's server programs (initdb, pg_ctl) are not installed")
@@ -87,8 +105,10 @@ async def model():
 
 
 @pytest.fixture
-def empty_home(tmp_path):
-    return Home(tmp_path / "home")
+def empty_home(tmp_path, forkers):
+    home = Home(tmp_path / "home")
+    home.forkers = forkers
+    return home
 
 
 @pytest.fixture
@@ -117,7 +137,7 @@ def keeping_state(home, model, fast_players):
 
 
 @pytest.fixture
-async def game(home):
+async def game(home, forked_work):
     game = Game(home)
     yield game
     await game.stop()

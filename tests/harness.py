@@ -78,6 +78,7 @@ class ScriptedModel(ModelServer):
 class Home:
     program = ("-m", "bot")
     blank_database = None
+    forkers = None
 
     def __init__(self, folder):
         self.folder = folder
@@ -118,17 +119,31 @@ class Home:
             **streams,
         )
 
+    async def launch(self, *arguments, log, env=None):
+        """Starts a command that writes to an open file. Where it can, it forks a loaded bot."""
+        if self._can_fork(arguments, environment := self.environment() | (env or {})):
+            return await self.forkers.start(arguments, self.folder, environment, log)
+        return await self.spawn(*arguments, env=env, stdout=log, stderr=log)
+
     def environment(self):
         return {name: value for name, value in os.environ.items() if "TALEKEEP" not in name}
 
     async def cli(self, *arguments, stdin="", env=None):
         """The exit code, and everything printed."""
-        pipe = asyncio.subprocess.PIPE
-        process = await self.spawn(
-            *arguments, env=env, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
-        )
-        output, _ = await process.communicate(stdin.encode())
-        return process.returncode, output.decode().replace("\r\n", "\n")
+        if self._can_fork(arguments, environment := self.environment() | (env or {})):
+            code, output = await self.forkers.run(arguments, self.folder, environment, stdin)
+        else:
+            pipe = asyncio.subprocess.PIPE
+            process = await self.spawn(
+                *arguments, env=env, stdin=pipe, stdout=pipe, stderr=asyncio.subprocess.STDOUT
+            )
+            output, _ = await process.communicate(stdin.encode())
+            code = process.returncode
+        return code, output.decode().replace("\r\n", "\n")
+
+    def _can_fork(self, arguments, environment):
+        is_plain = self.program == Home.program
+        return is_plain and self.forkers and self.forkers.can_start(arguments, environment)
 
 
 class Server:
@@ -146,7 +161,7 @@ class Server:
     async def start(self):
         self._home.lay_database()
         with self._log.open("ab") as log:
-            self.process = await self._home.spawn("run", stdout=log, stderr=log)
+            self.process = await self._home.launch("run", log=log)
 
     async def kill(self):
         if self.process and self.process.returncode is None:

@@ -27,6 +27,11 @@ from tests.support.story_files import chat, replied
 CELLAR = dataclasses.replace(TAVERN, channel="test:cellar")
 
 
+@pytest.fixture
+def forked_work():
+    """Processes apart are the subject here, so they start as they do in a real bot."""
+
+
 async def refuse():
     raise UserError("file.too_large", mib=7)
 

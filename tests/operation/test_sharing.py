@@ -25,6 +25,7 @@ async def process(home, on_postgresql, tmp_path):
 
     async def start(**settings):
         other = Home(tmp_path / f"process{len(servers)}")
+        other.forkers = home.forkers
         other.configure(**home.settings)
         other.configure(**settings)
         other.write(".env", (home.folder / ".env").read_text())

@@ -61,6 +61,11 @@ async def browse():
         await tab.page.goto(link)
         await tab.page.click("button.primary")
         await tab.page.wait_for_selector("#main")
+
+        async def read(url, headers):
+            return await (await context.request.get(url, headers=headers)).text()
+
+        await panel.until_started(read)
         return tab
 
     async with async_playwright() as playwright:

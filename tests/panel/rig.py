@@ -15,6 +15,7 @@ from yarl import URL
 from bot.api import OPERATOR
 from bot.api.sign_ins import Grant, SignIns
 from bot.chat import Person, Place
+from bot.i18n import Text
 from bot.platforms.qq.inbound import PLATFORM
 from tests.harness import free_port
 from tests.rig.patience import PATIENCE
@@ -24,6 +25,7 @@ GROUP, OTHER_GROUP = 100, 200
 GWEN, LIN, OTTO = 1, 2, 9  # Gwen moderates GROUP, Lin plays there, and Otto moderates the other.
 SERVER = CHANNEL = f"qq:group:{GROUP}"
 WIDE, NARROW = 1280, 360
+_STARTING, _ENGLISH = Text("panel.starting").render("en"), {"Accept-Language": "en"}
 _OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
@@ -88,7 +90,7 @@ class Panel:
         # The port comes from the environment, so that an empty home stays empty.
         env = {"TALEKEEP_PANEL__PORT": str(self.port)} | self.environment
         with self._log.open("ab") as log:
-            self.process = await self.home.spawn(self.command, env=env, stdout=log, stderr=log)
+            self.process = await self.home.launch(self.command, log=log, env=env)
         async with asyncio.timeout(PATIENCE):
             while not await self._is_listening():
                 assert self.process.returncode is None, self.log
@@ -137,7 +139,18 @@ class Panel:
         client = await self.stranger(language)
         reply = await client.post(link, allow_redirects=False)
         assert reply.status == 303, reply.text
+
+        async def read(url, headers):
+            return (await client.get(url, headers=headers)).text
+
+        await self.until_started(read)
         return client
+
+    async def until_started(self, read):
+        """The port is open before the stories are. `read` gives a page to one signed in."""
+        async with asyncio.timeout(PATIENCE):
+            while not self.qq and _STARTING in await read(f"{self.address}/servers", _ENGLISH):
+                await asyncio.sleep(0.05)
 
     async def _is_listening(self):
         with contextlib.suppress(OSError):

@@ -88,7 +88,7 @@ class Scene(Game):
 
 
 @pytest.fixture
-async def scene(home, model):
+async def scene(home, model, forked_work):
     home.configure(model={"state": "inline"})
     home.write("personas/ann.yaml", "name: Ann\nprompt: A baker.\nfirst_mes: Hi\n")
     home.write("personas/cole.yaml", "name: Cole\nprompt: A smith.\n")

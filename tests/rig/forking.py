@@ -1,0 +1,122 @@
+"""Real `talekeep` processes that start at once, as forks of one that has done the imports."""
+
+import asyncio
+import contextlib
+import itertools
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+# These begin by loading the whole core. Other commands load only a part, and start afresh.
+_COMMANDS = ("run", "chat", "panel")
+_MODULES = (
+    "bot.cli.main",
+    "bot.app.runtime",
+    "discord",
+    "nonebot.adapters.onebot.v11",
+    "nonebot.adapters.qq",
+)
+_READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "SSL_")
+
+
+def _read_at_start(environment):
+    # An empty one counts as absent, and `bot.apart` leaves one behind.
+    return {k: value for k, value in environment.items() if value and k.startswith(_READ_AT_START)}
+
+
+class Forked:
+    """Has what the tests use of `asyncio.subprocess.Process`."""
+
+    def __init__(self, pid, news):
+        self.pid = pid
+        self.returncode = None
+        self._ended = asyncio.create_task(self._watch(news))
+
+    async def wait(self):
+        await asyncio.shield(self._ended)
+        return self.returncode
+
+    def send_signal(self, number):
+        if self.returncode is None:
+            with contextlib.suppress(ProcessLookupError):  # The news of its end is on the way.
+                os.kill(self.pid, number)
+
+    def terminate(self):
+        self.send_signal(signal.SIGTERM)
+
+    def kill(self):
+        self.send_signal(signal.SIGKILL)
+
+    async def _watch(self, news):
+        self.returncode = int(await news.read())
+
+
+class Forkers:
+    """Use with `with`. Two take turns, so that a restarted bot hashes its strings another way."""
+
+    def __init__(self):
+        self._environment = dict(os.environ)
+        self._resources = contextlib.ExitStack()
+        self._turns = itertools.cycle(self._start() for _ in range(2))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._resources.close()
+
+    def can_start(self, arguments, environment):
+        is_alike = _read_at_start(environment) == _read_at_start(self._environment)
+        return sys.platform == "linux" and is_alike and arguments[0] in _COMMANDS
+
+    async def start(self, arguments, folder, environment, output, stdin=""):
+        """`output` is an open file, which the caller may close afterwards."""
+        request = {"arguments": arguments, "folder": folder, "environment": environment}
+        (news, reporting), (reading, typing) = await _read_pipe(), os.pipe()
+        with reporting, os.fdopen(reading):
+            files = [reporting.fileno(), reading, output.fileno()]
+            socket.send_fds(next(self._turns), [json.dumps(request, default=str).encode()], files)
+        keys, _ = await asyncio.get_running_loop().connect_write_pipe(
+            asyncio.Protocol, os.fdopen(typing, "wb", 0)
+        )
+        keys.write(stdin.encode())
+        keys.close()
+        assert (pid := await news.readline()), "The bot cannot be imported in another process."
+        return Forked(int(pid), news)
+
+    async def run(self, arguments, folder, environment, stdin):
+        """Gives the exit code, and everything printed."""
+        printed, output = await _read_pipe()
+        with output:
+            process = await self.start(arguments, folder, environment, output, stdin)
+        everything = await printed.read()
+        return await process.wait(), everything
+
+    def _start(self):
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        program = Path(__file__).with_name("forker.py")
+        with theirs:
+            forker = subprocess.Popen(
+                [sys.executable, "-P", program, str(theirs.fileno()), *_MODULES],
+                env=self._environment,
+                pass_fds=[theirs.fileno()],
+                # Python notes at its start whether it can seek in these, and a fork's may be pipes.
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+            )
+        self._resources.enter_context(forker)
+        return self._resources.enter_context(ours)
+
+
+async def _read_pipe():
+    """Gives a reader, and the open file that writes to it."""
+    reader, (ours, theirs) = asyncio.StreamReader(), os.pipe()
+    await asyncio.get_running_loop().connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(reader), os.fdopen(ours, "rb", 0)
+    )
+    return reader, os.fdopen(theirs, "wb", 0)
