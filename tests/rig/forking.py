@@ -85,7 +85,8 @@ class Forkers:
         )
         keys.write(stdin.encode())
         keys.close()
-        assert (pid := await news.readline()), "The bot cannot be imported in another process."
+        pid = await news.readline()
+        assert pid, "The bot cannot be imported in another process."
         return Forked(int(pid), news)
 
     async def run(self, arguments, folder, environment, stdin):
