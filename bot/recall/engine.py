@@ -31,6 +31,7 @@ from bot.text.clean import one_line
 log = logging.getLogger(__name__)
 
 _RERANKED = 30
+_RERANKERS_WEIGHT = 0.5
 _LEAD_UP_CHARACTERS = 100
 
 
@@ -162,7 +163,7 @@ class _Search:
             log.warning("recall.reranker: %s", str(error) or "no answer in time")
             self.found.notes.append(Text("recall.reranker_failed"))
             return best
-        both = np.array(scores) + standardised(logits)
+        both = np.array(scores) + _RERANKERS_WEIGHT * standardised(logits)
         return [best[number] for number in np.argsort(-both, kind="stable")]
 
     async def _filtered(self, relevance: RelevanceFilter, best: list[Hit]) -> list[Hit]:
