@@ -51,6 +51,13 @@ async def linger(note):
     await asyncio.Event().wait()
 
 
+def is_apart(process):
+    try:
+        return "spawn_main" in str(process.cmdline())
+    except psutil.NoSuchProcess:  # An earlier test's.
+        return False
+
+
 def has_ended(pid):
     try:
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
@@ -201,7 +208,6 @@ async def test_a_book_that_was_saved_and_not_copied_is_found(home, game, monkeyp
 async def test_ctrl_c_stops_a_slow_command_and_not_the_chat(home, terminal):
     home.write("long.jsonl", chat(*(replied(f"Line {number}.") for number in range(100_000))))
     async with terminal("mira") as typing:
-        children = psutil.Process().children
         await typing("/rp library import long.jsonl\r", "long.jsonl")
-        await until(lambda: any("spawn_main" in str(each.cmdline()) for each in children(True)))
+        await until(lambda: any(map(is_apart, psutil.Process().children(True))))
         await typing("\x03", "Stopped. What was already finished")

@@ -51,7 +51,8 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(packed, "w", method) as archive:
         for name, data in files.items():
             # The time of day would make the bytes, and their number, differ between calls.
-            archive.writestr(zipfile.ZipInfo(name), data, method)
+            member = zipfile.ZipInfo(name) if isinstance(name, str) else name
+            archive.writestr(member, data, method)
     return packed.getvalue()
 
 
