@@ -106,7 +106,7 @@ async def test_init_writes_a_home_and_never_overwrites(empty_home):
     assert code == 0 and home.warnings == []
     assert home.settings.model.base_url == "https://api.deepseek.com/v1"
     assert home.secret(home.settings.model.api_key_env) == "key #1"
-    assert "client_id=123456789012345678" in output and "permissions=309774601216" in output
+    assert "client_id=123456789012345678" in output and "permissions=70678518811648" in output
     assert "ws://127.0.0.1:8080/onebot/v11/ws" in output and home.secret("ONEBOT_TOKEN") in output
     written = {path: path.read_bytes() for path in home.folder.iterdir() if path.is_file()}
     assert token.encode() not in written[home.folder / "talekeep.yaml"]
