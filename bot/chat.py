@@ -59,7 +59,8 @@ class Attached:
     label: str  # What stands for it in the message's text, such as `[map.png]`.
     file: Upload
     transcribed: bool = False  # The platform has given its words, and the text has them.
-    digest: str = ""  # The core fills it in, once it has stored the file.
+    digest: str = ""  # The core fills these two in, once it has stored the file.
+    awaits_words: bool = False
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from pydantic import JsonValue
 
 from bot.api.operations import Operations, everyone_at
 from bot.api.story import Message, message_of
+from bot.chat import File
 from bot.metering.refusal import LimitReached
 from bot.play import showing
 from bot.play.read_only import ReadOnlyTable
@@ -14,6 +15,7 @@ from bot.play.table import Table
 from bot.play.turns.jobs import run_job
 from bot.play.turns.recap import RecapJob
 from bot.prompt import game_master, transcript
+from bot.storage import media as stored
 from bot.storage import replay
 from bot.story import media, secrecy
 from bot.story.accounts import account_of, is_cue, is_narration
@@ -56,6 +58,7 @@ class Missed:
     events: tuple[Happening, ...] = ()
     whispers: tuple[Message, ...] = ()  # From moderators. These are for reading word for word.
     has_spoken: bool = False  # False too if that was further back than a recap reads.
+    handout: File | None = None  # The newest picture among those whispers.
 
     @property
     def is_secret(self) -> bool:
@@ -72,6 +75,7 @@ class _Gathered:
     events: list[Happening] = field(default_factory=list)
     whispers: list[Message] = field(default_factory=list)
     has_spoken: bool = False
+    handout: File | None = None
 
 
 class CatchingUp(Operations):
@@ -97,6 +101,7 @@ class CatchingUp(Operations):
             events=tuple(reversed(found.events)),
             whispers=tuple(reversed(found.whispers)),
             has_spoken=found.has_spoken,
+            handout=found.handout,
         )
 
     async def quests(self) -> list[Quest]:
@@ -161,6 +166,7 @@ class CatchingUp(Operations):
             if is_narration(body) and not is_open(entry.audience):
                 if body.text and body.speaker != self._person.id:
                     found.whispers.append(message_of(table, Line(entry, body)))
+                    found.handout = found.handout or await _picture_in(table, body)
             elif room > 0 and (message := message_of(table, Line(entry, body))).text:
                 label = game_master.label_of(story.view, body, self._language)
                 shown = story.view.heard(Line(entry, body)).media
@@ -177,6 +183,15 @@ class CatchingUp(Operations):
         except LimitReached:
             return False
         return True
+
+
+async def _picture_in(table: ReadOnlyTable, body: Said | Replied) -> File | None:
+    for each in media.pictures_in(body.media):
+        if content := await table.services.database.run(
+            stored.get, table.place.server, each.digest
+        ):
+            return File("picture.jpeg", content.data)
+    return None
 
 
 def _is_post_by(entry: Entry, account: str) -> bool:

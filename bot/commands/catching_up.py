@@ -71,7 +71,9 @@ async def _recap(context: Context) -> Answer:
         lines.append(Text("scene.since_you_spoke" if missed.has_spoken else "scene.so_far"))
     if not missed.text:
         lines += _from_the_record(missed)
-    return Answer(lines, prose=missed.text, visibility=secret_if(missed.is_secret))
+    return Answer(
+        lines, prose=missed.text, file=missed.handout, visibility=secret_if(missed.is_secret)
+    )
 
 
 def _from_the_record(missed: Missed) -> Iterator[Text]:

@@ -1,14 +1,18 @@
 """Drawing the scene, a character or a persona's portrait."""
 
 import re
+from contextlib import suppress
 from functools import partial
 from typing import Annotated
 
 from bot.chat import Action, File
 from bot.commands.command import Answer, Arguments, Context, Later, Visibility, Who, Worded, command
-from bot.i18n import Text
+from bot.i18n import Text, UserError
+from bot.library.persona import Persona
 
-_PORTRAIT = re.compile(r"(?:portrait(?=\s)|头像)\s*([^\s:：,，]+)[\s:：,，]*(.*)", re.I | re.DOTALL)
+_PORTRAIT = re.compile(r"(?:portrait(?! of )(?=\s)|头像)\s*(.+)", re.IGNORECASE | re.DOTALL)
+_BREAK = re.compile(r"[\s:：,，]+")
+_LONGEST_NAME = 4  # Words.
 
 
 class Wish(Arguments):
@@ -18,7 +22,7 @@ class Wish(Arguments):
 @command("scene draw", "场景 绘图", Who.MODERATOR, Visibility.QUIET, ("draw", "绘图", "画图"))
 async def draw(context: Context, arguments: Wish) -> Later:
     if found := _PORTRAIT.fullmatch(arguments.what):
-        return partial(_portrait, context, found[1], found[2])
+        return partial(_portrait, context, found[1])
     return partial(_scene, context, arguments.what)
 
 
@@ -36,12 +40,21 @@ async def _scene(context: Context, wish: str) -> Answer:
     return Answer(Text("media.drawn"), routine=True)
 
 
-async def _portrait(context: Context, persona: str, wish: str) -> Answer:
-    picture = await context.channel.drawing.portrait(persona, wish)
-    name = (await context.channel.library.card(persona)).name
+async def _portrait(context: Context, line: str) -> Answer:
+    card, wish = await _card_and_wish(context, line)
+    picture, name = await context.channel.drawing.portrait(card.id, wish), card.name
     is_shown = context.table.platform.capabilities.pictures
     file = File("portrait.jpeg", picture) if is_shown else None
     return Answer(Text("create.portrait_set", name=name), file=file)
+
+
+async def _card_and_wish(context: Context, line: str) -> tuple[Persona, str]:
+    """A name may have several words, so the longest that names a card is taken."""
+    breaks = [found.span() for found in _BREAK.finditer(line)] + [(len(line), len(line))]
+    for end, rest in reversed(breaks[1:_LONGEST_NAME]):
+        with suppress(UserError):
+            return await context.channel.library.card(line[:end]), line[rest:]
+    return await context.channel.library.card(line[: breaks[0][0]]), line[breaks[0][1] :]
 
 
 COMMANDS = (draw,)

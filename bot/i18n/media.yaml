@@ -95,8 +95,8 @@ still_drawing:
   en: "A picture is still being drawn. Ask again once it is posted."
   zh: "上一张图还在画，等它发出来再试。"
 drawing_dropped:
-  en: "The story was changed for another, so the picture was dropped."
-  zh: "故事已经切换，这张图作废了。"
+  en: "Play was stopped or moved elsewhere meanwhile, so the picture was dropped. Ask again."
+  zh: "作画期间故事被暂停或移动了，这张图作废了。请再试一次。"
 nothing_to_draw:
   en: "{name} has no description to draw from. Say how they look: /rp scene draw portrait {id} tall, grey-haired"
   zh: "{name} 没有可供作画的简介。请写出外貌：/rp scene draw 头像 {id} 高个子，灰白头发"
@@ -158,6 +158,18 @@ doctor_local_whisper:
 doctor_no_voices:
   en: "speech.voices is empty, so no voice was tried. Only personas whose card has a voice are read aloud."
   zh: "speech.voices 为空，所以没有试音。只有角色卡写了 voice 的角色会被朗读。"
+doctor_no_list:
+  en: "{address} has no list of models. Some services have none, but check that drawing.base_url is whole: most end in /v1."
+  zh: "{address} 没有模型列表。有些服务确实没有，但请确认 drawing.base_url 是完整的：多数以 /v1 结尾。"
+doctor_unused_voices:
+  en: "No card in your library is called {names}, or has that as its voice. Unless a server has such a card, correct speech.voices."
+  zh: "你的库里没有叫 {names} 的角色，也没有角色卡使用这个声音。除非某个服务器有这样的卡，请修改 speech.voices。"
+bad_sticker:
+  en: "{file} is damaged or too large, and is not offered to the model. Save it again as a PNG, JPEG, GIF or WebP."
+  zh: "{file} 已损坏或过大，不会提供给模型。请重新保存为 PNG、JPEG、GIF 或 WebP。"
+caption:
+  en: "The scene"
+  zh: "此刻的场景"
 doctor_reached:
   en: "{name} can be reached. No picture was drawn."
   zh: "可以连上 {name}。没有实际作画。"

@@ -182,3 +182,6 @@ picture_as_address:
 no_picture:
   en: "The workflow ended without a picture. The operator should run it in ComfyUI, which shows why."
   zh: "工作流结束了，但没有产出图片。请机器人主人在 ComfyUI 里运行它，查看原因。"
+declined:
+  en: "The chat model declined. Ask for something else, or use another model."
+  zh: "对话模型拒绝了这个请求。请换一种要求，或改用其他模型。"

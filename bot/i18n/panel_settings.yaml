@@ -445,7 +445,7 @@ HearingSettings.enabled:
   zh: "使用模型 | 平台没有给出文字时，是否请模型转写。"
 HearingSettings.timeout_seconds:
   en: "Time limit, in seconds"
-  zh: "时限（秒） | 每条语音的时限。其间该频道后面的消息会等待。"
+  zh: "时限（秒） | 每条语音的时限。其间下一条回复会等待。"
 SpeechSettings.api:
   en: "API"
   zh: "接口 | openai 表示任何同样格式的服务，或 gpt_sovits。"

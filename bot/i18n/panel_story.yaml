@@ -595,6 +595,15 @@ section_dice:
 section_style:
   en: "Style"
   zh: "文风"
+section_own_pictures:
+  en: "The card's pictures"
+  zh: "角色卡的图片"
+section_unseen_pictures:
+  en: "A picture that it cannot see"
+  zh: "看不到的图片"
+with_pictures:
+  en: "Pictures: {count}"
+  zh: "图片：{count} 张"
 section_turn_order:
   en: "Turn order"
   zh: "行动顺序"

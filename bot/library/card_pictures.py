@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from pathlib import Path
 
-from bot.library import documents
+from bot.library import documents, portrait
 from bot.library.fields import Fields
+from bot.text.clean import one_line
 from bot.text.words import fold
 
 FOLDER = "pictures"
@@ -29,9 +31,15 @@ def folders_of(card: Path, fields: Fields) -> list[Path]:
     return [path for path in beside if path.is_dir() and not path.is_symlink()]
 
 
-def listed(folders: Iterable[Path]) -> Pictures:
+def listed(folders: Iterable[Path], fields: Fields) -> Pictures:
     files = (file for folder in folders for file in documents.files_below(folder, *SUFFIXES))
-    return tuple((name, file) for file in files if (name := name_of(file.stem)))[:MOST]
+    found = []
+    for file in islice(files, MOST):
+        if not portrait.is_image(file):
+            fields.report("warning", "pictures", "media.bad_sticker", file=one_line(file.name, 60))
+        elif name := name_of(file.stem):
+            found.append((name, file))
+    return tuple(found)
 
 
 def name_of(written: str) -> str:

@@ -92,7 +92,7 @@ def load_card(path: Path, problems: list[Problem]) -> Persona:
         file_name=fields.text("fileName"),
         linked_world=fields.text("linkedWorld"),
         sources=tuple(Path(source) for source in (examples_file, avatar, *galleries) if source),
-        pictures=card_pictures.listed(galleries),
+        pictures=card_pictures.listed(galleries, fields),
         voice=one_line(fields.text("voice"), MAX_NAME),
         worlds=fields.texts("worlds", "world"),
         script_sets=tuple(dict.fromkeys(fields.texts("scripts")))[:MAX_SETS],

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from bot.i18n import Language, Text, UserError
+from bot.library.persona import Persona
 from bot.llm.media.drawing import Shape, painter_for
 from bot.llm.media.hearing import transcriber_for
 from bot.llm.media.speech import speaker_for
@@ -18,6 +19,7 @@ from bot.metering.meter import Meter
 from bot.metering.refusal import LimitReached
 from bot.settings.home import Home
 from bot.settings.media import DrawingSettings, HearingSettings, SpeechSettings, VoiceSettings
+from bot.text.words import fold
 
 _AT_ONCE, _MOST_WAITING = 4, 100  # For each of the three.
 _WITH_OWN_ADVICE = ("picture_as_address", "no_picture")
@@ -48,12 +50,13 @@ class MediaModels:
     def hears(self) -> bool:
         return self._transcriber is not None
 
-    def voice_of(self, persona: str, named: str) -> VoiceSettings | None:
-        """The operator's voice for a persona's id wins over the one that its card has `named`."""
+    def voice_of(self, persona: Persona) -> VoiceSettings | None:
+        """The operator's voice for a persona, by its id or its name, wins over its card's."""
         if not (self._speaker and self._settings.speech):
             return None
-        chosen = self._settings.speech.voices.get(persona)
-        return chosen or (self._speaker.voice(named) if named else None)
+        own = (fold(persona.id), fold(persona.name))
+        chosen = (voice for key, voice in self._settings.speech.voices.items() if fold(key) in own)
+        return next(chosen, None) or (self._speaker.voice(persona.voice) if persona.voice else None)
 
     async def hear(
         self, account: Account, heard: Sound, names: Sequence[str], language: Language

@@ -4,16 +4,19 @@ Narration, cues and whispers are the moderator's own messages, so that recall, e
 rules of evidence treat them as any other. A persona's line is a reply that answers nothing.
 """
 
+from dataclasses import replace
+
 from bot.chat import Outgoing, Person, Shown, Voice
 from bot.i18n import Text
 from bot.library.persona import Persona
 from bot.media.pictures import Content
 from bot.play.facts import describe, notices
 from bot.play.intake import admission, dice, understanding
-from bot.play.media import speaking
+from bot.play.media import speaking, stickers
 from bot.play.rewinding import moves
 from bot.play.table import Table
 from bot.play.turns import unprompted
+from bot.prompt import picture_tags
 from bot.storage import media as stored_media
 from bot.storage import replay
 from bot.storage.changes import Changes
@@ -39,15 +42,19 @@ async def narrate(table: Table, by: Person, text: str) -> None:
 
 
 async def say(table: Table, by: Person, persona: Persona, text: str) -> None:
+    name = picture_tags.chosen(text, persona)
     line = Replied(
         persona=persona.id,
         name=persona.name,
-        text=text,
+        text=picture_tags.without_tags(text, persona, is_draft=False).strip() or text,
+        media=await stickers.stored_as(table, persona, name) if name else (),
         by_moderator=True,
         timers=table.current.view.props_of(persona.id).timers,  # Without them, they would stop.
         speaker=by.id,
     )
-    await _post(table, by, line, table.letter(persona, notices.shown_text(table, line)))
+    letter = table.letter(persona, notices.shown_text(table, line))
+    letter.message = replace(letter.message, media=notices.picture_of(line))
+    await _post(table, by, line, letter)
     speaking.follow_reply(table, line)
 
 
@@ -55,9 +62,11 @@ async def show(table: Table, by: Person, caption: str, prompt: str, picture: Con
     """Posts a picture that was drawn, as narration. Its prompt serves as its description."""
     digest = await table.services.database.run(stored_media.put, table.place.server, picture)
     drawn = Media(kind="picture", digest=digest, label=PICTURE, description=prompt)
-    said = understanding.with_media(_message(table, by, PICTURE, "narration"), [drawn])
+    said = understanding.with_media(
+        _message(table, by, f"{caption} {PICTURE}", "narration"), [drawn]
+    )
     voice = Voice(Text("scene.game_master").render(table.language))
-    text = f"🖼️ {caption}".strip()
+    text = f"🖼️ {caption}"
     await _post(table, by, said, Letter(Outgoing(table.place, text, voice, media=_shown(digest))))
 
 

@@ -37,7 +37,7 @@ class HearingSettings(MediaService):
     enabled: bool = True
     """Whether a model is asked for the words that the platform does not give."""
     timeout_seconds: float = Field(60, gt=0)
-    """For one voice message. The channel's later messages wait meanwhile."""
+    """For one voice message. The next reply waits meanwhile."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -69,7 +69,7 @@ class SpeechSettings(MediaService):
     timeout_seconds: float = Field(90, gt=0)
     """For one reply, with its time in the queue."""
     voices: dict[str, VoiceSettings] = {}
-    """Voices by a persona's id, or by a name that cards give as their `voice`."""
+    """Voices by a persona's id or name, or by a name that cards give as their `voice`."""
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Text, bindparam, cast, func, literal, select
 
 from bot.chat import Place
 from bot.storage import channels as channel_store
+from bot.storage import edits as stored_edits
 from bot.storage.queries import Query, Rows
 from bot.storage.schema import channels, edits, entries, settings, stories
 
@@ -156,8 +157,8 @@ def _with_quote_checked(connection: Connection, story_id: str, row: Row) -> Row:
     """A message has a copy of each picture that it quotes, which goes if the source is deleted."""
     if not (_QUOTES_A_PICTURE.search(row.body) and (source := _QUOTED_ID.search(row.body))):
         return row
-    edit = select(edits.c.at).where(edits.c.story == story_id, edits.c.entry == source[1])
-    return row._replace(is_quote_edited=connection.scalar(edit) is not None)
+    edit = stored_edits.of(connection, story_id).get(source[1])
+    return row._replace(is_quote_edited=bool(edit and edit.voids_quote_at(row.at)))
 
 
 def said_in(connection: Connection, story_id: str, seq: int) -> Place | None:

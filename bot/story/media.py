@@ -12,10 +12,15 @@ class Media(Record):
     label: str  # What stands for it in the text, such as `[map.png]`.
     description: str = ""  # A model's. It is nobody's words, and so never evidence.
     quoted: bool = False  # It is in the message that this one quotes.
+    awaits_words: bool = False  # It is a recording that no model has been asked about yet.
 
 
 def pictures_in(media: Sequence[Media]) -> list[Media]:
     return [each for each in media if each.kind == "picture" and each.digest]
+
+
+def unheard(media: Sequence[Media]) -> Media | None:
+    return next((each for each in media if each.awaits_words and each.digest), None)
 
 
 def filled(label: str, words: str) -> str:
@@ -40,7 +45,7 @@ def described(text: str, media: Sequence[Media]) -> str:
 
 def after_edit(media: Sequence[Media], text: str) -> tuple[Media, ...]:
     """A picture leaves the story with its label, as when its sender removes the file."""
-    return tuple(each for each in media if text and (each.quoted or each.label in text))
+    return tuple(each for each in media if text and (each.quoted or each.label[:-1] in text))
 
 
 def with_descriptions(media: Sequence[Media], known: Mapping[str, str]) -> tuple[Media, ...]:

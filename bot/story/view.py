@@ -57,6 +57,10 @@ class Edit:
     said_at: int
     at: int
 
+    def voids_quote_at(self, time: int) -> bool:
+        """A quote that came after an edit has the new words, and so stands."""
+        return self.at >= time or not self.text
+
 
 @dataclass
 class Props:
@@ -155,7 +159,7 @@ class View(Summary):
         if edit := self.edits.get(line.entry.id):
             kept = media.after_edit(body.media, edit.text)
             body = body.model_copy(update={"text": edit.text, "media": kept})
-        if body.quoted_id in self.edits:
+        if (quoted := self.edits.get(body.quoted_id)) and quoted.voids_quote_at(line.entry.at):
             unquoted = {"quoted_text": "", "media": media.without_quoted(body.media)}
             body = body.model_copy(update=unquoted)
         return body

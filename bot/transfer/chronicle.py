@@ -23,7 +23,7 @@ from bot.story import amounts, rolls, secrecy
 from bot.story.accounts import is_cue, is_directed, is_narration, own_files
 from bot.story.audience import Audience, is_open, player
 from bot.story.entries import Entry, LeadChosen, Noted, Replied, Said, WorldsChosen
-from bot.story.media import Media, described
+from bot.story.media import Media
 from bot.story.records import Commit, Item
 from bot.story.state import State
 from bot.story.values import Values
@@ -203,7 +203,7 @@ class _Chronicler:
             again = isinstance(line.body, Said) and line is not chosen and text == chosen.body.text
             if (text or imported) and not again and entry.audience == chosen.entry.audience:
                 with_rolls = rolls.above if isinstance(line.body, Replied) else rolls.below
-                text = with_rolls(described(text, heard.media), line.body.rolls)
+                text = with_rolls(text, line.body.rolls)
                 yield Take(entry.id, text, entry.at, self._fields(entry), own_files(heard))
 
     def _slot(self, line: Line) -> object:

@@ -23,7 +23,7 @@ async def of(
     """Gives them by entry, and how many had no room. Pictures go first, and the newest of each."""
     readings = await database.run(media.readings, story.id)
     shown = [passage.shown for passage in reversed(story.passages)]
-    wanted = [(t.id, m.digest, m.description or m.label, m.kind) for t in shown for m in t.media]
+    wanted = [(t.id, m.digest, m.description, m.kind) for t in shown for m in t.media]
     wanted += [(t.id, readings[t.id], "", "recording") for t in shown if t.id in readings]
     found: dict[str, list[Enclosure]] = {}
     room, left_out = most_mib * 2**20, 0

@@ -5,7 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 from zoneinfo import ZoneInfo
@@ -16,6 +16,7 @@ from bot.library.catalog import Library
 from bot.library.portrait import square_png
 from bot.library.scripts import Script
 from bot.storage.database import Database
+from bot.story.media import described
 from bot.transfer import as_shown, enclosures
 from bot.transfer.chronicle import Chronicle, chronicle_of
 from bot.transfer.enclosures import Enclosure
@@ -60,6 +61,8 @@ class Exporter:
             from bot.transfer.formats import page  # Jinja is slow to import.
 
             return page.write(story, self._portraits(story), self.language, files)
+        for passage in story.passages:  # A file without the pictures has their descriptions.
+            passage.takes = [replace(t, text=described(t.text, t.media)) for t in passage.takes]
         if form == "markdown":
             return markdown.write(story, self.language)
         return pi.write(story) if form == "pi" else tavern.write(story)

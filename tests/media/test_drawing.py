@@ -66,13 +66,13 @@ async def test_a_name_draws_that_character(game, painter, services, model):
 
 
 async def test_a_new_persona_gets_a_portrait(game, painter, model):
-    await game.rp("library create Bo")
-    assert "Say how they look" in await game.rp("scene draw portrait bo")
-    assert "Bo" in await game.rp("scene draw portrait bo tall and grey")
-    await game.rp("use bo")
+    await game.rp("library create Bo Peep")
+    assert "Say how they look" in await game.rp("scene draw portrait bo-peep")
+    assert "Bo" in await game.rp("scene draw portrait Bo Peep tall and grey")
+    await game.rp("use bo-peep")
     table = game.stage.table(TAVERN)
     assert "tall and grey" in model.prompt
-    assert colour_of(Path(table.persona("bo").avatar).read_bytes()) == "teal"
+    assert colour_of(Path(table.persona("bo-peep").avatar).read_bytes()) == "teal"
 
 
 async def test_play_goes_on_while_one_picture_is_drawn(game, painter, services):
@@ -157,3 +157,14 @@ async def test_doctor_tries_each_part_and_draws_nothing(
     services.failures.append(web.Response(status=404))
     code, output = await home.cli("doctor")
     assert code == 1 and "did not see a test picture" in output and "hearing.base_url" in output
+
+
+async def test_a_model_that_declines_or_a_stop_ends_a_drawing(game, painter, services, model):
+    await game.rp("use ann")
+    model.will("I'm sorry, but I can't help with that.")
+    assert "declined" in await game.rp("scene draw a fight") and services.drawn == []
+    services.open.clear()
+    drawing = asyncio.create_task(game.rp("scene draw portrait of the old king"))
+    await until(lambda: services.drawn)
+    await game.rp("off")
+    assert "dropped" in await drawing and game.pictures == []

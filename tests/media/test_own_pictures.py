@@ -39,7 +39,7 @@ async def test_a_picture_is_picked_within_the_reply(game, gallery, model, reply,
     await game.rp("use ann")
     model.will(reply)
     assert await game.say("Ann?") == [text] and shown(game) == colours
-    assert len(model.requests) == 1 and "joy, torn, 生气" in model.messages[0]["content"]
+    assert len(model.requests) == 1 and "joy, 生气" in model.messages[0]["content"]
 
 
 async def test_a_draft_never_shows_the_tag(game, gallery, model):
@@ -100,3 +100,9 @@ async def test_a_charx_brings_its_expressions(game, model):
     model.will("Hi. [picture: happy]")
     await game.say("Vee?")
     assert shown(game) == ["green"] and "of your own: happy, sad." in model.prompt
+
+
+async def test_a_moderator_can_show_one_and_is_warned_of_a_damaged_one(game, gallery):
+    await game.rp("use ann")
+    assert "Welcome." in await game.say("/rp scene say ann Welcome. [picture: joy]", by=GM)
+    assert shown(game) == ["yellow"] and "torn.png" in await game.rp("library validate ann")

@@ -276,3 +276,32 @@ async def test_a_whispered_picture_reaches_nobody_else(game, sighted, model, hom
     exports = Channel(game.stage, TAVERN, GM).story
     assert b"image/jpeg" not in (await exports.export()).file.data
     assert b"image/jpeg" in (await exports.export(secrets=True)).file.data
+
+
+async def test_a_rounds_reply_sees_all_of_its_pictures(game, sighted, model):
+    await game.rp("use ann")
+    await game.say("Ann, hello", by=BOB)
+    await game.say("Ann, hello")
+    await game.rp("settings set waitFor everyone")
+    await game.show("Ann, mine", picture("red"), picture("green"))
+    await game.show("and this", picture("blue"))
+    await game.show("I show mine", picture("yellow"), by=BOB)
+    assert seen(model) == ["red", "green", "blue", "yellow"] and len(descriptions(model)) == 4
+
+
+async def test_a_picture_can_be_quoted_after_its_message_is_edited(game, sighted, model):
+    await game.rp("use ann")
+    await game.show("Ann, look", picture(), id="map")
+    await game.stage.revise(TAVERN, "map", "Ann, see [map.png]")
+    await game.say("Ann, hello")
+    await game.say("Ann, again", quote=quote_of("map", b""))
+    assert seen(model) == ["red"] and "(> Lin: Ann, see [map.png])" in model.prompt
+
+
+async def test_a_recap_has_the_handout_that_could_not_be_sent(game):
+    await game.rp("use ann")
+    await game.say("hello")
+    await game.post("/rp whisper Lin the letter", by=GM, upload=upload(picture("blue")))
+    missed = await Channel(game.stage, TAVERN, LIN).catching_up.recap()
+    assert colour_of(missed.handout.data) == "blue"
+    assert (await Channel(game.stage, TAVERN, BOB).catching_up.recap()).handout is None

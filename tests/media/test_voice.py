@@ -4,7 +4,8 @@ import pytest
 from aiohttp import web
 
 from bot.text.dialogue import spoken_lines
-from tests.harness import LIN, until
+from tests.harness import BOB, LIN, until
+from tests.media.table import attached
 from tests.support.media import opus, seconds_of, tone
 
 
@@ -152,3 +153,42 @@ async def test_a_voice_that_fails_is_mentioned_once(game, voiced, services):
         await game.say("Ann?")
     await until(lambda: game.recordings)
     assert sum("could not be read aloud" in text for text in game.shown) == 1
+
+
+async def test_a_restart_loses_neither_a_voice_message_nor_those_behind_it(
+    game, hearing, services, model
+):
+    await game.rp("use ann")
+    services.open.clear()
+    await game.post("[voice]", attached=attached(opus(), kind="recording", label="[voice]"))
+    await game.post("Did you hear that?", by=BOB)
+    await until(lambda: services.heard)
+    await game.stop()
+    services.words.append("Ann, who is there?")
+    services.open.set()
+    await game.start()
+    await until(lambda: "Reply 1." in game.shown)
+    assert "Lin: [voice: Ann, who is there?]\nBob: Did you hear that?" in model.prompt
+
+
+async def test_what_is_said_in_a_pause_is_heard_after_it(game, hearing, services, model):
+    await game.rp("use ann")
+    await game.rp("story pause")
+    assert await game.speak(opus()) == [] and services.heard == []
+    services.words.append("The key is in the well.")
+    await game.rp("story pause off")
+    await game.say("Ann?")
+    assert "[voice: The key is in the well.]" in model.prompt
+
+
+async def test_a_pause_drops_a_reading_that_is_under_way(game, voiced, services):
+    await game.rp("use ann")
+    services.open.clear()
+    await game.say("Ann?")
+    await until(lambda: services.spoken)
+    await game.rp("story pause")
+    await game.rp("story pause off")
+    services.open.set()
+    await game.say("Ann, again?")
+    await until(lambda: game.recordings)
+    assert [seconds_of(each) for each in game.recordings] == [1.2]

@@ -31,6 +31,7 @@ class MediaServices:
         app.router.add_post("/v1/audio/transcriptions", self._transcribe)
         app.router.add_post("/v1/audio/speech", self._speak)
         app.router.add_post("/v1/images/generations", self._draw)
+        app.router.add_get("/v1/models", self._stats)
         app.router.add_post("/tts", self._tts)
         app.router.add_get("/set_{kind}_weights", self._set_weights)
         app.router.add_post("/prompt", self._queue)

@@ -13,7 +13,7 @@ from bot.play.facts import describe
 from bot.storage import media as stored_media
 from bot.storage.browsing import Sieve
 from bot.storage.outlines import Branch
-from bot.story import media, rolls
+from bot.story import rolls
 from bot.story.accounts import is_cue, is_narration, own_files
 from bot.story.audience import is_open
 from bot.story.entries import Entry, Replied, Said
@@ -81,7 +81,7 @@ def post_of(story: Opened, entry: Entry) -> Post | None:
         turn = story.outline.turn_at(entry.seq) if body.answers else None
     else:
         text, speaker = (
-            rolls.below(media.described(body.text, body.media), body.rolls),
+            rolls.below(body.text, body.rolls),
             body.speaker,
         )
     if not text:
@@ -107,7 +107,7 @@ async def files_of(story: Opened, entries: Sequence[Entry]) -> dict[int, tuple[E
     return {
         entry.seq: (
             *(
-                Enclosed(each.kind == "picture", each.digest, each.description or each.label)
+                Enclosed(each.kind == "picture", each.digest, each.description)
                 for each in own[entry.seq]
                 if each.digest in kept
             ),

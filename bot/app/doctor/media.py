@@ -6,6 +6,7 @@ from contextlib import aclosing
 from bot.app.doctor.findings import Results, key_in
 from bot.app.doctor.models import briefly
 from bot.i18n import Text, UserError
+from bot.library.catalog import Library
 from bot.llm.media import drawing, hearing, speech
 from bot.llm.model import Message, ModelError, Picture
 from bot.llm.posting import JsonService
@@ -13,6 +14,7 @@ from bot.llm.runner import ModelRunner
 from bot.media import sound
 from bot.settings.home import Home
 from bot.settings.media import DrawingSettings, MediaService, SpeechSettings
+from bot.text.words import fold
 
 _RED = ("red", "红")
 
@@ -67,6 +69,10 @@ async def voices(settings: SpeechSettings, home: Home) -> Results:
     if not settings.voices:
         yield "note", Text("media.doctor_no_voices")
         return
+    cards = Library(home.folder).personas(home.settings.language)
+    known = {fold(name) for card in cards for name in (card.id, card.name, card.voice)}
+    if unused := tuple(name for name in settings.voices if fold(name) not in known):
+        yield "note", Text("media.doctor_unused_voices", names=unused)
     async with aclosing(speech.speaker_for(settings, key_in(home, settings.api_key_env))) as wire:
         name, voice = next(iter(settings.voices.items()))
         try:
@@ -86,8 +92,10 @@ async def painter(settings: DrawingSettings, home: Home) -> Results:
         try:
             await service.ask("/system_stats" if is_comfy else "/models")
         except ModelError as error:
-            if is_comfy or error.kind != "not_found":  # Many services have no list of models.
+            if is_comfy or error.kind != "not_found":
                 raise _failure("drawing", settings, error) from None
+            yield "note", Text("media.doctor_no_list", address=settings.base_url)
+            return
     yield "fine", Text("media.doctor_reached", name=wire.name)
 
 

@@ -52,6 +52,10 @@ def shown_text(
     return rolls.above(showing.displayed(table, body, persona, posting), body.rolls)
 
 
+def picture_of(body: Replied) -> Shown | None:
+    return next((Shown("picture", each.digest) for each in pictures_in(body.media)), None)
+
+
 def excerpt(table: ReadOnlyTable, line: Line) -> str:
     """Gives the start of a message, and of a reply only as players are shown it."""
     if isinstance(line.body, Replied) and is_open(line.entry.audience):
@@ -77,9 +81,8 @@ def reply(
     if (again or body.text) and not text:
         text = "…"  # Silence in place of a reply, or a hidden one, must not look like a loss.
     letter = table.letter(table.persona(body.persona), text, asked[-1].message_id)
-    picture = next((Shown("picture", each.digest) for each in pictures_in(body.media)), None)
     letter.message = dataclasses.replace(
-        letter.message, bubbles=table.options.bubbles, media=picture
+        letter.message, bubbles=table.options.bubbles, media=picture_of(body)
     )
     if table.platform.capabilities.edits:
         actions = (

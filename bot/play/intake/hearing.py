@@ -9,10 +9,11 @@ from bot.i18n import Text
 from bot.play.intake import admission, conversation, dice, proxies, understanding
 from bot.play.intake.reposts import Original
 from bot.play.table import Table
-from bot.play.turns import unprompted
+from bot.play.turns import pending, unprompted
 from bot.storage.changes import Changes
 from bot.storage.database import Work
 from bot.storage.outbox import Letter
+from bot.story import media
 from bot.story.accounts import account_of
 from bot.story.entries import Said
 from bot.text.clean import clean
@@ -80,12 +81,14 @@ async def store(
     letters: list[Letter] = []
     if not (author.bot or (original and original.entry)):
         said, letters = dice.with_notice(table, said, message.typed)
-    seat = [] if author.bot else table.seat_of(account_of(author.id))
-    changes = Changes(message.id, work, bodies=[said], settings=seat, letters=letters)
+    settings = [] if author.bot else table.seat_of(account_of(author.id))
+    if awaits_words := bool(media.unheard(said.media)):
+        settings.append(pending.promise_to_listen(table))
+    changes = Changes(message.id, work, bodies=[said], settings=settings, letters=letters)
     if not await table.commit(changes):
         return ""
     entry_id = table.current.view.history.ids[-1]
-    if said.addressed:
+    if said.addressed or awaits_words:
         table.turns.request_reply(unasked=entry_id if is_joined else "")
     return entry_id
 

@@ -98,10 +98,12 @@ async def _replace(table: Table, line: Line, original: Original, message: Incomi
     view, said = table.current.view, dice.carried_to(table, said, was.rolls)
     described = {each.digest: each.description for each in was.media}
     said = said.model_copy(update={"media": media.with_descriptions(said.media, described)})
+    if is_spoken := any(each.kind == "recording" for each in was.media):  # It is heard only once.
+        said = said.model_copy(update={"text": was.text, "media": was.media})
     was_answered = was.addressed and (
         entry_id not in view.waiting or view.cast.queues[entry_id].answered
     )
-    if was_answered or (turns.is_unasked(entry_id) and not said.addressed):
+    if was_answered or is_spoken or (turns.is_unasked(entry_id) and not said.addressed):
         said = said.model_copy(update={"addressed": was.addressed, "to": was.to})
     else:
         turns.forget_unasked([entry_id])

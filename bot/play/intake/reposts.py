@@ -69,7 +69,7 @@ class Reposts:
         self._reposts: deque[tuple[Original, Incoming]] = deque(maxlen=_MOST_EARLIER)
         self._change = asyncio.Event()
         self.held: dict[str, Original] = {}  # By entry: those whose reply waits.
-        self._files: dict[tuple[str, int], tuple[str, str]] = {}  # By name and size. Newest last.
+        self._files: dict[tuple[str, int], str] = {}  # Digests, by name and size. Newest last.
 
     def note(self, message: Incoming) -> Original:
         self._drop_old()
@@ -87,13 +87,13 @@ class Reposts:
         """A message that was taken back, or left behind by a move, has no turn to settle it."""
         self.held = {entry: original for entry, original in self.held.items() if entry in waiting}
 
-    def note_received(self, file: Upload, digest: str, words: str) -> None:
+    def note_received(self, file: Upload, digest: str) -> None:
         if digest:
             earlier = list(self._files.items())[-_MOST_EARLIER:]
-            self._files = dict([*earlier, ((file.name, file.size), (digest, words))])
+            self._files = dict([*earlier, ((file.name, file.size), digest)])
 
-    def received(self, file: Upload) -> tuple[str, str] | None:
-        """Gives the digest and the spoken words of a recent file that this one is a repost of."""
+    def received(self, file: Upload) -> str | None:
+        """Gives the digest of a recent file that this one is a repost of."""
         return self._files.get((file.name, file.size))
 
     def note_deletion(self, message_id: str) -> None:

@@ -106,7 +106,12 @@ def with_media(said: Said, media: Sequence[Media], quoted: bool = False) -> Said
 
 def _kept(attached: Sequence[Attached]) -> list[Media]:
     return [
-        Media(kind=each.kind, digest=each.digest, label=clean(each.label))
+        Media(
+            kind=each.kind,
+            digest=each.digest,
+            label=clean(each.label),
+            awaits_words=each.awaits_words,
+        )
         for each in attached
         if each.digest
     ]

@@ -52,7 +52,7 @@ class Commission:
         """Gives the prompt and the picture. Raises ModelError."""
         prompt = one_line((await self._model.complete(self._request)).text, _LONGEST_PROMPT)
         if fault := summaries.fault(prompt, "", ""):
-            raise ModelError("garbled", f"the picture's prompt was not used: {fault}")
+            raise ModelError("declined", f"the picture's prompt was not used: {fault}")
         assert self._table.services.media
         return prompt, await self._table.services.media.draw(self._account, prompt, self._shape)
 
@@ -66,7 +66,7 @@ class DrawingJob(Job[tuple[str, Content]]):
         known = _known_of(table, subject, name) if subject else _known_of_scene(table)
         shape: Shape = "tall" if subject else "wide"
         self._commission = Commission(table, by, known, "" if name else wish, shape, name)
-        self._by, self._caption = by, name or wish
+        self._by, self._caption = by, name or wish or Text("media.caption").render(table.language)
 
     async def run(self) -> tuple[str, Content]:
         return await self._commission.painted()

@@ -5,18 +5,17 @@ import logging
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
-from functools import partial
 
 from bot.i18n import Language, Text
 from bot.llm.model import Message, ModelError, Picture
 from bot.metering.metered import MeteredModel
 from bot.metering.refusal import LimitReached
+from bot.play.media import amending
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.jobs import Job
 from bot.prompt import sights, summaries
 from bot.prompt.scene import Scene
-from bot.storage import branches
 from bot.storage import media as stored
 from bot.story import media
 from bot.story.entries import Said
@@ -46,15 +45,16 @@ async def prepare(table: Table) -> "SeeingJob | None":
     asked = view.asked_of(persona)
     if all(table.turns.is_unasked(line.entry.id) for line in asked):
         return None
-    found = [each for each in sights.asked_about(view, persona, asked) if not each.description]
-    if not (found and table.turns.first_look(asked[-1].entry.id)):
+    in_view = sights.asked_about(view, persona, asked, bool(table.options.wait_for))
+    found = [each for each in in_view if not each.description]
+    digests = list(dict.fromkeys(each.digest for each in found))
+    if not (found and table.turns.first_look(asked[-1].entry.id, digests)):
         return None
     if not (describer := _describer(table)):
         if not table.memo.values.get(_TOLD) and sights.are_open(asked):
             await table.keep(table.memo, _TOLD, True)
             table.tell(Text("media.cannot_see"))
         return None
-    digests = list(dict.fromkeys(each.digest for each in found))
     known = _described_before(view, digests)
     wanted = await _read(table, [digest for digest in digests if digest not in known])
     players = [line.body.speaker for line in asked]
@@ -68,9 +68,8 @@ async def prepare(table: Table) -> "SeeingJob | None":
 
 async def with_pictures(table: Table, scene: Scene) -> Scene:
     """Shows a model that can see the pictures that its reply is asked about."""
-    found = (
-        [] if scene.unasked else sights.asked_about(scene.view, scene.persona.id, scene.answering)
-    )
+    asked, by_rounds = [] if scene.unasked else scene.answering, bool(scene.options.wait_for)
+    found = sights.asked_about(scene.view, scene.persona.id, asked, by_rounds)
     if not found:
         return scene
     digests = list(dict.fromkeys(each.digest for each in found))[: sights.most_for(scene.model)]
@@ -101,22 +100,11 @@ class SeeingJob(Job[Outcomes]):
         return self._table.platform.typing(self._table.place) if self._is_open else nullcontext()
 
     async def commit(self, table: Table, result: Outcomes) -> None:
-        """Each message takes its pictures' descriptions, which so share its audience and fate."""
         known = self._known | {key: text for key, text in result.items() if isinstance(text, str)}
         for entry_id in dict.fromkeys(self._entries):
-            history = table.current.view.history
-            line = None if (place := history.place_of(entry_id)) is None else history[place]
-            if line and isinstance(said := line.body, Said):
+            if (line := amending.line_of(table, entry_id)) and isinstance(said := line.body, Said):
                 described = media.with_descriptions(said.media, known)
-                if described != said.media:
-                    body = said.model_copy(update={"media": described})
-                    room = table.services.history_tokens
-                    move = partial(
-                        branches.reword, seq=line.entry.seq, body=body, history_tokens=room
-                    )
-                    await table.record(rewind=move)
-                    table.prompts.rendered.clear()
-                    table.publish("messages")
+                await amending.amend(table, line, said.model_copy(update={"media": described}))
         for error in result.values():
             if isinstance(error, ModelError):
                 await self.fail(table, error)
@@ -137,7 +125,7 @@ class SeeingJob(Job[Outcomes]):
         except ModelError as error:
             return error
         if fault := summaries.fault(text, "", ""):
-            return ModelError("garbled", f"the description was not kept: {fault}")
+            return ModelError("declined", f"the description was not kept: {fault}")
         return tokens.clip(one_line(text, 4000).translate(_AS_ROUND), _MOST_TOKENS)
 
 

@@ -12,6 +12,7 @@ from bot.metering.account import Account
 from bot.metering.quota import QuotaReached
 from bot.metering.refusal import LimitReached
 from bot.play import showing
+from bot.play.media import amending
 from bot.play.read_only import ReadOnlyTable
 from bot.play.table import Table
 from bot.play.turns.jobs import Job, run_job
@@ -68,7 +69,7 @@ async def _prepare(table: Table) -> "SpeechJob | None":
     if not (models and reply):
         return None
     persona = table.persona(reply.persona)
-    if not (voice := models.voice_of(persona.id, persona.voice)):
+    if not (voice := models.voice_of(persona)):
         return None
     # A swipe back to a reply, which was read when it was new, costs nothing.
     if earlier := await table.services.database.run(stored.readings, table.current.id, [reply_id]):
@@ -136,11 +137,10 @@ def _beside(slot: str) -> str:
 
 
 def _open_reply(table: ReadOnlyTable, reply_id: str) -> Replied | None:
-    history = table.current.view.history if table.playing else None
-    if not history or (place := history.place_of(reply_id)) is None:
-        return None
-    line = history[place]
-    return line.body if isinstance(line.body, Replied) and is_open(line.entry.audience) else None
+    line = amending.line_of(table, reply_id) if table.playing else None
+    if line and isinstance(line.body, Replied) and is_open(line.entry.audience):
+        return line.body
+    return None
 
 
 def _payers(view: View, reply: Replied) -> tuple[str, ...]:

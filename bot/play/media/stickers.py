@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bot.caching import cached
 from bot.i18n import UserError
+from bot.library.persona import Persona
 from bot.media import pictures
 from bot.media.pictures import Content
 from bot.play.read_only import ReadOnlyTable
@@ -25,7 +26,12 @@ async def kept(table: ReadOnlyTable, scene: Scene, name: str) -> tuple[Media, ..
         name and picture_tags.may_show(scene.view, persona.id, scene.pictures)
     ):
         return ()
-    file = random.Random(scene.seed).choice([path for own, path in persona.pictures if own == name])
+    return await stored_as(table, persona, name)
+
+
+async def stored_as(table: ReadOnlyTable, persona: Persona, name: str) -> tuple[Media, ...]:
+    """Stores one of the card's pictures that have this name."""
+    file = random.choice([path for own, path in persona.pictures if own == name])
     try:
         content = await asyncio.to_thread(_sticker, file)
     except (OSError, UserError) as error:

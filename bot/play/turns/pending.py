@@ -1,7 +1,7 @@
 """Work that a crash or an outage has cut short.
 
 A waiting message is in the ledger. A retry or a tick that was asked for is not, so a promise of it
-is stored until it is done.
+is stored until it is done. So is one to transcribe a voice message, which calls nobody yet.
 """
 
 import dataclasses
@@ -17,10 +17,11 @@ from bot.play.rewinding.last_turn import last_turn
 from bot.play.table import Table
 from bot.play.turns.scheduler import Redo, TurnState
 from bot.storage import channels, lookups
+from bot.storage.changes import Setting
 from bot.storage.database import StorageError, Transaction
 
 _STILL_WORTH_ANSWERING_MS = 10 * 60 * 1000
-_REDO, _TICK = "redo", "tick"
+_REDO, _TICK, _LISTENING = "redo", "tick", "listening"
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def places(connection: Transaction, platforms: list[str]) -> list[Place]:
         place.channel for place in lookups.places_with(connection, platforms, "wait_for")
     }:
         found += [p for p in channels.unfinished(connection, platforms, 0) if p.channel in by_post]
-    for key in (_REDO, _TICK):
+    for key in (_REDO, _TICK, _LISTENING):
         promised = (Place(**each["place"]) for each in lookups.stored_under(connection, key))
         found += [place for place in promised if place.platform in platforms]
     return list({place.channel: place for place in found}.values())
@@ -70,6 +71,19 @@ async def call_tick(table: Table, direction: str = "", by: str = "") -> None:
     promised = PromisedTick(table.place, story.id, story.view.simulation.number, direction, by=by)
     await table.keep(table.memo, _TICK, _STORED_TICK.dump_python(promised, mode="json"))
     table.turns.request_reply()
+
+
+def promise_to_listen(table: ReadOnlyTable) -> Setting:
+    """Is saved with a voice message that waits for its words."""
+    return Setting(table.memo.scope, _LISTENING, {"place": dataclasses.asdict(table.place)})
+
+
+def is_listening(table: ReadOnlyTable) -> bool:
+    return _LISTENING in table.memo.values
+
+
+async def stop_listening(table: Table) -> None:
+    await table.keep(table.memo, _LISTENING, None)
 
 
 def called_tick(table: ReadOnlyTable) -> PromisedTick | None:
@@ -97,7 +111,7 @@ async def take_up(table: Table) -> None:
         return
     oldest = 0 if table.options.wait_for else since  # By post, no call is too old to answer.
     asked = any(line.entry.at >= oldest for line in table.current.view.waiting.values())
-    if asked or called_tick(table):
+    if asked or called_tick(table) or is_listening(table):
         table.turns.request_reply()
     if _REDO in _spent(table):
         promised = _STORED_REDO.validate_python(table.memo.values[_REDO])

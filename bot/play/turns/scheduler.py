@@ -64,7 +64,7 @@ class TurnScheduler:
         self.bursts = Bursts()
         # The replies to be read aloud, with their slots. A slow voice skips the older ones.
         self.unspoken: deque[tuple[str, str]] = deque(maxlen=_MOST_UNSPOKEN)
-        self._looked_for = ""  # The last call whose pictures a model was asked to describe.
+        self._looked_for = ""  # The last call and pictures that a model was asked about.
         self._is_reply_due = False
         self._redo: Redo | None = None
         self._running: dict[asyncio.Task[Any], Lane] = {}
@@ -156,6 +156,7 @@ class TurnScheduler:
     def interrupt(self) -> None:
         """Abandons what is being written for the channel, and whatever was to follow it."""
         self.cancel(Lane.TURN, Lane.IDLE_SPEECH, Lane.WHISPER, Lane.RECAP)
+        self.cancel(Lane.SPEECH, Lane.DRAWING)
         self.drop_due()
         self.unspoken.clear()
         self.bursts.forget()
@@ -164,7 +165,7 @@ class TurnScheduler:
 
     def begin_another_story(self) -> None:
         self.interrupt()
-        self.cancel(Lane.SUMMARY, Lane.SPEECH, Lane.DRAWING)
+        self.cancel(Lane.SUMMARY)
         self._no_summary_before = 0
 
     def next_speaker(self, view: View) -> str | None:
@@ -201,9 +202,10 @@ class TurnScheduler:
         """Gives that of the reply which was begun last."""
         return next(reversed(self._allowances.values()), None)
 
-    def first_look(self, call: str) -> bool:
+    def first_look(self, call: str, pictures: Iterable[str]) -> bool:
         """Tells whether a call's pictures have yet to be tried, and notes that they now are."""
-        is_first, self._looked_for = call != self._looked_for, call
+        wanted = " ".join((call, *pictures))
+        is_first, self._looked_for = wanted != self._looked_for, wanted
         return is_first
 
     def is_unasked(self, message: str) -> bool:

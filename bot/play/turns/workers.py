@@ -10,7 +10,9 @@ from typing import Any
 
 from bot.play.delivery.senders import Senders
 from bot.play.faults import explain
-from bot.play.media import seeing, speaking
+from bot.play.media import listening, seeing, speaking
+from bot.play.media.listening import ListeningJob
+from bot.play.media.seeing import SeeingJob
 from bot.play.read_only import ReadOnlyTable
 from bot.play.simulation import ticking
 from bot.play.table import Table
@@ -62,7 +64,7 @@ class Workers:
         self._closing = True
         for table in (*self._turns, *self._summaries, *self._speech):
             table.turns.interrupt()
-            table.turns.cancel(Lane.SUMMARY, Lane.SPEECH)
+            table.turns.cancel(Lane.SUMMARY)
         await self._speech.close()
         await self._summaries.close()
         await self._turns.close()
@@ -114,13 +116,14 @@ class Workers:
 
 
 async def take_turn(table: ReadOnlyTable) -> None:
-    if isinstance(await run_job(table, _prepare_turn), seeing.SeeingJob):
-        await run_job(table, _prepare_turn)
+    """Hears and describes what has come, and then answers it."""
+    while isinstance(await run_job(table, _prepare_turn), ListeningJob | SeeingJob):
+        table.wake()
 
 
 async def _prepare_turn(table: Table) -> Job[Any] | None:
-    if looking := await seeing.prepare(table):
-        return looking
+    if first := await listening.prepare(table) or await seeing.prepare(table):
+        return first
     if await ticking.is_next(table):
         return await ticking.prepare(table)
     return await reply.prepare(table)
