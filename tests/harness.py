@@ -121,7 +121,7 @@ class Home:
 
     async def launch(self, *arguments, log, env=None):
         """Starts a command that writes to an open file. Where it can, it forks a loaded bot."""
-        if self._can_fork(arguments, environment := self.environment() | (env or {})):
+        if self._can_fork(environment := self.environment() | (env or {})):
             return await self.forkers.start(arguments, self.folder, environment, log)
         return await self.spawn(*arguments, env=env, stdout=log, stderr=log)
 
@@ -130,7 +130,7 @@ class Home:
 
     async def cli(self, *arguments, stdin="", env=None):
         """The exit code, and everything printed."""
-        if self._can_fork(arguments, environment := self.environment() | (env or {})):
+        if self._can_fork(environment := self.environment() | (env or {})):
             code, output = await self.forkers.run(arguments, self.folder, environment, stdin)
         else:
             pipe = asyncio.subprocess.PIPE
@@ -141,9 +141,9 @@ class Home:
             code = process.returncode
         return code, output.decode().replace("\r\n", "\n")
 
-    def _can_fork(self, arguments, environment):
+    def _can_fork(self, environment):
         is_plain = self.program == Home.program
-        return is_plain and self.forkers and self.forkers.can_start(arguments, environment)
+        return is_plain and self.forkers and self.forkers.can_start(environment)
 
 
 class Server:

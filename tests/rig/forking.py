@@ -11,15 +11,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-# These begin by loading the whole core. Other commands load only a part, and start afresh.
-_COMMANDS = ("run", "chat", "panel")
-_MODULES = (
-    "bot.cli.main",
-    "bot.app.runtime",
-    "discord",
-    "nonebot.adapters.onebot.v11",
-    "nonebot.adapters.qq",
-)
+# Of the bot, a fork finds loaded only what its command begins with, so a missing import shows.
+_ANY_COMMAND = ("bot.cli.main", "aiohttp", "httpx", "sqlalchemy")
+_PLATFORMS = ("discord", "nonebot.adapters.onebot.v11", "nonebot.adapters.qq")
+_SERVING = (*_ANY_COMMAND, "bot.app.runtime", *_PLATFORMS)
+_SERVING_COMMANDS = ("run", "chat", "panel")
 _READ_AT_START = ("PYTHON", "LANG", "LC_", "TZ", "SSL_")
 
 
@@ -56,12 +52,14 @@ class Forked:
 
 
 class Forkers:
-    """Use with `with`. Two take turns, so that a restarted bot hashes its strings another way."""
+    """Use with `with`. Each forker starts when it is first needed."""
 
     def __init__(self):
         self._environment = dict(os.environ)
         self._resources = contextlib.ExitStack()
-        self._turns = itertools.cycle(self._start() for _ in range(2))
+        # Two take turns, so that a restarted bot hashes its strings another way.
+        self._serving = itertools.cycle(self._start(_SERVING) for _ in range(2))
+        self._others = itertools.cycle(map(self._start, [_ANY_COMMAND]))
 
     def __enter__(self):
         return self
@@ -69,17 +67,18 @@ class Forkers:
     def __exit__(self, *_):
         self._resources.close()
 
-    def can_start(self, arguments, environment):
+    def can_start(self, environment):
         is_alike = _read_at_start(environment) == _read_at_start(self._environment)
-        return sys.platform == "linux" and is_alike and arguments[0] in _COMMANDS
+        return sys.platform == "linux" and is_alike
 
     async def start(self, arguments, folder, environment, output, stdin=""):
         """`output` is an open file, which the caller may close afterwards."""
         request = {"arguments": arguments, "folder": folder, "environment": environment}
         (news, reporting), (reading, typing) = await _read_pipe(), os.pipe()
+        forker = next(self._serving if arguments[0] in _SERVING_COMMANDS else self._others)
         with reporting, os.fdopen(reading):
             files = [reporting.fileno(), reading, output.fileno()]
-            socket.send_fds(next(self._turns), [json.dumps(request, default=str).encode()], files)
+            socket.send_fds(forker, [json.dumps(request, default=str).encode()], files)
         keys, _ = await asyncio.get_running_loop().connect_write_pipe(
             asyncio.Protocol, os.fdopen(typing, "wb", 0)
         )
@@ -97,12 +96,12 @@ class Forkers:
         everything = await printed.read()
         return await process.wait(), everything
 
-    def _start(self):
+    def _start(self, modules):
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         program = Path(__file__).with_name("forker.py")
         with theirs:
             forker = subprocess.Popen(
-                [sys.executable, "-P", program, str(theirs.fileno()), *_MODULES],
+                [sys.executable, "-P", program, str(theirs.fileno()), *modules],
                 env=self._environment,
                 pass_fds=[theirs.fileno()],
                 # Python notes at its start whether it can seek in these, and a fork's may be pipes.
