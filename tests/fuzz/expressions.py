@@ -18,6 +18,7 @@ _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _SHELTERED = {
     "bot.i18n._TWO_WORDINGS": "our own templates",
     "bot.library.dice_notation.": "a formula that has been cut short",
+    "bot.platforms.qq.faces '": "our own list of faces",
     "bot.play.facts.describe._LINK_PART": "a line that has been cut short",
     "bot.prompt.builder._DEEPSEEK_V4": "the operator's name for a model",
     "bot.settings.home._PASSWORD": "the operator's settings",
