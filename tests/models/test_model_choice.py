@@ -12,6 +12,7 @@ from bot.settings.configuration import configure
 from bot.text.yaml_tree import parse_mapping
 from tests.harness import ScriptedModel, until
 from tests.rig.model import HttpError, Stream
+from tests.rig.patience import PATIENCE
 
 HELLO = [Message("user", "Hello")]
 MODEL = "model: {base_url: 'http://127.0.0.1:1/v1', name: one, api_key_env: KEY}\n"
@@ -152,6 +153,6 @@ async def test_a_cancelled_wait_gives_up_its_place():
     waiting.cancel()
     first.add_done_callback(lambda _: called.cancel())
     held.set()
-    await asyncio.wait_for(last, 5)
+    await asyncio.wait_for(last, PATIENCE)
     assert called.cancelled() and gate.waiting == 0
-    await asyncio.wait_for(pass_through(), 5)
+    await asyncio.wait_for(pass_through(), PATIENCE)

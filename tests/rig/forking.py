@@ -75,7 +75,8 @@ class Forkers:
         """`output` is an open file, which the caller may close afterwards."""
         request = {"arguments": arguments, "folder": folder, "environment": environment}
         (news, reporting), (reading, typing) = await _read_pipe(), os.pipe()
-        forker = next(self._serving if arguments[0] in _SERVING_COMMANDS else self._others)
+        is_serving = arguments and arguments[0] in _SERVING_COMMANDS
+        forker = next(self._serving if is_serving else self._others)
         with reporting, os.fdopen(reading):
             files = [reporting.fileno(), reading, output.fileno()]
             socket.send_fds(forker, [json.dumps(request, default=str).encode()], files)
