@@ -17,6 +17,7 @@ _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 # These would be slow on a long text from outside, and never get one. Each starts a name.
 _SHELTERED = {
     "bot.i18n._TWO_WORDINGS": "our own templates",
+    "bot.library.card_pictures._VARIANT": "a name that has been cut short",
     "bot.library.dice_notation.": "a formula that has been cut short",
     "bot.platforms.qq.faces '": "our own list of faces",
     "bot.play.facts.describe._LINK_PART": "a line that has been cut short",
