@@ -14,7 +14,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 
 from bot.api.wiring import open_services
-from bot.app import backups
+from bot.app import backups, heap
 from bot.app.logs import allow_story_text
 from bot.app.platforms import Platforms
 from bot.app.sharing import ConfiguredShare
@@ -64,6 +64,7 @@ async def serve(
         backups.schedule(home, stage)
         quiet_the_collector()
         _favour_the_event_loop()
+        _in_background(stack, heap.keep_trimmed())
         await _recover(home, stage, stack)
         serving = asyncio.ensure_future(platforms.serve())
         if on_ready:

@@ -129,7 +129,7 @@ class Operation(Section):
     """A SQLite file, relative to the home, or `postgresql://user@host:5432/name`."""
     database_password_env: VariableName | None = None
     """The variable that holds PostgreSQL's password."""
-    story_cache_mib: int = Field(96, ge=1)
+    story_cache_mib: int = Field(56, ge=1)
     """For [stories in memory](architecture.md#memory). Recall's index gets half as much again."""
     log_story_text: bool = False
     """Also log the messages of unexpected errors and of providers, which may quote a story."""
