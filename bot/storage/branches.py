@@ -33,7 +33,7 @@ def move(connection: Connection, story: Story, head: int, history_tokens: int) -
     update = stories.update().where(stories.c.id == story.id, *unmoved)
     if connection.execute(update.values(head=head, waiting_at=None)).rowcount != 1:
         raise HeadMoved(story.id)
-    moved = replay.load(connection, story.id, history_tokens)
+    moved = replay.load(connection, story.id, history_tokens, story.view.history)
     moved.last_at = max(moved.last_at, story.last_at)
     return moved
 

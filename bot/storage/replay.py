@@ -20,6 +20,7 @@ from bot.storage.queries import Query, Rows
 from bot.storage.schema import entries, snapshots, stories
 from bot.story import snapshot
 from bot.story.entries import Checkpoint, CorruptStory, Entry, Replied, Said, chain_hash, read
+from bot.story.history import History
 from bot.story.view import Line, View
 
 log = logging.getLogger(__name__)
@@ -45,17 +46,22 @@ _PAGE_UNTIL = (
 _AMONG = _OF_STORY.where(entries.c.seq.in_(bindparam("seqs", expanding=True)))
 
 
-def load(connection: Connection, story_id: str, history_tokens: int) -> Story:
-    """From the newest sound checkpoint on the branch, with history enough to fill a prompt."""
+def load(
+    connection: Connection, story_id: str, history_tokens: int, at_hand: History | None = None
+) -> Story:
+    """From the newest sound checkpoint on the branch, with history enough to fill a prompt.
+
+    `at_hand` is the history of another of the story's branches. What they share is not read again.
+    """
     try:
-        return _load(connection, story_id, history_tokens)
+        return _load(connection, story_id, history_tokens, at_hand or History())
     except DBAPIError as error:
         if not engines.is_damage(error.orig):
             raise
         raise CorruptStory(f"story {story_id}: its part of the database file is damaged") from None
 
 
-def _load(connection: Connection, story_id: str, history_tokens: int) -> Story:
+def _load(connection: Connection, story_id: str, history_tokens: int, at_hand: History) -> Story:
     row = connection.execute(select(stories).where(stories.c.id == story_id)).first()
     if not (row and isinstance(row.length, int) and isinstance(row.head, int | None)):
         raise CorruptStory(f"story {story_id}: its own record is missing or damaged")
@@ -65,7 +71,7 @@ def _load(connection: Connection, story_id: str, history_tokens: int) -> Story:
     for entry in backwards(connection, story_id, row.head):
         if entry.body is None:
             story.damaged_checkpoints.append(entry.seq)
-        elif view := _restore(connection, story, entry, history_tokens):
+        elif view := _restore(connection, story, entry, history_tokens, at_hand):
             story.view = view
             break
         tail.append(entry)
@@ -209,7 +215,9 @@ def unload(view: View, history_tokens: int) -> None:
         del view.history[:start]
 
 
-def _restore(connection: Connection, story: Story, entry: Entry, room: int) -> View | None:
+def _restore(
+    connection: Connection, story: Story, entry: Entry, room: int, at_hand: History
+) -> View | None:
     body = entry.body
     if not isinstance(body, Checkpoint) or body.snapshot_version != snapshot.VERSION:
         return None
@@ -222,12 +230,14 @@ def _restore(connection: Connection, story: Story, entry: Entry, room: int) -> V
         story.damaged_checkpoints.append(entry.seq)
         return None
     loaded = lines(connection, story.id, saved.waiting)
-    older = _lines_back(connection, story.id, saved.history)
-    least = _LEAST_LINES if room >= 0 else 0
+    newest = at_hand.ending(saved.history)
+    older = _lines_back(connection, story.id, saved.history[: len(saved.history) - len(newest)])
+    least = _LEAST_LINES - len(newest) if room >= 0 else 0
+    room -= sum(newest.tokens)
     while (room >= 0 or len(loaded) < least) and (line := next(older, None)):
         loaded.append(line)
         room -= line.tokens
-    return saved.view(entry, {line.entry.seq: line for line in loaded})
+    return saved.view(entry, {line.entry.seq: line for line in loaded}, newest)
 
 
 def _lines_back(connection: Connection, story_id: str, seqs: Sequence[int]) -> Iterator[Line]:

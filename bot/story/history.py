@@ -74,6 +74,14 @@ class History(Sequence[Line]):
         self.times.insert(place, line.entry.at)
         self.tokens.insert(place, line.tokens)
 
+    def ending(self, seqs: list[int]) -> "History":
+        """Copies its oldest lines, if these entries end with them, and otherwise none."""
+        copy = History()
+        count = self.seqs.index(seqs[-1]) + 1 if seqs and seqs[-1] in self.seqs else 0
+        if count and self.seqs[:count].tolist() == seqs[-count:]:
+            vars(copy).update((name, column[:count]) for name, column in vars(self).items())
+        return copy
+
     def newest_first(self) -> Iterator[int]:
         """Places."""
         return reversed(range(len(self)))

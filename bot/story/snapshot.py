@@ -24,12 +24,18 @@ class Snapshot:
     history: list[int]
     waiting: list[int]
 
-    def view(self, checkpoint: Entry, lines: Mapping[int, Line]) -> View:
-        """The view after the checkpoint, with as much of its history as `lines` holds."""
-        start = max((n + 1 for n, seq in enumerate(self.history) if seq not in lines), default=0)
+    def view(
+        self, checkpoint: Entry, lines: Mapping[int, Line], newest: History | None = None
+    ) -> View:
+        """Gives the view after the checkpoint. Its history is `newest`, and what `lines` adds."""
+        history = History() if newest is None else newest
+        start = len(self.history) - len(history)
+        while start and (line := lines.get(self.history[start - 1])):
+            history.insert(0, line)
+            start -= 1
         view = View(
             **vars(self.summary),
-            history=History(lines[seq] for seq in self.history[start:]),
+            history=history,
             unloaded=self.history[:start],
             waiting={lines[seq].entry.id: lines[seq] for seq in self.waiting},
         )

@@ -3,6 +3,7 @@ import random
 from bot.story.entries import Entry, Said
 from bot.story.history import History, Line
 from tests.harness import TAVERN
+from tests.support.recalling import write
 
 
 def line(seq):
@@ -25,6 +26,27 @@ def test_packed_or_not_it_behaves_as_a_list():
     assert list(history) == plain and history[:-9:-1] == plain[:-9:-1]
     assert history.ids == [each.entry.id for each in plain]
     assert list(history.times) == [each.entry.at for each in plain]
+
+
+def test_a_copy_has_only_what_another_branch_shares():
+    history = History(map(line, range(10, 100)))
+    history.pack()
+    copy = history.ending(list(range(40)))
+    copy.insert(0, line(9))
+    assert list(copy) == list(map(line, range(9, 40))) and len(history) == 90
+    assert not history.ending([*range(30), 35]) and not history.ending([*range(40), 200])
+
+
+async def test_a_rewind_leaves_the_history_that_a_restart_reads(fast_players, game):
+    await game.rp("use mira")
+    await write(game, *(f"Round {number}." for number in range(520)))
+    for _ in range(2):
+        await game.say("Mira?")
+    await game.rp("undo")
+    rewound = game.stage.table(TAVERN).story.view
+    await game.start()
+    async with game.stage.at(TAVERN) as table:
+        assert rewound.checkpoint and table.story.view.history == rewound.history
 
 
 async def test_a_packed_message_can_still_be_edited_and_is_prompted_as_after_a_restart(
