@@ -29,18 +29,20 @@ def play(home, official, serve):
 
 async def test_no_optional_field_is_needed(play, official, model, caplog):
     await play()
-    picture = {"content_type": "image/png", "url": official.image(media.picture())["url"]}
     shapes = [
         {"mentions": [{"member_openid": "BOB", "username": "Bob"}]},
         {"mentions": [{"scope": "all"}, {}]},
         {"message_scene": {"source": "default"}},
-        official.quoting("unknown", attachments=[picture]),
         {"timestamp": 1767196800, "attachments": None, "message_type": "new", "mentions": 3},
         {"author": {"member_openid": LIN, "member_role": "guest", "username": None}},
         {"content": None},
     ]
     for number, shape in enumerate(shapes, 1):
         assert (await official.ask(GROUP, LIN, "hello", **shape)).text == f"Reply {number}."
+    picture = {"content_type": "image/png", "url": official.image(media.picture())["url"]}
+    await official.say(GROUP, LIN, "hello", **official.quoting("unknown", attachments=[picture]))
+    notice, reply = await received(official, 2)
+    assert "pictures" in notice.text and reply.text == "Reply 7."
     assert "hello@Bob" in model.prompt.replace(" @", "@") and "malformed" not in caplog.text
 
     you = {"mentions": [{"id": "ME", "is_you": True}]}
