@@ -286,7 +286,7 @@ async def test_real_speech_is_heard_by_a_real_whisper_and_calls_a_persona(
     await discord.ready()
     await discord.slash(tavern, discord.moderator, "rp use", "mira")
     await discord.next_message(tavern)
-    words = sound.decoded(speech("Mira, where is the key to the lighthouse?"), 48_000).opus()
+    words = sound.decoded(speech("Mira, open the door."), 48_000).opus()
     await discord.say_aloud(tavern, discord.players[0], words.data)
     assert (await discord.next_message(tavern, timeout=600)).content == "Reply 1."
-    assert "[voice: Mira, where is the key to the light" in model.prompt
+    assert "[voice: Mira, open the door" in model.prompt

@@ -18,10 +18,24 @@ async def test_a_voice_message_becomes_words_that_call(game, hearing, services, 
     assert await game.speak(file) == ["Reply 1."]
     assert "Lin: [voice: Ann, is the bread ready?]" in model.prompt
     (heard,) = services.heard
-    assert (heard["model"], heard["prompt"], seconds_of(heard["file"])) == ("ears", "Ann", 2.0)
+    assert (heard["model"], seconds_of(heard["file"])) == ("ears", 2.0)
+    assert heard["prompt"] == "Ann and the others are at the table."
     await game.stage.services.meter.flush()
     ((player, money),) = home.query("select player, money from usage where purpose = 'hearing'")
     assert (player, round(money, 2)) == (LIN.id, 0.2)
+
+
+@pytest.mark.parametrize(
+    "echo", ["Ann and the others are at the table", "Ann和其他人都已经在这里了。"]
+)
+async def test_a_hint_that_comes_back_is_not_the_players_words(
+    game, hearing, services, model, echo
+):
+    await game.rp("use ann")
+    services.words += [echo, "Ann, follow that man!"]
+    assert await game.speak(opus()) == ["Reply 1."]
+    assert "[voice: Ann, follow that man!]" in model.prompt and echo not in model.prompt
+    assert [bool(each["prompt"]) for each in services.heard] == [True, False]
 
 
 async def test_spoken_words_are_talk_and_never_a_command(game, hearing, services, model, home):

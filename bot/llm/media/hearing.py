@@ -10,6 +10,7 @@ from typing import Protocol
 from bot import apart
 from bot.i18n import Language, UserError
 from bot.llm import encoders
+from bot.llm.media.hint import hint
 from bot.llm.model import ModelError
 from bot.llm.posting import JsonService
 from bot.media.sound import Sound
@@ -47,7 +48,7 @@ class TranscriptionEndpoint:
 
     async def transcribe(self, sound: Sound, names: Sequence[str], language: Language) -> str:
         extra = {k: v if isinstance(v, str) else json.dumps(v) for k, v in self._extra.items()}
-        fields = {"model": self.name, "prompt": ", ".join(names), **extra}
+        fields = {"model": self.name, "prompt": hint(names, language), **extra}
         files = {"file": ("voice.wav", sound.wav(), "audio/wav")}
         match await self._service.ask_with(_PATH, data=fields, files=files):
             case {"text": str(text)}:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from bot.llm.encoders.bert import gelu
+from bot.llm.media.hint import hint
 from bot.llm.tensors import read_tensors
 from bot.media.sound import HEARING_RATE
 
@@ -22,9 +23,6 @@ _MOST_TOKENS_A_SECOND, _MOST_TOKENS = 12, 220  # Noise can send it round in circ
 _MOST_HINT_TOKENS = 100
 _QUIETEST = 0.003
 _SURELY_NO_SPEECH, _SURE_OF_LANGUAGE = 0.6, 0.7
-# It writes in the manner of the text before, and left alone it mixes the two Chinese scripts.
-_OPENINGS = {"zh": "这些是人物的名称：{}。"}
-_PLAIN_OPENING = "Names: {}."  # A bare list would pass for the speech's start, and be left out.
 
 
 class Whisper:
@@ -59,10 +57,9 @@ class Whisper:
                 likeliest[2:-2] if odds[languages[likeliest]] > _SURE_OF_LANGUAGE else language
             )
             task = [languages[f"<|{language}|>"], generation["task_to_id"]["transcribe"]]
-        opening = " " + _OPENINGS.get(language, _PLAIN_OPENING).format(", ".join(names))
-        hint = self._tokenizer.encode(opening, add_special_tokens=False).ids[:_MOST_HINT_TOKENS]
-        tokens = [generation["prev_sot_token_id"], *hint, start, *task]
-        tokens.append(generation["no_timestamps_token_id"])
+        before = self._tokenizer.encode(f" {hint(names, language)}", add_special_tokens=False).ids
+        tokens = [generation["prev_sot_token_id"], *before[-_MOST_HINT_TOKENS:]] if names else []
+        tokens += [start, *task, generation["no_timestamps_token_id"]]
         written: list[int] = []
         most = min(_MOST_TOKENS, _MOST_TOKENS_A_SECOND * (len(samples) // HEARING_RATE + 1))
         while len(written) < most:

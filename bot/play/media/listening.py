@@ -11,6 +11,7 @@ from itertools import islice
 from bot import clock
 from bot.chat import SPOKEN, Incoming, Person
 from bot.i18n import Text, UserError
+from bot.llm.media.hint import repeats_hint
 from bot.llm.model import ModelError
 from bot.media import sound
 from bot.metering.account import Account
@@ -68,6 +69,8 @@ class ListeningJob(Job[str]):
             return ""
         heard = await asyncio.to_thread(sound.decoded, content.data, sound.HEARING_RATE)
         words = await table.services.media.hear(self._account, heard, self._names, table.language)
+        if repeats_hint(words):
+            words = await table.services.media.hear(self._account, heard, (), table.language)
         return one_line(words, _MOST_WORDS)
 
     async def commit(self, table: Table, result: str) -> None:
