@@ -131,12 +131,6 @@ def _retries(text: str) -> int:
     return 0 if parse_flag(text) is False else whole_number(0, 100)(text)
 
 
-def _policy(text: str) -> str:
-    if fold(text) not in _POLICIES:
-        raise InvalidValue("setup.bad_choice", choices=_POLICIES)
-    return fold(text)
-
-
 def _silence(text: str) -> str:
     if times.seconds_in(text) < _SHORTEST_SILENCE_MINUTES * 60:
         raise InvalidValue("manners.too_soon", minutes=_SHORTEST_SILENCE_MINUTES)
@@ -248,7 +242,7 @@ OPTIONS = (
     Option("language", "server", language_named, ("en", "zh")),
     Option("moderator_role", "server", _role, ()),
     Option("review_channel", "server", _channel, ()),
-    Option("review_policy", "server", _policy, _POLICIES),
+    Option("review_policy", "server", _one_of(_POLICIES), _POLICIES, words=_POLICIES),
     Option("review_variables", "server", _flag),
     Option("turn_summary", "server", _flag),
     Option("open_minds", "server", _flag),

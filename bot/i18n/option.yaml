@@ -34,7 +34,7 @@ review_channel:
   zh: "接收待审卡片的 Discord 频道"
 review_policy:
   en: "How much waits for review: relaxed, standard or strict"
-  zh: "审批的松紧：relaxed、standard 或 strict"
+  zh: "审批的松紧：宽松、标准或严格"
 review_variables:
   en: "Changes to a card's variables wait for review"
   zh: "角色卡变量的变化需要审核"
@@ -105,6 +105,15 @@ avoid_repeats:
   en: "Tell a persona which phrases it keeps repeating"
   zh: "提醒角色它反复使用的说法"
 # Values that are words. The first of each is shown, and all can be typed.
+value_relaxed:
+  en: "relaxed"
+  zh: "宽松"
+value_standard:
+  en: "standard"
+  zh: "标准"
+value_strict:
+  en: "strict"
+  zh: "严格"
 value_never:
   en: "never"
   zh: "从不"

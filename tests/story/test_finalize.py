@@ -83,7 +83,10 @@ async def test_the_risk_table(turn, game, proposed, outcome):
         assert "Not recorded: something" in await game.rp("turn show", by=LIN)
 
 
-@pytest.mark.parametrize(("policy", "waiting"), [("relaxed", 1), ("standard", 2), ("strict", 3)])
+@pytest.mark.parametrize(
+    ("policy", "waiting"),
+    [("relaxed", 1), ("standard", 2), ("strict", 3), ("宽松", 1), ("严格", 3)],
+)
 async def test_a_server_can_loosen_or_tighten_it(turn, game, policy, waiting):
     await game.rp(f"settings set reviewPolicy {policy}")
     await turn(finalized(change("location", "x"), change("goals.a", "b"), trust()))
