@@ -43,6 +43,7 @@ def options() -> argparse.Namespace:
     add("--pause", type=float, default=15, help="seconds between a group's turns in the soak")
     prose = "varied words, long replies, and facts on every turn; or else three lines and no facts"
     add("--prose", action=argparse.BooleanOptionalAction, default=True, help=prose)
+    add("--questions", metavar="N", type=int, default=0, help="make every Nth post a question")
     add("--isolated", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if "astrbot" in arguments.bots and not arguments.astrbot:
@@ -81,7 +82,7 @@ async def load(command, driver, model, arguments):
 
 async def measure(name, folder, arguments):
     RANDOM.seed(0)  # So a bot's traffic does not depend on which bots ran before it.
-    teller = Novelist() if arguments.prose else Echo()
+    teller = Novelist(arguments.questions) if arguments.prose else Echo()
     more = {"database": arguments.database} if arguments.database else {}
     async with contextlib.AsyncExitStack() as stack:
         model = await stack.enter_async_context(ModelServer(teller, contenders.MODEL_PORT))

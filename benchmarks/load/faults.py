@@ -48,6 +48,9 @@ async def remembered(driver: Driver, model: ModelServer, group: int) -> set[str]
 async def model_error(driver: Driver, model: ModelServer, status: int, *, once: bool) -> Json:
     (group,) = await driver.new_groups(1)
     await driver.turn(group)
+    with contextlib.suppress(TimeoutError):  # That turn's notice is not the next one's answer.
+        while True:
+            await driver.qq.next_in_group(group, 1)
     before, echo = len(model.requests), model.responder
     error = HttpError(status, "simulated failure for account acct-12345")
     model.responder = lambda body: echo(body) if once and model.requests[before + 1 :] else error

@@ -38,13 +38,15 @@ class Echo:
 class Novelist(Echo):
     """Words that never repeat, and replies of a hundred with an event, a change and a memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, question_every: int = 0) -> None:
         super().__init__()
+        self._question_every = question_every
         self._items = itertools.cycle(range(20))
         self._summaries: dict[int, list[str]] = defaultdict(lambda: words(100).split())
 
     def line(self, number: int) -> str:
-        return words(RANDOM.randint(8, 40))
+        is_question = self._question_every and number % self._question_every == 0
+        return words(RANDOM.randint(8, 40)) + ("?" if is_question else "")
 
     def __call__(self, body: Json) -> Reply:
         """A request with no tools and no new marker is for a summary."""
