@@ -82,6 +82,11 @@ class Index:
         )
         return grown._edited(len(self))  # An edited message may have been carried here.
 
+    def seqs_of(self, identities: Sequence[int]) -> list[int]:
+        """Gives the entries that these documents were read from."""
+        found = np.isin(self.documents[Field.IDENTITY], identities)
+        return [int(seq) for seq in self.documents[Field.SEQ, found]]
+
     def with_edits(self, edits: Mapping[int, str]) -> Self:
         return replace(self, edits=edits)._edited(0)
 

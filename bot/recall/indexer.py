@@ -9,16 +9,18 @@ import contextlib
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import RRCache
+from sqlalchemy import Connection
 
 from bot.apart import apart
 from bot.i18n import UserError
 from bot.recall.block import PARSER_VERSION, Block
-from bot.recall.documents import identity
+from bot.recall.documents import documents_of, identity
 from bot.recall.index import Index
 from bot.storage import edits, recall_cache, recall_sources
 from bot.storage.database import Database, StorageError, open_database
@@ -105,18 +107,17 @@ class Indexer:
             await self._seal(state, source.id, blocks[-1])
             if progress:
                 progress(state.sealed, max(state.sealed, source.head or 0))
-        edited = state.index.edits
+
+        def grown() -> Index:
+            return state.index.with_blocks(blocks).with_head(source.head)
+
+        index = await sized(len(state.index) + len(blocks) * BLOCK_ENTRIES, grown)
         if source.edited != (state.source and state.source.edited):
-            stored = await self._database.run(edits.of, source.id)
-            edited = {identity(entry): edit.text for entry, edit in stored.items()}
-            if state.index.edits.keys() - edited.keys():  # Restored from before an edit.
+            edited = await self._database.run(_edited_texts, source.id, index)
+            if index.edits.keys() - edited.keys():  # Restored from before an edit.
                 return await self._caught_up(_State(), source, progress)
-
-        def updated() -> Index:
-            index = state.index.with_blocks(blocks).with_head(source.head)
-            return index if edited is index.edits else index.with_edits(edited)
-
-        state.index = await sized(len(state.index) + len(blocks) * BLOCK_ENTRIES, updated)
+            index = await sized(len(index), partial(index.with_edits, edited))
+        state.index = index
         state.source = source
         return state
 
@@ -149,6 +150,17 @@ class Indexer:
 
     async def _read(self, story_id: str, start: int, count: int) -> list[Row]:
         return await self._database.fetch(recall_sources.many_rows_from(story_id, start, count))
+
+
+def _edited_texts(connection: Connection, story_id: str, index: Index) -> dict[int, str]:
+    """Gives them by identity, with their rolls and their pictures' descriptions, as in a hit."""
+    texts = {identity(entry): edit.text for entry, edit in edits.of(connection, story_id).items()}
+    seqs = index.seqs_of([each for each, text in texts.items() if text])
+    for start in range(0, len(seqs), BLOCK_ENTRIES):
+        wanted = {story_id: seqs[start : start + BLOCK_ENTRIES]}
+        for row in recall_sources.rows_at(connection, wanted).values():
+            texts |= {identity(row.id): found.text for found in documents_of(row)[:1]}
+    return texts
 
 
 async def _store_blocks(url: str, source: Source) -> None:

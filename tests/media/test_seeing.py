@@ -298,6 +298,21 @@ async def test_a_picture_can_be_quoted_after_its_message_is_edited(game, sighted
     assert seen(model) == ["red"] and "(> Lin: Ann, see [map.png])" in model.prompt
 
 
+@pytest.mark.parametrize(
+    ("edited", "is_found"), [("Ann, see [map.png]", True), ("Ann, see", False)]
+)
+async def test_an_edited_message_is_recalled_by_the_picture_that_it_keeps(
+    game, sighted, edited, is_found
+):
+    await game.rp("use ann")
+    await game.show("Ann, look", picture(), id="map")
+    assert CHART in await game.rp("recall harbour")
+    await game.stage.revise(TAVERN, "map", edited)
+    assert (CHART in await game.rp("recall harbour")) is is_found
+    await game.start()
+    assert (CHART in await game.rp("recall harbour")) is is_found
+
+
 async def test_a_recap_has_the_handout_that_could_not_be_sent(game):
     await game.rp("use ann")
     await game.say("hello")
