@@ -15,7 +15,6 @@ from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from cachetools import RRCache
-from sqlalchemy import Connection
 
 from bot.apart import apart
 from bot.i18n import UserError
@@ -23,7 +22,7 @@ from bot.recall.block import PARSER_VERSION, Block
 from bot.recall.documents import documents_of, identity
 from bot.recall.index import Index
 from bot.storage import edits, recall_cache, recall_sources
-from bot.storage.database import Database, StorageError, open_database
+from bot.storage.database import Database, StorageError, Transaction, open_database
 from bot.storage.recall_cache import BLOCK_ENTRIES, StoredBlock
 from bot.storage.recall_sources import Row, Source
 
@@ -152,7 +151,7 @@ class Indexer:
         return await self._database.fetch(recall_sources.many_rows_from(story_id, start, count))
 
 
-def _edited_texts(connection: Connection, story_id: str, index: Index) -> dict[int, str]:
+def _edited_texts(connection: Transaction, story_id: str, index: Index) -> dict[int, str]:
     """Gives them by identity, with their rolls and their pictures' descriptions, as in a hit."""
     texts = {identity(entry): edit.text for entry, edit in edits.of(connection, story_id).items()}
     seqs = index.seqs_of([each for each, text in texts.items() if text])
